@@ -1,7 +1,7 @@
 package io.acesim.core;
 
 /** Input that is refused. The message names the file, line and key where they are known. */
-public final class InputException extends RuntimeException {
+public class InputException extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
   /** The message is shown to the user as it is. */
