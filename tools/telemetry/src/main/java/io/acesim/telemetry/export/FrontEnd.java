@@ -20,7 +20,7 @@ public final class FrontEnd {
           "series",
           "lists",
           "comparison",
-          "board");
+          "run");
 
   private FrontEnd() {}
 

@@ -10,7 +10,7 @@ import io.acesim.telemetry.recording.RankHistory;
 import io.acesim.telemetry.recording.Recording;
 import io.acesim.telemetry.recording.Series;
 import io.acesim.telemetry.recording.Span;
-import io.acesim.telemetry.recording.Timeline;
+import io.acesim.telemetry.recording.SpanLog;
 import java.math.BigDecimal;
 import java.util.HashMap;
 import java.util.List;
@@ -43,7 +43,7 @@ public final class Trace {
     // Perfetto takes a thread with a process's number for its main thread, so the two stay apart.
     int firstThread = 1_000_000 + threads;
     threads += history.timeline().tracks().size();
-    for (Timeline.Track track : history.timeline().tracks()) {
+    for (SpanLog.Track track : history.timeline().tracks()) {
       String name = (track.computes() ? "stream " : "collectives ") + track.name();
       emit(
           "M",

@@ -11,14 +11,14 @@ import java.util.List;
 public final class History {
   private static final int MOST_SPANS = 200_000;
 
-  private final Timeline timeline = new Timeline(MOST_SPANS);
+  private final SpanLog timeline = new SpanLog(MOST_SPANS);
   private final List<RankHistory> ranks = new ArrayList<>();
-  private Pace pace = Pace.START;
+  private ProgressSample sample = ProgressSample.START;
   private boolean paused;
 
   History() {}
 
-  public Timeline timeline() {
+  public SpanLog timeline() {
     return timeline;
   }
 
@@ -27,8 +27,8 @@ public final class History {
     return Collections.unmodifiableList(ranks);
   }
 
-  Pace pace() {
-    return pace;
+  ProgressSample sample() {
+    return sample;
   }
 
   boolean paused() {
@@ -36,8 +36,8 @@ public final class History {
   }
 
   /** Takes all that has been sent. Readings go first, so no operation before them is missing. */
-  void drain(Tap.Started run) {
-    CounterTap counters = run.counters();
+  void drain(RunSampler.Started run) {
+    CounterSampler counters = run.counters();
     if (ranks.isEmpty()) {
       int steps = run.steps().all().size();
       counters.ranks.forEach(rank -> ranks.add(new RankHistory(rank, run.placement(), steps)));
@@ -53,7 +53,7 @@ public final class History {
     counters.operations.copiesOfUnderWay.drain(this::setUnderWay);
   }
 
-  void setUnderWay(UnderWay operations) {
+  void setUnderWay(InFlightOperations operations) {
     for (int i = 0; i < ranks.size(); i++) {
       ranks.get(i).underWay = operations.toData(i);
     }
@@ -73,7 +73,7 @@ public final class History {
       }
     }
     if (reading.cause != Reading.Cause.GRID) {
-      pace = pace.next(reading);
+      sample = sample.next(reading);
       paused = reading.cause == Reading.Cause.PAUSE;
     }
   }
@@ -89,7 +89,7 @@ public final class History {
     for (int row = 0; row < batch.rows * OperationBatch.WIDTH; row += OperationBatch.WIDTH) {
       Step step = steps.get((int) cells[row + OperationBatch.STEP]);
       RankHistory rank = ranks.get((int) cells[row + OperationBatch.WATCHED_RANK]);
-      Timeline.Track track =
+      SpanLog.Track track =
           step.work() instanceof Work.Compute kernel
               ? timeline.stream(rank.rank, kernel.stream())
               : timeline.lane(

@@ -41,8 +41,8 @@ public final class RankHistory {
     rank = placement.machineRank(watched.simulated);
     counters = new RankCounters(watched);
     kernels = new Span[steps];
-    for (LatencyTap tap : watched.latencies) {
-      probed.add(new LatencyLog(tap.probe.component(), tap.probe.owner()));
+    for (LatencySampler sampler : watched.latencies) {
+      probed.add(new LatencyLog(sampler.probe.component(), sampler.probe.owner()));
     }
   }
 

@@ -50,11 +50,17 @@ public final class Recording {
   private final History history = new History();
 
   /** Dropped at the end, with its buffers. */
-  private volatile @Nullable Tap tap = new Tap();
+  private volatile @Nullable RunSampler sampler = new RunSampler();
 
   private volatile Status status =
       new Status(
-          Status.State.WAITING, 0, Pace.START, 0, OptionalDouble.empty(), history.breakdown(), "");
+          Status.State.WAITING,
+          0,
+          ProgressSample.START,
+          0,
+          OptionalDouble.empty(),
+          history.breakdown(),
+          "");
   private Map<String, String> settings = Map.of();
   private @Nullable Result result;
   private int drains;
@@ -74,7 +80,7 @@ public final class Recording {
 
   /** Says what is about to run, so that viewers know before the result does. */
   public synchronized void describe(Scenario scenario) {
-    settings = Settings.of(scenario.resolved());
+    settings = FlatSettings.of(scenario.resolved());
   }
 
   /**
@@ -86,7 +92,7 @@ public final class Recording {
 
   /** Has no effect on a run that has ended. */
   public void control(Control control) {
-    Tap live = tap;
+    RunSampler live = sampler;
     if (live != null) {
       live.control(control);
     }
@@ -135,7 +141,7 @@ public final class Recording {
           "This is not the run in the sweep's table, which took %s: its files or acesim have changed since."
               .formatted(Units.formatSeconds(expectedSeconds)));
     }
-    long dropped = history.pace().droppedOperations();
+    long dropped = history.sample().droppedOperations();
     if (dropped > 0) {
       notes.add(
           "The timeline lacks %s operations that finished faster than they could be recorded."
@@ -156,7 +162,7 @@ public final class Recording {
   }
 
   Result record(Function<RunObserver, Result> simulation) {
-    Tap live = requireNonNull(tap, "a recording runs once");
+    RunSampler live = requireNonNull(sampler, "a recording runs once");
     ScheduledFuture<?> reading =
         READER.scheduleWithFixedDelay(
             this::drain, DRAIN_MILLIS, DRAIN_MILLIS, TimeUnit.MILLISECONDS);
@@ -176,18 +182,20 @@ public final class Recording {
   }
 
   private synchronized void drain() {
-    Tap live = tap;
-    Tap.Started run = live == null ? null : live.begun();
+    RunSampler live = sampler;
+    RunSampler.Started run = live == null ? null : live.begun();
     if (live == null || run == null) {
       return;
     }
     history.drain(run);
-    Pace pace = history.pace();
+    ProgressSample sample = history.sample();
     Status.State state = history.paused() ? Status.State.PAUSED : Status.State.RUNNING;
-    if (state != status.state() || !pace.equals(status.pace())) {
+    if (state != status.state() || !sample.equals(status.sample())) {
       Result.Breakdown time = history.breakdown();
       String sentence =
-          pace.seconds() == 0 ? "" : Bottleneck.sentence(pace.seconds(), time, Optional.empty());
+          sample.seconds() == 0
+              ? ""
+              : Bottleneck.sentence(sample.seconds(), time, Optional.empty());
       publish(state, OptionalDouble.empty(), time, sentence);
     }
     if (++drains % DRAINS_BETWEEN_LOOKS == 0) {
@@ -195,20 +203,20 @@ public final class Recording {
     }
   }
 
-  private synchronized void end(Tap live, @Nullable Result outcome, String message) {
-    Tap.Started run = live.begun();
+  private synchronized void end(RunSampler live, @Nullable Result outcome, String message) {
+    RunSampler.Started run = live.begun();
     Reading last = live.last();
     if (run != null && last != null) {
       history.drain(run);
       history.add(last);
       history.setUnderWay(run.counters().operations.underWay);
     }
-    tap = null;
+    sampler = null;
     result = outcome;
     if (outcome == null) {
       publish(Status.State.FAILED, OptionalDouble.empty(), history.breakdown(), message);
     } else {
-      settings = Settings.of((Map<?, ?>) requireNonNull(outcome.toData().get("scenario")));
+      settings = FlatSettings.of((Map<?, ?>) requireNonNull(outcome.toData().get("scenario")));
       publish(
           Status.State.DONE, OptionalDouble.of(outcome.seconds()), outcome.breakdown(), message);
     }
@@ -220,7 +228,7 @@ public final class Recording {
         new Status(
             state,
             status.version() + 1,
-            history.pace(),
+            history.sample(),
             history.timeline().operations(),
             stepSeconds,
             time,

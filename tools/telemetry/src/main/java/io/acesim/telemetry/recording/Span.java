@@ -30,7 +30,7 @@ public final class Span {
   /** A stored span is a row of an {@link OperationBatch}, then its count and its busy time. */
   static final int CELLS = OperationBatch.WIDTH + 2;
 
-  public final Timeline.Track track;
+  public final SpanLog.Track track;
 
   final Step step;
 
@@ -52,7 +52,7 @@ public final class Span {
   public final long bytes;
   private final long[] lostPs;
 
-  Span(Timeline.Track track, Step step, long[] cells, int row) {
+  Span(SpanLog.Track track, Step step, long[] cells, int row) {
     this(
         track,
         step,
@@ -62,7 +62,7 @@ public final class Span {
         cells[row + OperationBatch.END_PS] - cells[row + OperationBatch.START_PS]);
   }
 
-  private Span(Timeline.Track track, Step step, long[] cells, int row, long count, long busyPs) {
+  private Span(SpanLog.Track track, Step step, long[] cells, int row, long count, long busyPs) {
     this.track = track;
     this.step = step;
     name = step.name();
@@ -93,7 +93,7 @@ public final class Span {
     Arrays.setAll(lostPs, i -> first.lostPs[i] + next.lostPs[i]);
   }
 
-  static Span stored(Timeline.Track track, Step step, long[] cells, int row) {
+  static Span stored(SpanLog.Track track, Step step, long[] cells, int row) {
     return new Span(track, step, cells, row, cells[row + CELLS - 2], cells[row + CELLS - 1]);
   }
 

@@ -16,7 +16,7 @@ final class SpanTable extends AbstractList<Span> implements RandomAccess {
 
   private static final class Block {
     final long[] cells = new long[BLOCK_ROWS * Span.CELLS];
-    final Timeline.Track[] tracks = new Timeline.Track[BLOCK_ROWS];
+    final SpanLog.Track[] tracks = new SpanLog.Track[BLOCK_ROWS];
     final Step[] steps = new Step[BLOCK_ROWS];
   }
 

@@ -18,7 +18,7 @@ import java.util.OptionalDouble;
 public record Status(
     State state,
     long version,
-    Pace pace,
+    ProgressSample sample,
     long operations,
     OptionalDouble stepSeconds,
     Result.Breakdown breakdown,
@@ -33,7 +33,7 @@ public record Status(
   }
 
   public double progress() {
-    return state == State.DONE ? 1 : pace.shareDone();
+    return state == State.DONE ? 1 : sample.shareDone();
   }
 
   public boolean ended() {
@@ -50,22 +50,22 @@ public record Status(
             "version",
             version,
             "time_s",
-            pace.seconds(),
+            sample.seconds(),
             "progress",
             progress(),
             "events",
-            pace.events(),
+            sample.events(),
             "wall_s",
-            pace.wallSeconds(),
+            sample.wallSeconds(),
             "speed",
-            pace.speed(),
+            sample.speed(),
             "events_per_s",
-            pace.eventsPerSecond(),
+            sample.eventsPerSecond(),
             "operations",
             operations,
             "dropped",
             Documents.map(
-                "readings", pace.droppedReadings(), "operations", pace.droppedOperations()),
+                "readings", sample.droppedReadings(), "operations", sample.droppedOperations()),
             "breakdown_s",
             Documents.map(
                 "compute", breakdown.compute(),

@@ -17,13 +17,13 @@ final class WatchedRank {
 
   final Probes.Load[] loads;
   final Probes.Level[] levels;
-  final LatencyTap[] latencies;
+  final LatencySampler[] latencies;
 
   private WatchedRank(int simulated, Probes probes) {
     this.simulated = simulated;
     loads = probes.loads().toArray(Probes.Load[]::new);
     levels = probes.levels().toArray(Probes.Level[]::new);
-    latencies = probes.latencies().stream().map(LatencyTap::new).toArray(LatencyTap[]::new);
+    latencies = probes.latencies().stream().map(LatencySampler::new).toArray(LatencySampler[]::new);
   }
 
   /** Every simulated rank, or a few spread evenly from the first to the last. */

@@ -33,30 +33,30 @@ final class Api {
   private static final String JSON = "application/json";
   private static final String HTML = "text/html; charset=utf-8";
 
-  final Board board = new Board();
-  final Fence fence;
-  final Sweeps sweeps;
+  final RunRegistry registry = new RunRegistry();
+  final FileAllowlist allowlist;
+  final SweepRegistry sweeps;
   final EventStream stream = new EventStream(this::snapshot);
 
   /** What the command line is doing apart from runs; empty if it has not said. */
   volatile Map<String, Object> task = Map.of();
 
   private final ServerOptions options;
-  private final Launcher launcher;
-  private final Shelf shelf;
+  private final RunLauncher launcher;
+  private final ServedFolder folder;
 
   Api(ServerOptions options) {
     this.options = options;
-    fence = new Fence(options.folder());
-    launcher = new Launcher(board, fence, options.maxRuns());
-    shelf = new Shelf(fence);
-    sweeps = new Sweeps(board, launcher, fence);
+    allowlist = new FileAllowlist(options.folder());
+    launcher = new RunLauncher(registry, allowlist, options.maxRuns());
+    folder = new ServedFolder(allowlist);
+    sweeps = new SweepRegistry(registry, launcher, allowlist);
   }
 
   Router router(Vertx vertx) {
     Router router = Router.router(vertx);
-    router.route().handler(new Gatekeeper(options)).failureHandler(Api::explain);
-    router.errorHandler(Refusal.BAD_REQUEST, Api::explain);
+    router.route().handler(new RequestFilter(options)).failureHandler(Api::explain);
+    router.errorHandler(HttpError.BAD_REQUEST, Api::explain);
     router.post().handler(BodyHandler.create(false).setBodyLimit(LONGEST_BODY_BYTES));
 
     Buffer page = Buffer.buffer(FrontEnd.live());
@@ -65,14 +65,14 @@ final class Api {
         .get("/")
         .handler(context -> context.response().putHeader("Content-Type", HTML).end(page));
     router.get("/api/events").handler(context -> stream.join(context.response()));
-    text(router.get("/metrics"), Metrics.CONTENT_TYPE, context -> Metrics.of(board, stream));
+    text(router.get("/metrics"), Metrics.CONTENT_TYPE, context -> Metrics.of(registry, stream));
     text(router.get("/grafana.json"), JSON, context -> grafana);
     text(router.get("/report.html"), HTML, this::report);
     json(router.get("/api/snapshot"), context -> snapshot());
     json(router.get("/api/catalog"), context -> catalog());
     json(router.post("/api/open"), this::open);
     json(router.post("/api/runs"), context -> Map.of("id", launcher.submit(body(context))));
-    text(router.get("/api/runs/:id"), JSON, context -> board.get(id(context)).detail());
+    text(router.get("/api/runs/:id"), JSON, context -> registry.get(id(context)).detail());
     json(router.delete("/api/runs/:id"), this::remove);
     json(router.get("/api/runs/:id/timeline"), this::timeline);
     text(router.get("/api/runs/:id/trace.json"), JSON, this::trace);
@@ -88,12 +88,13 @@ final class Api {
         .route()
         .handler(
             context ->
-                context.fail(new Refusal(Refusal.NOT_FOUND, "There is no such page or method.")));
+                context.fail(
+                    new HttpError(HttpError.NOT_FOUND, "There is no such page or method.")));
     return router;
   }
 
   private Map<String, Object> snapshot() {
-    Map<String, Object> snapshot = board.snapshot();
+    Map<String, Object> snapshot = registry.snapshot();
     snapshot.put("sweeps", sweeps.summaries());
     if (!task.isEmpty()) {
       snapshot.put("task", task);
@@ -103,37 +104,37 @@ final class Api {
 
   private Object catalog() {
     return Documents.map(
-        "examples", Catalog.examples(), "keys", Keys.meanings(), "files", shelf.list());
+        "examples", Catalog.examples(), "keys", Keys.meanings(), "files", folder.list());
   }
 
   private Object open(RoutingContext context) {
-    return Map.of("ids", shelf.open(path(context)).stream().map(board::add).toList());
+    return Map.of("ids", folder.open(path(context)).stream().map(registry::add).toList());
   }
 
   private Object remove(RoutingContext context) {
-    board.remove(id(context));
+    registry.remove(id(context));
     return Map.of();
   }
 
   private Object control(RoutingContext context, Control control) {
-    LiveRun run = board.live(id(context));
+    LiveRun run = registry.live(id(context));
     if (run.ended()) {
-      throw new Refusal(Refusal.CONFLICT, "The run has ended.");
+      throw new HttpError(HttpError.CONFLICT, "The run has ended.");
     }
     run.recording.control(control);
     return Map.of();
   }
 
   private Object timeline(RoutingContext context) {
-    return board
+    return registry
         .get(id(context))
         .timeline(number(context, "generation"), number(context, "from"), SPANS_IN_A_REPLY);
   }
 
   private String trace(RoutingContext context) {
-    LiveRun run = board.live(id(context));
+    LiveRun run = registry.live(id(context));
     if (!run.ended()) {
-      throw new Refusal(Refusal.CONFLICT, "The trace is ready when the run has ended.");
+      throw new HttpError(HttpError.CONFLICT, "The trace is ready when the run has ended.");
     }
     return Trace.of(List.of(run.recording));
   }
@@ -143,15 +144,15 @@ final class Api {
     List<String> wanted = context.queryParam("run");
     Stream<ShownRun> runs =
         wanted.isEmpty()
-            ? board.all().values().stream()
-            : wanted.stream().map(id -> whole("run", id)).distinct().map(board::get);
+            ? registry.all().values().stream()
+            : wanted.stream().map(id -> whole("run", id)).distinct().map(registry::get);
     return FrontEnd.report(runs.map(ShownRun::document).toList());
   }
 
   /** JSON is YAML, and this reader's refusals name the key. */
   private Field body(RoutingContext context) {
     String text = Objects.requireNonNullElse(context.body().asString("UTF-8"), "");
-    return new Field("", YamlReader.parse(text, fence.origin("request")));
+    return new Field("", YamlReader.parse(text, allowlist.origin("request")));
   }
 
   private Field path(RoutingContext context) {
@@ -188,13 +189,13 @@ final class Api {
     Throwable failure = context.failure();
     int status = context.statusCode() < 0 ? 500 : context.statusCode();
     String message = failure == null ? "The request was refused." : failure.toString();
-    if (failure instanceof Refusal refusal) {
-      status = refusal.status;
-      message = refusal.getMessage();
+    if (failure instanceof HttpError error) {
+      status = error.status;
+      message = error.getMessage();
     } else if (failure instanceof InputException) {
-      status = Refusal.BAD_REQUEST;
+      status = HttpError.BAD_REQUEST;
       message = failure.getMessage();
-    } else if (status == Refusal.TOO_LARGE) {
+    } else if (status == HttpError.TOO_LARGE) {
       message = "A request may have at most 1 MiB. Put a large scenario in the served folder.";
     }
     if (!context.response().headWritten() && !context.response().closed()) {

@@ -108,10 +108,10 @@ public final class Dashboard implements AutoCloseable {
 
   /** Checks a scenario and puts it on show. The caller runs it, through the recording. */
   public Recording watch(String name, Scenario scenario) {
-    api.fence.grantFilesOf(scenario);
+    api.allowlist.grantFilesOf(scenario);
     var recording = new Recording(name);
     recording.describe(scenario);
-    api.board.add(new LiveRun(recording, scenario));
+    api.registry.add(new LiveRun(recording, scenario));
     return recording;
   }
 
@@ -145,7 +145,7 @@ public final class Dashboard implements AutoCloseable {
   /** Also stops the runs that viewers started. */
   @Override
   public void close() {
-    api.board.allLive().values().forEach(LiveRun::stop);
+    api.registry.allLive().values().forEach(LiveRun::stop);
     vertx.close().toCompletionStage().toCompletableFuture().join();
   }
 

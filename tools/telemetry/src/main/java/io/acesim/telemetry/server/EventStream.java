@@ -43,7 +43,8 @@ final class EventStream {
 
   void join(HttpServerResponse viewer) {
     if (viewers.size() >= MOST_VIEWERS) {
-      throw new Refusal(Refusal.TOO_MANY, "No more than " + MOST_VIEWERS + " may watch at once.");
+      throw new HttpError(
+          HttpError.TOO_MANY, "No more than " + MOST_VIEWERS + " may watch at once.");
     }
     viewer.setChunked(true).putHeader("Content-Type", "text/event-stream; charset=utf-8");
     viewer.closeHandler(unused -> viewers.remove(viewer));

@@ -6,7 +6,7 @@ import io.acesim.core.Traffic;
 import io.acesim.simulator.run.Ledger;
 import io.acesim.telemetry.recording.History;
 import io.acesim.telemetry.recording.LatencyLog;
-import io.acesim.telemetry.recording.Pace;
+import io.acesim.telemetry.recording.ProgressSample;
 import io.acesim.telemetry.recording.RankCounters;
 import io.acesim.telemetry.recording.RankHistory;
 import io.acesim.telemetry.recording.Status;
@@ -62,11 +62,11 @@ final class Metrics {
 
   private Metrics() {}
 
-  static String of(Board board, EventStream stream) {
+  static String of(RunRegistry registry, EventStream stream) {
     var metrics = new Metrics();
     metrics.put(Metric.VIEWERS, Labels.EMPTY, stream.viewers());
     metrics.put(Metric.SKIPPED_EVENTS_TOTAL, Labels.EMPTY, (double) stream.skipped());
-    board
+    registry
         .allLive()
         .forEach(
             (id, live) -> {
@@ -81,13 +81,13 @@ final class Metrics {
     for (Status.State state : Status.State.values()) {
       put(Metric.RUN_STATE, run.add("state", Names.of(state)), state == status.state() ? 1 : 0);
     }
-    Pace pace = status.pace();
-    put(Metric.SIMULATED_SECONDS, run, pace.seconds());
+    ProgressSample sample = status.sample();
+    put(Metric.SIMULATED_SECONDS, run, sample.seconds());
     put(Metric.PROGRESS_RATIO, run, status.progress());
-    put(Metric.SPEED_RATIO, run, pace.speed());
-    put(Metric.EVENTS_TOTAL, run, (double) pace.events());
-    put(Metric.DROPPED_TOTAL, run.add("what", "readings"), (double) pace.droppedReadings());
-    put(Metric.DROPPED_TOTAL, run.add("what", "operations"), (double) pace.droppedOperations());
+    put(Metric.SPEED_RATIO, run, sample.speed());
+    put(Metric.EVENTS_TOTAL, run, (double) sample.events());
+    put(Metric.DROPPED_TOTAL, run.add("what", "readings"), (double) sample.droppedReadings());
+    put(Metric.DROPPED_TOTAL, run.add("what", "operations"), (double) sample.droppedOperations());
     status.stepSeconds().ifPresent(seconds -> put(Metric.STEP_SECONDS, run, seconds));
   }
 

@@ -3,7 +3,7 @@ package io.acesim.telemetry.server;
 import io.acesim.core.Names;
 import io.acesim.core.input.Documents;
 import io.acesim.simulator.Scenario;
-import io.acesim.telemetry.recording.Settings;
+import io.acesim.telemetry.recording.FlatSettings;
 import io.acesim.telemetry.recording.Status;
 import io.vertx.core.json.JsonArray;
 import io.vertx.core.json.JsonObject;
@@ -48,7 +48,7 @@ final class SavedRun implements ShownRun {
             "step_s", result.getDouble("time_s"),
             "breakdown_s", result.getJsonObject("breakdown_s").getMap(),
             "message", result.getString("bottleneck", ""),
-            "settings", Settings.of(result.getJsonObject("scenario").getMap()),
+            "settings", FlatSettings.of(result.getJsonObject("scenario").getMap()),
             "notes", List.of(),
             "ranks", List.of(),
             "result", figures));

@@ -21,7 +21,7 @@ import io.acesim.sweep.Row;
 import io.acesim.sweep.Sweep;
 import io.acesim.sweep.SweepRun;
 import io.acesim.sweep.space.Column;
-import io.acesim.telemetry.recording.Settings;
+import io.acesim.telemetry.recording.FlatSettings;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
@@ -45,20 +45,20 @@ final class SavedSweep {
 
   private final Path file;
   private final Field record;
-  private final Fence fence;
+  private final FileAllowlist allowlist;
 
-  private SavedSweep(Path file, Fence fence) {
+  private SavedSweep(Path file, FileAllowlist allowlist) {
     this.file = file;
-    this.fence = fence;
+    this.allowlist = allowlist;
     record = new Field("", YamlReader.read(file));
     Resolved.requireSchema(record);
   }
 
-  static SweepBoard open(Field path, Fence fence) {
-    return fence.inside(() -> new SavedSweep(path.file(), fence).read());
+  static SweepTable open(Field path, FileAllowlist allowlist) {
+    return allowlist.inside(() -> new SavedSweep(path.file(), allowlist).read());
   }
 
-  private SweepBoard read() {
+  private SweepTable read() {
     Path table = file.resolveSibling(SweepRun.RESULTS);
     try (CsvParser csv = new CsvFactory().createParser(TextFiles.read(table))) {
       csv.setSchema(CsvSchema.emptySchema().withHeader());
@@ -66,16 +66,16 @@ final class SavedSweep {
       if (!cells.containsKey(Row.TIME) || !cells.containsKey("point")) {
         throw Origin.of(table).error("has no points with a " + Row.TIME + " column.");
       }
-      SweepBoard.Outline outline =
+      SweepTable.Outline outline =
           outline(
               cells.keySet().stream()
                   .filter(name -> !ResultsTable.OWN_COLUMNS.contains(name))
                   .toList());
-      var board = new SweepBoard(outline, this::scenario);
+      var rows = new SweepTable(outline, this::scenario);
       for (; !cells.isEmpty(); cells = nextLine(csv)) {
-        board.add(row(cells, outline));
+        rows.add(row(cells, outline));
       }
-      return board;
+      return rows;
     } catch (IOException | NumberFormatException e) {
       throw Origin.of(table).error("is not a table that a sweep wrote: " + e.getMessage());
     }
@@ -92,9 +92,9 @@ final class SavedSweep {
   }
 
   /** The settings are the columns before the time. */
-  private SweepBoard.Outline outline(List<String> names) {
+  private SweepTable.Outline outline(List<String> names) {
     Field sweep = record.get("sweep");
-    Map<String, String> first = Settings.of(record.get("first_scenario").mapping().plain());
+    Map<String, String> first = FlatSettings.of(record.get("first_scenario").mapping().plain());
     int time = names.indexOf(Row.TIME);
     List<Column> settings =
         names.stream()
@@ -102,7 +102,7 @@ final class SavedSweep {
             .map(name -> Column.of(name, Stream.ofNullable(first.get(name))))
             .toList();
     List<Column> figures = names.stream().skip(time).map(ResultsTable::figure).toList();
-    return new SweepBoard.Outline(
+    return new SweepTable.Outline(
         sweep
             .find("description")
             .flatMap(field -> field.text().lines().findFirst())
@@ -113,7 +113,7 @@ final class SavedSweep {
         Goals.read(sweep, Stream.concat(settings.stream(), figures.stream()).toList()));
   }
 
-  private static Row row(Map<String, String> cells, SweepBoard.Outline outline) {
+  private static Row row(Map<String, String> cells, SweepTable.Outline outline) {
     var settings = new LinkedHashMap<String, String>();
     outline
         .settings()
@@ -172,7 +172,7 @@ final class SavedSweep {
     Optional<String> recorded = record.get("inputs_sha256").entries().keySet().stream().findFirst();
     return Stream.iterate(file.getParent(), Objects::nonNull, Path::getParent)
         .flatMap(folder -> recorded.stream().map(folder::resolve))
-        .filter(path -> fence.allows(path) && Files.isRegularFile(path))
+        .filter(path -> allowlist.allows(path) && Files.isRegularFile(path))
         .filter(
             path ->
                 Documents.jsonLine(YamlReader.read(path).plain())

@@ -3,7 +3,7 @@ package io.acesim.telemetry.server;
 import io.acesim.simulator.Scenario;
 import java.util.Map;
 
-/** A run on the board, as the API gives it. */
+/** A run in the registry, as the API gives it. */
 sealed interface ShownRun permits LiveRun, SavedRun {
   /** Its name and status. Quick, and takes no lock. */
   Map<String, Object> summary();

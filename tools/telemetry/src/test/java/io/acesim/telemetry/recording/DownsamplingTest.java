@@ -21,7 +21,7 @@ class DownsamplingTest {
   void aFullTimelineKeepsEveryOperationsTimeAndNoLaneOverlaps(
       @ForAll long seed, @ForAll @IntRange(min = 1, max = 3000) int operations) {
     var random = new SplittableRandom(seed);
-    var timeline = new Timeline(200);
+    var timeline = new SpanLog(200);
     long endPs = 0;
     long busyPs = 0;
     for (int i = 0; i < operations; i++) {
@@ -37,7 +37,7 @@ class DownsamplingTest {
     assertThat(timeline.spans()).hasSizeLessThanOrEqualTo(200);
     assertThat(timeline.spans().stream().mapToLong(span -> span.count).sum()).isEqualTo(operations);
     assertThat(timeline.spans().stream().mapToLong(span -> span.busyPs).sum()).isEqualTo(busyPs);
-    var freeFromPs = new HashMap<Timeline.Track, Long>();
+    var freeFromPs = new HashMap<SpanLog.Track, Long>();
     for (Span span : timeline.spans()) {
       assertThat(span.track.overlaps() || span.startPs >= freeFromPs.getOrDefault(span.track, 0L))
           .isTrue();

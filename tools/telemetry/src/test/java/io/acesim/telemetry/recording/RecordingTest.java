@@ -64,7 +64,7 @@ class RecordingTest {
     CompletableFuture<Result> watched = Scenarios.inBackground(recording, scenario);
 
     awaitPauseAfter(recording, 0);
-    assertThat(recording.status().pace().seconds()).isZero();
+    assertThat(recording.status().sample().seconds()).isZero();
     recording.control(Control.STEP);
     awaitPauseAfter(recording, 1);
     assertThat(recording.read(History::ranks).get(0).underWay).hasSize(1);
@@ -127,13 +127,13 @@ class RecordingTest {
 
     assertThat(run.join().seconds()).isCloseTo(kernels * 1e-6, withinPercentage(1e-3));
     Status status = recording.status();
-    assertThat(status.pace().droppedOperations())
+    assertThat(status.sample().droppedOperations())
         .isPositive()
         .isEqualTo(kernels - status.operations());
     assertThat(recording.notes())
         .singleElement()
         .asString()
-        .contains("lacks " + status.pace().droppedOperations());
+        .contains("lacks " + status.sample().droppedOperations());
   }
 
   @ParameterizedTest
@@ -146,7 +146,8 @@ class RecordingTest {
     for (int run = 0; run < 4 && least > 0; run++) {
       var meter = new AllocationMeter();
       new Recording("run")
-          .record(tap -> scenario.run(RunObserver.both(meter, RunObserver.both(tap, meter))));
+          .record(
+              sampler -> scenario.run(RunObserver.both(meter, RunObserver.both(sampler, meter))));
       assertThat(meter.calls).isGreaterThan(1000);
       least = Math.min(least, meter.bytes);
     }

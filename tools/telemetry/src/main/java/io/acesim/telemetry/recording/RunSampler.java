@@ -15,9 +15,9 @@ import org.jspecify.annotations.Nullable;
  * The simulation's side of a recording. It allocates its buffers when the run starts and nothing
  * after that, takes no lock, and waits only when it has been told to pause.
  */
-final class Tap implements RunObserver {
+final class RunSampler implements RunObserver {
   /** What the reader needs to make sense of the readings. */
-  record Started(CounterTap counters, Steps steps, Placement placement) {}
+  record Started(CounterSampler counters, Steps steps, Placement placement) {}
 
   private static final long PAUSE_POLL_NANOS = 5_000_000;
 
@@ -26,7 +26,7 @@ final class Tap implements RunObserver {
   private volatile @Nullable Started started;
   private volatile @Nullable Reading last;
 
-  private @Nullable CounterTap counters;
+  private @Nullable CounterSampler counters;
   private long nextGridPs = 1;
 
   @Nullable Started begun() {
@@ -50,7 +50,7 @@ final class Tap implements RunObserver {
 
   @Override
   public void started(View run) {
-    counters = new CounterTap(run);
+    counters = new CounterSampler(run);
     started = new Started(counters, run.steps(), run.placement());
   }
 
@@ -96,9 +96,9 @@ final class Tap implements RunObserver {
     }
   }
 
-  private void attend(CounterTap counters, long nowPs) {
+  private void attend(CounterSampler counters, long nowPs) {
     if (nowPs >= nextGridPs) {
-      nextGridPs = CounterTap.nextGridPs(nowPs);
+      nextGridPs = CounterSampler.nextGridPs(nowPs);
       counters.send(nowPs, Reading.Cause.GRID);
     }
     if (asked) {
@@ -110,7 +110,7 @@ final class Tap implements RunObserver {
     }
   }
 
-  private void hold(CounterTap counters, long nowPs) {
+  private void hold(CounterSampler counters, long nowPs) {
     boolean told = false;
     while (control.get() == Control.PAUSE && !Thread.currentThread().isInterrupted()) {
       told = told || counters.send(nowPs, Reading.Cause.PAUSE);

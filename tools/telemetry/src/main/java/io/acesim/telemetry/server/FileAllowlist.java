@@ -17,11 +17,11 @@ import java.util.function.Supplier;
  * The files that a request may cause to be read: those inside the served folder, and those that the
  * command line's own scenarios read. Symbolic links count as where they lead.
  */
-final class Fence {
+final class FileAllowlist {
   private final Optional<Path> folder;
   private final Set<Path> granted = ConcurrentHashMap.newKeySet();
 
-  Fence(Optional<Path> folder) {
+  FileAllowlist(Optional<Path> folder) {
     this.folder = folder.map(path -> real(path).orElseThrow());
   }
 

@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 /**
  * A sweep's rows as they arrive: its whole front, and an even sample of the rest if they are many.
  */
-final class SweepBoard {
+final class SweepTable {
   private static final int MOST_ROWS = 5000;
 
   /** Multiplying by it scatters consecutive points, and no two collide. */
@@ -35,7 +35,7 @@ final class SweepBoard {
   private int failed;
 
   /** {@code scenarios} may read files. */
-  SweepBoard(Outline outline, Function<Row, Scenario> scenarios) {
+  SweepTable(Outline outline, Function<Row, Scenario> scenarios) {
     this.outline = outline;
     this.scenarios = scenarios;
   }
@@ -55,7 +55,7 @@ final class SweepBoard {
         .filter(row -> row.point() == point)
         .findFirst()
         .orElseThrow(
-            () -> new Refusal(Refusal.NOT_FOUND, "Point " + point + " is not in the table."));
+            () -> new HttpError(HttpError.NOT_FOUND, "Point " + point + " is not in the table."));
   }
 
   Scenario scenario(Row row) {

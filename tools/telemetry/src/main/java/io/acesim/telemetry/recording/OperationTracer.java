@@ -15,7 +15,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the watched ranks' operations into batches, on the simulation's thread. */
-final class OperationTap {
+final class OperationTracer {
   /** The reader may fall this far behind before operations are dropped. */
   private static final int MOST_WAITING = 1 << 17;
 
@@ -25,9 +25,10 @@ final class OperationTap {
   /** For those that leave part full, when the reader asks. */
   private static final int SPARE_BATCHES = 4;
 
-  final Conveyor<OperationBatch> batches;
-  final UnderWay underWay = new UnderWay();
-  final Conveyor<UnderWay> copiesOfUnderWay = new Conveyor<>(SPARE_BATCHES, UnderWay::new);
+  final BufferPool<OperationBatch> batches;
+  final InFlightOperations underWay = new InFlightOperations();
+  final BufferPool<InFlightOperations> copiesOfUnderWay =
+      new BufferPool<>(SPARE_BATCHES, InFlightOperations::new);
   long dropped;
 
   private final RunObserver.View run;
@@ -44,7 +45,7 @@ final class OperationTap {
   private final double[] ledger = new double[Ledger.TOTALS];
   private @Nullable OperationBatch open;
 
-  OperationTap(RunObserver.View run, List<WatchedRank> ranks) {
+  OperationTracer(RunObserver.View run, List<WatchedRank> ranks) {
     this.run = run;
     watchedOfRank = new int[run.placement().ranks()];
     Arrays.fill(watchedOfRank, -1);
@@ -71,7 +72,7 @@ final class OperationTap {
     ledgerAtStart = new double[ranks.size()][streams.size()][Ledger.TOTALS];
     launches *= ranks.size() * (run.steps().steadyState() ? MOST_ITERATIONS : 1);
     batches =
-        new Conveyor<>(
+        new BufferPool<>(
             (int) Math.min(MOST_WAITING, launches) / OperationBatch.ROWS + SPARE_BATCHES,
             OperationBatch::new);
   }
@@ -132,7 +133,7 @@ final class OperationTap {
   /** Sends all that has finished, and what has not. */
   void report() {
     flush();
-    UnderWay copy = copiesOfUnderWay.claim();
+    InFlightOperations copy = copiesOfUnderWay.claim();
     if (copy != null) {
       copy.copyFrom(underWay);
       copiesOfUnderWay.send(copy);

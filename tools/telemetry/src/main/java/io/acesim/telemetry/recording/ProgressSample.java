@@ -10,7 +10,7 @@ import io.acesim.core.Time;
  * @param speed simulated seconds in a wall second: lately, or overall once the run has ended
  * @param droppedReadings for which the reader was too far behind
  */
-public record Pace(
+public record ProgressSample(
     double seconds,
     double shareDone,
     long events,
@@ -19,15 +19,15 @@ public record Pace(
     double eventsPerSecond,
     long droppedReadings,
     long droppedOperations) {
-  static final Pace START = new Pace(0, 0, 0, 0, 0, 0, 0, 0);
+  static final ProgressSample START = new ProgressSample(0, 0, 0, 0, 0, 0, 0, 0);
 
-  Pace next(Reading reading) {
-    Pace since = reading.cause == Reading.Cause.END ? START : this;
+  ProgressSample next(Reading reading) {
+    ProgressSample since = reading.cause == Reading.Cause.END ? START : this;
     double now = Time.seconds((double) reading.timePs);
     double wall = reading.runningNanos / 1e9;
     double elapsed = wall - since.wallSeconds;
     boolean moved = reading.events > since.events && elapsed > 0;
-    return new Pace(
+    return new ProgressSample(
         now,
         reading.shareDone,
         reading.events,

@@ -1,7 +1,7 @@
 package io.acesim.telemetry.server;
 
 /** A request that will not be met, with the HTTP status that says why. */
-final class Refusal extends RuntimeException {
+final class HttpError extends RuntimeException {
   private static final long serialVersionUID = 1;
 
   static final int BAD_REQUEST = 400;
@@ -15,7 +15,7 @@ final class Refusal extends RuntimeException {
 
   final int status;
 
-  Refusal(int status, String message) {
+  HttpError(int status, String message) {
     super(message);
     this.status = status;
   }

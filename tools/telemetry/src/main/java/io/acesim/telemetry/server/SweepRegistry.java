@@ -13,52 +13,52 @@ import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** The sweeps on show, and the runs that their points open. */
-final class Sweeps {
+final class SweepRegistry {
   private static final int MOST_SAVED = 4;
 
-  private record Shown(SweepBoard board, boolean saved) {}
+  private record Shown(SweepTable table, boolean saved) {}
 
   private record Point(int sweep, int point) {}
 
   private final Map<Integer, Shown> sweeps = new ConcurrentSkipListMap<>();
   private final Map<Point, Integer> runsOfPoints = new ConcurrentHashMap<>();
   private final AtomicInteger lastId = new AtomicInteger();
-  private final Board runs;
-  private final Launcher launcher;
-  private final Fence fence;
+  private final RunRegistry runs;
+  private final RunLauncher launcher;
+  private final FileAllowlist allowlist;
 
-  Sweeps(Board runs, Launcher launcher, Fence fence) {
+  SweepRegistry(RunRegistry runs, RunLauncher launcher, FileAllowlist allowlist) {
     this.runs = runs;
     this.launcher = launcher;
-    this.fence = fence;
+    this.allowlist = allowlist;
   }
 
   /** Shows a sweep from the command line. The cycle-level second pass is not shown. */
   SweepListener watch(Sweep sweep) {
-    var board =
-        new SweepBoard(
-            new SweepBoard.Outline(
+    var table =
+        new SweepTable(
+            new SweepTable.Outline(
                 sweep.title(),
                 sweep.size(),
                 sweep.settingColumns(),
                 sweep.figureColumns(),
                 sweep.goals()),
             sweep::scenario);
-    sweeps.put(lastId.incrementAndGet(), new Shown(board, false));
+    sweeps.put(lastId.incrementAndGet(), new Shown(table, false));
     return new SweepListener() {
       @Override
       public void finished(Stage stage, Row row) {
         if (stage != Stage.REFINING) {
-          board.add(row);
+          table.add(row);
         }
       }
     };
   }
 
   int open(Field path) {
-    SweepBoard board = SavedSweep.open(path, fence);
+    SweepTable table = SavedSweep.open(path, allowlist);
     int id = lastId.incrementAndGet();
-    sweeps.put(id, new Shown(board, true));
+    sweeps.put(id, new Shown(table, true));
     sweeps.entrySet().removeIf(each -> each.getValue().saved() && each.getKey() <= id - MOST_SAVED);
     return id;
   }
@@ -67,7 +67,7 @@ final class Sweeps {
     var summaries = new ArrayList<Map<String, Object>>();
     sweeps.forEach(
         (id, shown) -> {
-          Map<String, Object> summary = shown.board().summary();
+          Map<String, Object> summary = shown.table().summary();
           summary.put("id", id);
           summaries.add(summary);
         });
@@ -75,13 +75,13 @@ final class Sweeps {
   }
 
   Map<String, Object> detail(int id) {
-    return get(id).board().toData();
+    return get(id).table().toData();
   }
 
   /** A sweep keeps only figures, so the point is run again, unless it is on show already. */
   int openPoint(int id, int number) {
     Shown shown = get(id);
-    Row row = shown.board().row(number);
+    Row row = shown.table().row(number);
     runsOfPoints.values().retainAll(runs.all().keySet());
     return runsOfPoints.computeIfAbsent(
         new Point(id, number),
@@ -91,22 +91,22 @@ final class Sweeps {
                   "point " + number + ": " + String.join(", ", row.settings().values()),
                   () ->
                       shown.saved()
-                          ? fence.inside(() -> shown.board().scenario(row))
-                          : granted(shown.board().scenario(row)));
+                          ? allowlist.inside(() -> shown.table().scenario(row))
+                          : granted(shown.table().scenario(row)));
           runs.live(run).recording.expect(row.number(Row.TIME));
           return run;
         });
   }
 
   private Scenario granted(Scenario scenario) {
-    fence.grantFilesOf(scenario);
+    allowlist.grantFilesOf(scenario);
     return scenario;
   }
 
   private Shown get(int id) {
     Shown shown = sweeps.get(id);
     if (shown == null) {
-      throw new Refusal(Refusal.NOT_FOUND, "There is no sweep " + id + ".");
+      throw new HttpError(HttpError.NOT_FOUND, "There is no sweep " + id + ".");
     }
     return shown;
   }

@@ -10,7 +10,7 @@ import org.HdrHistogram.SingleWriterRecorder;
  * Passes what a probe's histogram has gained to an interval recorder, in picoseconds. Doing so in
  * bulk leaves a packet's path as it is without telemetry.
  */
-final class LatencyTap {
+final class LatencySampler {
   /** Over an hour. */
   private static final long LONGEST = 1L << 52;
 
@@ -21,7 +21,7 @@ final class LatencyTap {
       new SingleWriterRecorder(LONGEST, LatencyLog.DIGITS);
   private Histogram interval = recorder.getIntervalHistogram();
 
-  LatencyTap(Probes.Latency probe) {
+  LatencySampler(Probes.Latency probe) {
     this.probe = probe;
     Histogram source = probe.histogram();
     values = new RecordedValuesIterator(source);

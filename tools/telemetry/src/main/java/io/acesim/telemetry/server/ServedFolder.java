@@ -32,25 +32,25 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The results and scenarios in the served folder. */
-final class Shelf {
+final class ServedFolder {
   private static final String RESULT = "result.json";
   private static final int DEEPEST = 4;
   private static final int MOST_VISITED = 20_000;
   private static final int MOST_LISTED = 500;
 
-  private final Fence fence;
+  private final FileAllowlist allowlist;
 
-  Shelf(Fence fence) {
-    this.fence = fence;
+  ServedFolder(FileAllowlist allowlist) {
+    this.allowlist = allowlist;
   }
 
   /** Paths and kinds, nearest first. Hidden files and symbolic links are passed over. */
   List<Map<String, Object>> list() {
     var found = new ArrayList<Map<String, Object>>();
-    if (fence.folder().isEmpty()) {
+    if (allowlist.folder().isEmpty()) {
       return found;
     }
-    Path root = fence.folder().get();
+    Path root = allowlist.folder().get();
     var waiting = new ArrayDeque<>(children(root));
     for (int visited = 0;
         !waiting.isEmpty() && visited < MOST_VISITED && found.size() < MOST_LISTED;
@@ -71,7 +71,7 @@ final class Shelf {
 
   /** The run in a result file, or each variant of a comparison. */
   List<SavedRun> open(Field path) {
-    return fence.inside(
+    return allowlist.inside(
         () -> {
           Path file = path.file();
           try {

@@ -6,14 +6,14 @@ import org.jctools.queues.SpscArrayQueue;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A fixed set of reusable items that circle between one writer and one reader. The writer never
+ * A fixed set of reusable buffers that pass between one writer and one reader. The writer never
  * waits, locks or allocates; when the reader has every item, the writer gets none.
  */
-final class Conveyor<T> {
+final class BufferPool<T> {
   private final SpscArrayQueue<T> empty;
   private final SpscArrayQueue<T> filled;
 
-  Conveyor(int items, Supplier<T> maker) {
+  BufferPool(int items, Supplier<T> maker) {
     // With room to spare, an offer cannot fail.
     empty = new SpscArrayQueue<>(2 * items);
     filled = new SpscArrayQueue<>(2 * items);

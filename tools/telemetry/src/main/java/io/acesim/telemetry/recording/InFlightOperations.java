@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Map;
 
 /** Operations that have started and not finished, oldest first. Changing it allocates nothing. */
-final class UnderWay {
+final class InFlightOperations {
   /** Later ones are seen only once they finish. */
   private static final int MOST = 128;
 
@@ -40,7 +40,7 @@ final class UnderWay {
     }
   }
 
-  void copyFrom(UnderWay other) {
+  void copyFrom(InFlightOperations other) {
     count = other.count;
     System.arraycopy(other.launches, 0, launches, 0, count);
     System.arraycopy(other.members, 0, members, 0, count);

@@ -19,14 +19,14 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Lets through only requests that name this server, come from its own page, and have its token. */
-final class Gatekeeper implements Handler<RoutingContext> {
+final class RequestFilter implements Handler<RoutingContext> {
   private static final Pattern AUTHORITY = Pattern.compile("(?:\\[([^]]+)]|([^:]+))(?::\\d+)?");
   private static final String BEARER = "Bearer ";
 
   private final Set<String> names = new HashSet<>(List.of("localhost", "127.0.0.1", "::1"));
   private final Optional<String> token;
 
-  Gatekeeper(ServerOptions options) {
+  RequestFilter(ServerOptions options) {
     token = options.token();
     Stream.concat(Stream.of(options.bind()), options.hostNames().stream())
         .forEach(name -> names.add(name.toLowerCase(Locale.ROOT)));
@@ -55,7 +55,7 @@ final class Gatekeeper implements Handler<RoutingContext> {
     } else if (request.method().equals(HttpMethod.POST)
         && !header(request, "Content-Type").startsWith("application/json")) {
       // A form on another site can post anything else without asking first.
-      throw new Refusal(Refusal.NOT_JSON, "Send a body of type application/json.");
+      throw new HttpError(HttpError.NOT_JSON, "Send a body of type application/json.");
     } else {
       context.next();
     }
@@ -67,14 +67,14 @@ final class Gatekeeper implements Handler<RoutingContext> {
     Matcher parts = AUTHORITY.matcher(host);
     String name = parts.matches() ? Objects.requireNonNullElse(parts.group(1), parts.group(2)) : "";
     if (!names.contains(name) && !name.equals(request.localAddress().hostAddress())) {
-      throw new Refusal(
-          Refusal.FORBIDDEN, "This server does not go by that Host. Add it with --allow-host.");
+      throw new HttpError(
+          HttpError.FORBIDDEN, "This server does not go by that Host. Add it with --allow-host.");
     }
     String origin = request.getHeader("Origin");
     if (origin != null
         && !origin.equalsIgnoreCase("http://" + host)
         && !origin.equalsIgnoreCase("https://" + host)) {
-      throw new Refusal(Refusal.FORBIDDEN, "Requests from another Origin are refused.");
+      throw new HttpError(HttpError.FORBIDDEN, "Requests from another Origin are refused.");
     }
   }
 
@@ -90,8 +90,9 @@ final class Gatekeeper implements Handler<RoutingContext> {
     String given = context.request().getParam("token", "");
     if (!context.request().path().equals("/") || !isToken(given)) {
       context.response().putHeader("WWW-Authenticate", "Bearer");
-      throw new Refusal(
-          Refusal.NO_TOKEN, "Open /?token=TOKEN, or send the header Authorization: Bearer TOKEN.");
+      throw new HttpError(
+          HttpError.NO_TOKEN,
+          "Open /?token=TOKEN, or send the header Authorization: Bearer TOKEN.");
     }
     context
         .response()

@@ -6,11 +6,11 @@ import java.util.List;
 import java.util.Map;
 
 /** A resolved scenario as dotted keys with YAML values, the form that {@code --set} takes. */
-public final class Settings {
+public final class FlatSettings {
   /** A longer value, such as a list of operations, is nothing to edit in a form. */
   private static final int LONGEST_LIST = 16;
 
-  private Settings() {}
+  private FlatSettings() {}
 
   public static Map<String, String> of(Map<?, ?> scenario) {
     var settings = new LinkedHashMap<String, String>();

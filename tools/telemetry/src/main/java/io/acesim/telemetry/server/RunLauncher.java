@@ -18,21 +18,21 @@ import java.util.concurrent.Semaphore;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** Starts the runs that viewers ask for, each on a thread of its own and inside the fence. */
-final class Launcher {
+/** Starts the runs that viewers ask for, each on its own thread and under the allowlist. */
+final class RunLauncher {
   private static final List<String> BASES = List.of("run", "example", "file", "scenario");
   private static final int LONGEST_NAME = 120;
 
   private record Named(String name, Scenario scenario) {}
 
-  private final Board board;
-  private final Fence fence;
+  private final RunRegistry registry;
+  private final FileAllowlist allowlist;
   private final int maxRuns;
   private final Semaphore places;
 
-  Launcher(Board board, Fence fence, int maxRuns) {
-    this.board = board;
-    this.fence = fence;
+  RunLauncher(RunRegistry registry, FileAllowlist allowlist, int maxRuns) {
+    this.registry = registry;
+    this.allowlist = allowlist;
     this.maxRuns = maxRuns;
     places = new Semaphore(maxRuns);
   }
@@ -41,7 +41,7 @@ final class Launcher {
   int submit(Field request) {
     request.allowOnly(Stream.concat(BASES.stream(), Stream.of("set", "name", "paused")).toList());
     boolean paused = request.find("paused").map(Field::bool).orElse(false);
-    return start(() -> fence.inside(() -> changed(base(request), request)), paused);
+    return start(() -> allowlist.inside(() -> changed(base(request), request)), paused);
   }
 
   /** Runs a scenario that the server already has. */
@@ -51,15 +51,15 @@ final class Launcher {
 
   private int start(Supplier<Named> source, boolean paused) {
     if (!places.tryAcquire()) {
-      throw new Refusal(
-          Refusal.TOO_MANY,
+      throw new HttpError(
+          HttpError.TOO_MANY,
           "No more than %s may run at once. Wait, stop one, or raise --max-runs."
               .formatted(maxRuns));
     }
     boolean started = false;
     try {
       Named named = source.get();
-      LiveRun run = fence.inside(() -> checked(named));
+      LiveRun run = allowlist.inside(() -> checked(named));
       if (paused) {
         run.recording.control(Control.PAUSE);
       }
@@ -67,7 +67,7 @@ final class Launcher {
       thread.setDaemon(true);
       run.startOn(thread);
       started = true;
-      return board.add(run);
+      return registry.add(run);
     } finally {
       if (!started) {
         places.release();
@@ -99,7 +99,7 @@ final class Launcher {
           }
         };
     try {
-      fence.inside(() -> run.recording.run(run.scenario(), leaving));
+      allowlist.inside(() -> run.recording.run(run.scenario(), leaving));
     } catch (InputException | SimulationException | OutOfMemoryError e) {
       // The recording has the message, for the page.
     } finally {
@@ -115,7 +115,7 @@ final class Launcher {
     Field value = request.get(given.get(0));
     return switch (given.get(0)) {
       case "run" -> {
-        ShownRun run = board.get(value.integer(1, Integer.MAX_VALUE));
+        ShownRun run = registry.get(value.integer(1, Integer.MAX_VALUE));
         yield new Named(String.valueOf(run.summary().get("name")), run.scenario());
       }
       case "example" ->
@@ -131,7 +131,7 @@ final class Launcher {
   }
 
   private Scenario parsed(String yaml, String source) {
-    return Scenario.of(YamlReader.parse(yaml, fence.origin(source)));
+    return Scenario.of(YamlReader.parse(yaml, allowlist.origin(source)));
   }
 
   /** Unless it is given a name, a changed run is called by its changes. */
@@ -143,7 +143,7 @@ final class Launcher {
       String key = change.getKey();
       Node value = change.getValue().node();
       if (value instanceof Node.Scalar text) {
-        value = YamlReader.parseValue(text.text(), fence.origin("set " + key));
+        value = YamlReader.parseValue(text.text(), allowlist.origin("set " + key));
       }
       scenario = scenario.with(key, value);
       changes.add(

@@ -13,7 +13,7 @@ import java.util.Map;
  * Finished operations on tracks, in the order they ended. When it is full, short neighbours are
  * merged, so it always covers the whole run.
  */
-public final class Timeline {
+public final class SpanLog {
   /** Collectives that find every earlier lane taken share the last, and overlap there. */
   private static final int LANES = 32;
 
@@ -34,7 +34,7 @@ public final class Timeline {
   private long operations;
   private int generation;
 
-  Timeline(int capacity) {
+  SpanLog(int capacity) {
     this.capacity = capacity;
   }
 

@@ -8,7 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 
 /** The runs on show, oldest first. */
-final class Board {
+final class RunRegistry {
   /** Beyond this, the oldest that a viewer added and that have ended make way. */
   static final int MOST_RUNS = 24;
 
@@ -30,7 +30,7 @@ final class Board {
   synchronized ShownRun get(int id) {
     ShownRun run = runs.get(id);
     if (run == null) {
-      throw new Refusal(Refusal.NOT_FOUND, "There is no run " + id + ".");
+      throw new HttpError(HttpError.NOT_FOUND, "There is no run " + id + ".");
     }
     return run;
   }
@@ -39,14 +39,14 @@ final class Board {
     if (get(id) instanceof LiveRun live) {
       return live;
     }
-    throw new Refusal(Refusal.CONFLICT, "Run " + id + " was read from a file.");
+    throw new HttpError(HttpError.CONFLICT, "Run " + id + " was read from a file.");
   }
 
   /** Stops it too. */
   synchronized void remove(int id) {
     if (!get(id).removable()) {
-      throw new Refusal(
-          Refusal.CONFLICT, "Run " + id + " belongs to the command line; stop it there.");
+      throw new HttpError(
+          HttpError.CONFLICT, "Run " + id + " belongs to the command line; stop it there.");
     } else if (runs.remove(id) instanceof LiveRun live) {
       live.stop();
     }

@@ -4,7 +4,7 @@ import io.acesim.simulator.run.RunObserver;
 import java.util.List;
 
 /** Reads the watched ranks' counters on the simulation's thread, and sends the readings off. */
-final class CounterTap {
+final class CounterSampler {
   /** About 130 ns. Closer readings would slow the start of a cycle-level run. */
   private static final long FINEST_GRID_PS = 1L << 17;
 
@@ -14,8 +14,8 @@ final class CounterTap {
   private static final int WAITING_VALUES = 1 << 19;
 
   final List<WatchedRank> ranks;
-  final OperationTap operations;
-  final Conveyor<Reading> readings;
+  final OperationTracer operations;
+  final BufferPool<Reading> readings;
 
   private final RunObserver.View run;
   private final WatchedRank[] rankArray;
@@ -26,14 +26,14 @@ final class CounterTap {
   /** Set by the reader once it has taken an interval, so that each ends exactly at a reading. */
   private volatile boolean intervalTaken = true;
 
-  CounterTap(RunObserver.View run) {
+  CounterSampler(RunObserver.View run) {
     this.run = run;
     ranks = WatchedRank.choose(run);
     rankArray = ranks.toArray(WatchedRank[]::new);
-    operations = new OperationTap(run, ranks);
+    operations = new OperationTracer(run, ranks);
     int width = ranks.stream().mapToInt(WatchedRank::width).sum();
     int waiting = Math.max(16, Math.min(8 * GRID_LINES, WAITING_VALUES / width));
-    readings = new Conveyor<>(waiting, () -> new Reading(ranks));
+    readings = new BufferPool<>(waiting, () -> new Reading(ranks));
     last = new Reading(ranks);
     startNanos = System.nanoTime();
   }
@@ -84,7 +84,7 @@ final class CounterTap {
     if (endsInterval) {
       intervalTaken = false;
       for (WatchedRank rank : rankArray) {
-        for (LatencyTap latency : rank.latencies) {
+        for (LatencySampler latency : rank.latencies) {
           latency.pass();
         }
       }
