@@ -7,6 +7,7 @@ import java.io.InputStreamReader;
 import java.io.UncheckedIOException;
 import java.net.Proxy;
 import java.net.URI;
+import java.net.URLConnection;
 import java.nio.charset.StandardCharsets;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
@@ -18,7 +19,7 @@ final class Viewer {
       Pattern.compile("\"generation\":(\\d+),\"from\":(\\d+),\"total\":(\\d+)");
   private static final int SPANS_IN_A_REPLY = 10_000;
 
-  private final String address;
+  private final URI address;
   private final CountDownLatch attached = new CountDownLatch(1);
   private final CompletableFuture<Void> following;
   private int generation;
@@ -26,7 +27,7 @@ final class Viewer {
 
   /** Returns once it has had its first event. */
   Viewer(String address) throws InterruptedException {
-    this.address = address;
+    this.address = URI.create(address);
     following = CompletableFuture.runAsync(this::follow, work -> new Thread(work).start());
     attached.await();
   }
@@ -73,9 +74,9 @@ final class Viewer {
   }
 
   private InputStream open(String path) throws IOException {
-    return URI.create(address + "api/" + path)
-        .toURL()
-        .openConnection(Proxy.NO_PROXY)
-        .getInputStream();
+    URLConnection connection =
+        address.resolve("api/" + path).toURL().openConnection(Proxy.NO_PROXY);
+    connection.setRequestProperty("Authorization", address.getQuery().replace("token=", "Bearer "));
+    return connection.getInputStream();
   }
 }

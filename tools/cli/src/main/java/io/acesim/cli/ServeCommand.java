@@ -24,7 +24,7 @@ final class ServeCommand implements Runnable {
       arity = "0..1",
       paramLabel = "DIR",
       description =
-          "Where results and scenarios are (default: the working folder). No file outside it is read.")
+          "Where results and scenarios are (default: the working folder). No hidden file, and none outside it, is read.")
   private Path folder = Path.of(".");
 
   @Option(

@@ -16,14 +16,14 @@ final class Serving {
   @Option(
       names = "--bind",
       paramLabel = "ADDRESS",
-      description = "Serve on this address rather than 127.0.0.1. Any but loopback needs a token.")
+      description = "Serve on this address rather than 127.0.0.1.")
   private String bind = ServerOptions.LOOPBACK;
 
   @Option(
       names = "--token",
       paramLabel = "TEXT",
       description =
-          "What every request must carry. ACESIM_TOKEN does the same, unseen by other users.")
+          "What every request must carry (default: a random one, printed in the address). ACESIM_TOKEN does the same, unseen by other users.")
   private @Nullable String token;
 
   @Option(
@@ -39,12 +39,13 @@ final class Serving {
   private int maxRuns = 2;
 
   Dashboard start(int port, Optional<Path> folder, PrintWriter err) {
-    Optional<String> secret =
+    String secret =
         Optional.ofNullable(token)
             .or(
                 () ->
                     Optional.ofNullable(System.getenv("ACESIM_TOKEN"))
-                        .filter(text -> !text.isEmpty()));
+                        .filter(text -> !text.isEmpty()))
+            .orElseGet(ServerOptions::newToken);
     var dashboard =
         new Dashboard(new ServerOptions(bind, port, secret, hostNames, folder, maxRuns));
     err.println("Dashboard: " + dashboard.address());

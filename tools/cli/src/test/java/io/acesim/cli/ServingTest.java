@@ -27,7 +27,8 @@ class ServingTest {
       command.join(20);
     }
 
-    assertThat(err.toString()).containsPattern("Dashboard: http://127\\.0\\.0\\.1:[1-9]\\d*/");
+    assertThat(err.toString())
+        .containsPattern("Dashboard: http://127\\.0\\.0\\.1:[1-9]\\d*/\\?token=[\\w.~-]{16,}");
     assertThat(out.toString()).contains("\"time_s\"");
     assertThat(status).isNotDone();
     command.interrupt();

@@ -96,14 +96,15 @@ public final class Dashboard implements AutoCloseable {
     return port;
   }
 
-  /** What to open in a browser, with the token if there is one. */
+  String token() {
+    return options.token();
+  }
+
+  /** What to open in a browser, with the token. */
   public String address() {
     String host = options.hostNames().isEmpty() ? options.bind() : options.hostNames().get(0);
-    return "http://%s:%s/%s"
-        .formatted(
-            host.contains(":") ? "[" + host + "]" : host,
-            port,
-            options.token().map(token -> "?token=" + token).orElse(""));
+    return "http://%s:%s/?token=%s"
+        .formatted(host.contains(":") ? "[" + host + "]" : host, port, options.token());
   }
 
   /** Checks a scenario and puts it on show. The caller runs it, through the recording. */

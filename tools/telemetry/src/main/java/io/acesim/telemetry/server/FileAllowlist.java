@@ -12,10 +12,12 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 
 /**
- * The files that a request may cause to be read: those inside the served folder, and those that the
- * command line's own scenarios read. Symbolic links count as where they lead.
+ * The files that a request may cause to be read: those inside the served folder that are not
+ * hidden, and those that the command line's own scenarios read. Symbolic links count as where they
+ * lead.
  */
 final class FileAllowlist {
   private final Optional<Path> folder;
@@ -49,18 +51,38 @@ final class FileAllowlist {
   }
 
   private void check(Path file) {
-    if (!allows(file)) {
-      throw new InputException(
-          folder.isPresent()
-              ? "the file is outside the folder being served."
-              : "this server reads only the files that its command line's scenario does. Use `acesim serve DIR` for others.");
+    Optional<String> refusal = refusal(file);
+    if (refusal.isPresent()) {
+      throw new InputException(refusal.get());
     }
   }
 
   boolean allows(Path file) {
-    return real(file)
-        .filter(real -> granted.contains(real) || folder.filter(real::startsWith).isPresent())
-        .isPresent();
+    return refusal(file).isEmpty();
+  }
+
+  private Optional<String> refusal(Path file) {
+    Optional<Path> real = real(file);
+    if (real.filter(granted::contains).isPresent()) {
+      return Optional.empty();
+    } else if (folder.isEmpty()) {
+      return Optional.of(
+          "this server reads only the files that its command line's scenario does. Use `acesim serve DIR` for others.");
+    } else if (real.isEmpty() || !real.get().startsWith(folder.get())) {
+      return Optional.of("the file is outside the folder being served.");
+    } else if (hidden(real.get(), folder.get())
+        || hidden(file.toAbsolutePath().normalize(), folder.get())) {
+      return Optional.of(
+          "the file is hidden, or in a hidden folder, and the server reads none such. Copy it to a name without a leading dot.");
+    }
+    return Optional.empty();
+  }
+
+  /** Only the names below the served folder count, so that may itself be hidden. */
+  private static boolean hidden(Path file, Path folder) {
+    return file.startsWith(folder)
+        && IntStream.range(folder.getNameCount(), file.getNameCount())
+            .anyMatch(i -> file.getName(i).toString().startsWith("."));
   }
 
   /** Of a missing file, where the last part that exists leads. Empty for a broken link. */

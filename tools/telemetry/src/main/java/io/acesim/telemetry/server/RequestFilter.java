@@ -12,7 +12,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -24,7 +23,7 @@ final class RequestFilter implements Handler<RoutingContext> {
   private static final String BEARER = "Bearer ";
 
   private final Set<String> names = new HashSet<>(List.of("localhost", "127.0.0.1", "::1"));
-  private final Optional<String> token;
+  private final String token;
 
   RequestFilter(ServerOptions options) {
     token = options.token();
@@ -50,7 +49,7 @@ final class RequestFilter implements Handler<RoutingContext> {
             "Content-Security-Policy",
             "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data: blob:; connect-src 'self'; frame-ancestors 'none'");
     requireOwnHostAndOrigin(request);
-    if (token.isPresent() && !carriesToken(request)) {
+    if (!carriesToken(request)) {
       signIn(context);
     } else if (request.method().equals(HttpMethod.POST)
         && !header(request, "Content-Type").startsWith("application/json")) {
@@ -92,7 +91,7 @@ final class RequestFilter implements Handler<RoutingContext> {
       context.response().putHeader("WWW-Authenticate", "Bearer");
       throw new HttpError(
           HttpError.NO_TOKEN,
-          "Open /?token=TOKEN, or send the header Authorization: Bearer TOKEN.");
+          "The token is missing or wrong. Open the address that acesim printed, which ends in ?token=TOKEN, or send the header Authorization: Bearer TOKEN.");
     }
     context
         .response()
@@ -105,8 +104,7 @@ final class RequestFilter implements Handler<RoutingContext> {
 
   private boolean isToken(String given) {
     return MessageDigest.isEqual(
-        given.getBytes(StandardCharsets.UTF_8),
-        token.orElseThrow().getBytes(StandardCharsets.UTF_8));
+        given.getBytes(StandardCharsets.UTF_8), token.getBytes(StandardCharsets.UTF_8));
   }
 
   private static String header(HttpServerRequest request, String name) {

@@ -6,6 +6,8 @@ import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.SecureRandom;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -15,7 +17,7 @@ import java.util.regex.Pattern;
  *
  * @param bind an address or a host name
  * @param port 0 for any that is free
- * @param token what every request must carry; needed unless {@code bind} is loopback
+ * @param token what every request must carry
  * @param hostNames names that requests may call the server by, besides its address and localhost
  * @param folder the only place that submitted scenarios may read files from
  * @param maxRuns how many submitted runs may go on at once
@@ -23,7 +25,7 @@ import java.util.regex.Pattern;
 public record ServerOptions(
     String bind,
     int port,
-    Optional<String> token,
+    String token,
     List<String> hostNames,
     Optional<Path> folder,
     int maxRuns) {
@@ -36,7 +38,7 @@ public record ServerOptions(
       throw new InputException("The port must be from 0 to 65535, found " + port + ".");
     } else if (maxRuns < 1) {
       throw new InputException("--max-runs: must be at least 1, found " + maxRuns + ".");
-    } else if (token.isPresent() && !TOKEN.matcher(token.get()).matches()) {
+    } else if (!TOKEN.matcher(token).matches()) {
       throw new InputException(
           "The token must be 16 to 256 letters, digits or . _ ~ -. Try the output of: openssl rand -hex 16");
     } else if (folder.isPresent() && !Files.isDirectory(folder.get())) {
@@ -44,25 +46,23 @@ public record ServerOptions(
     }
   }
 
-  /** On loopback and any free port, without a token. */
-  public static ServerOptions local(Optional<Path> folder, int maxRuns) {
-    return new ServerOptions(LOOPBACK, 0, Optional.empty(), List.of(), folder, maxRuns);
+  /** 192 random bits. */
+  public static String newToken() {
+    byte[] bytes = new byte[24];
+    new SecureRandom().nextBytes(bytes);
+    return HexFormat.of().formatHex(bytes);
   }
 
-  /** Refuses an address that others can reach, unless there is a token. */
+  /** On loopback and any free port, with a new token. */
+  public static ServerOptions local(Optional<Path> folder, int maxRuns) {
+    return new ServerOptions(LOOPBACK, 0, newToken(), List.of(), folder, maxRuns);
+  }
+
   InetAddress address() {
-    InetAddress address;
     try {
-      address = InetAddress.getAllByName(bind)[0];
+      return InetAddress.getAllByName(bind)[0];
     } catch (UnknownHostException e) {
       throw new InputException("--bind: \"" + bind + "\" is not an address or a known name.");
     }
-    if (!address.isLoopbackAddress() && token.isEmpty()) {
-      throw new InputException(
-          "--bind "
-              + bind
-              + ": other machines could reach this, so it needs a token. Set ACESIM_TOKEN or give --token.");
-    }
-    return address;
   }
 }

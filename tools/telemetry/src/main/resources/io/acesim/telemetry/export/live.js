@@ -102,7 +102,11 @@
     snapshot = JSON.parse(event.data);
     update();
   });
-  events.onerror = () => (connection.hidden = false);
+  events.onerror = () => {
+    connection.hidden = false;
+    // The browser gives up only when it is refused, as by a new process with another token.
+    if (events.readyState === EventSource.CLOSED) connection.textContent = "The server refuses this page. Open the address that it printed.";
+  };
   events.onopen = () => {
     // It may be another process now, with other runs under the same numbers.
     connection.hidden = true;

@@ -27,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -124,6 +125,21 @@ class ApiTest {
                 .results())
         .isNotEmpty()
         .allSatisfy(name -> assertThat(text).contains("# TYPE " + name.group() + " "));
+  }
+
+  @Test
+  void everyGrafanaQueryIsOfOneProcess() {
+    String queries = client.get("/grafana.json").body();
+
+    assertThat(
+            Pattern.compile("acesim_\\w+[^,]*").matcher(queries).results().map(MatchResult::group))
+        .filteredOn(
+            selector ->
+                !selector.endsWith("{instance=\\\"$instance\\\"")
+                    && !selector.endsWith("{instance=\\\"$instance\\\"}"))
+        .as("all but the one that lists the processes")
+        .containsExactly("acesim_simulated_seconds");
+    assertThat(queries).contains("label_values(acesim_simulated_seconds, instance)");
   }
 
   @Test

@@ -53,6 +53,7 @@ record Client(Dashboard dashboard) {
         List.of(
             "Host: localhost:" + dashboard.port(),
             "Connection: close",
+            "Authorization: Bearer " + dashboard.token(),
             "Content-Length: " + body.getBytes(StandardCharsets.UTF_8).length);
     Stream.concat(usual.stream(), Stream.of(headers))
         .forEach(header -> all.put(header.split(":", 2)[0], header));

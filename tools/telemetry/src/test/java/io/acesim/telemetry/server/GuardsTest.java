@@ -27,6 +27,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class GuardsTest {
   private static final String TOKEN = "a-token-for-this-test";
+  private static final String NO_TOKEN = "Authorization: none";
   private static final String OPS = "ops: [{id: k, op: compute, time: 1 ms}]\n";
 
   @TempDir static Path parent;
@@ -35,12 +36,18 @@ class GuardsTest {
 
   @BeforeAll
   static void serve() throws IOException {
-    Path served = Files.createDirectory(parent.resolve("served"));
+    Path served = Files.createDirectory(parent.resolve(".served"));
     Files.writeString(parent.resolve("outside.yaml"), "private-key: private-value\n");
     Files.writeString(served.resolve("ops.yaml"), OPS);
     Files.writeString(served.resolve("machine.yaml"), "preset: ../outside.yaml\n");
     Files.createSymbolicLink(served.resolve("link.yaml"), parent.resolve("outside.yaml"));
     Files.createSymbolicLink(served.resolve("up"), parent);
+    Files.writeString(served.resolve(".env"), "private-key: private-value\n");
+    Files.copy(
+        served.resolve(".env"), Files.createDirectory(served.resolve(".ssh")).resolve("config"));
+    Files.createSymbolicLink(served.resolve("env.yaml"), served.resolve(".env"));
+    Files.createSymbolicLink(served.resolve("ssh"), served.resolve(".ssh"));
+    Files.createSymbolicLink(served.resolve(".ops.yaml"), served.resolve("ops.yaml"));
     dashboard = new Dashboard(ServerOptions.local(Optional.of(served), 1));
     client = new Client(dashboard);
   }
@@ -100,7 +107,7 @@ class GuardsTest {
         "../missing.yaml",
         "link.yaml",
         "up/outside.yaml",
-        "up/served/../outside.yaml",
+        "up/.served/../outside.yaml",
         "ABSOLUTE"
       })
   void noRequestReadsAFileOutsideTheFolder(String named) {
@@ -127,6 +134,42 @@ class GuardsTest {
               assertThat(reply.body()).contains("outside the folder").doesNotContain("private");
             });
     assertThat(client.get("/" + path).body()).doesNotContain("private");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        ".env",
+        "./.env",
+        ".missing",
+        ".ssh/config",
+        "env.yaml",
+        "ssh/config",
+        ".ops.yaml",
+        "up/.served/.env"
+      })
+  void noRequestReadsAHiddenFile(String path) throws IOException {
+    Files.writeString(parent.resolve(".served/names.yaml"), "workload: {file: " + path + "}");
+
+    assertThat(
+            List.of(
+                client.post("/api/open", "path", path),
+                client.post("/api/sweeps", "path", path),
+                client.post("/api/runs", "file", path),
+                client.post("/api/runs", "file", "names.yaml"),
+                client.post(
+                    "/api/runs", "example", "ace-resnet50", "set", Map.of("machine.preset", path)),
+                client.post(
+                    "/api/runs",
+                    "example",
+                    "ace-resnet50",
+                    "set",
+                    Map.of("collectives.msccl", List.of(path)))))
+        .allSatisfy(
+            reply -> {
+              assertThat(reply.status()).isEqualTo(400);
+              assertThat(reply.body()).contains("is hidden").doesNotContain("private");
+            });
   }
 
   @Test
@@ -160,7 +203,7 @@ class GuardsTest {
                       "run",
                       1,
                       "set",
-                      Map.of("workload.file", parent.resolve("served/ops.yaml").toString()))
+                      Map.of("workload.file", parent.resolve(".served/ops.yaml").toString()))
                   .body())
           .contains("reads only the files");
     }
@@ -182,12 +225,7 @@ class GuardsTest {
   void aTokenIsTakenAsAHeaderOrTradedForACookie() {
     var options =
         new ServerOptions(
-            ServerOptions.LOOPBACK,
-            0,
-            Optional.of(TOKEN),
-            List.of("Lab.example"),
-            Optional.empty(),
-            1);
+            ServerOptions.LOOPBACK, 0, TOKEN, List.of("Lab.example"), Optional.empty(), 1);
     try (var guarded = new Dashboard(options)) {
       var viewer = new Client(guarded);
       String cookie = "acesim-" + guarded.port() + "=";
@@ -204,24 +242,25 @@ class GuardsTest {
                   .get("/metrics", "Authorization: Bearer " + TOKEN, "Host: lab.example")
                   .status())
           .isEqualTo(200);
-      assertThat(viewer.get("/?token=" + TOKEN).head())
+      assertThat(viewer.get("/?token=" + TOKEN, NO_TOKEN).head())
           .containsIgnoringCase(cookie + TOKEN)
           .containsIgnoringCase("HttpOnly");
-      assertThat(viewer.get("/api/snapshot", "Cookie: " + cookie + TOKEN).status()).isEqualTo(200);
+      assertThat(viewer.get("/api/snapshot", NO_TOKEN, "Cookie: " + cookie + TOKEN).status())
+          .isEqualTo(200);
     }
   }
 
   @Test
-  void anAddressBeyondLoopbackNeedsAGoodToken() {
-    assertThatThrownBy(
-            new ServerOptions("0.0.0.0", 0, Optional.empty(), List.of(), Optional.empty(), 1)
-                ::address)
-        .isInstanceOf(InputException.class)
-        .hasMessageContaining("needs a token");
+  void everyServerHasAGoodTokenOfItsOwn() {
+    for (String path : List.of("/", "/api/catalog", "/metrics", "/grafana.json", "/report.html")) {
+      assertThat(client.get(path, NO_TOKEN).status()).isEqualTo(401);
+    }
+    assertThat(dashboard.address()).endsWith("/?token=" + dashboard.token());
+    assertThat(ServerOptions.local(Optional.empty(), 1).token()).isNotEqualTo(dashboard.token());
     assertThatThrownBy(
             () ->
                 new ServerOptions(
-                    "0.0.0.0", 0, Optional.of("short"), List.of(), Optional.empty(), 1))
+                    ServerOptions.LOOPBACK, 0, "short", List.of(), Optional.empty(), 1))
         .hasMessageContaining("16 to 256");
   }
 
@@ -229,12 +268,7 @@ class GuardsTest {
   void aPortInUseIsNamed() {
     var options =
         new ServerOptions(
-            ServerOptions.LOOPBACK,
-            dashboard.port(),
-            Optional.empty(),
-            List.of(),
-            Optional.empty(),
-            1);
+            ServerOptions.LOOPBACK, dashboard.port(), TOKEN, List.of(), Optional.empty(), 1);
 
     assertThatThrownBy(() -> new Dashboard(options).close())
         .isInstanceOf(InputException.class)
