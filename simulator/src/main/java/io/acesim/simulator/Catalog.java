@@ -4,7 +4,7 @@ import io.acesim.aceengine.algorithm.Algorithms;
 import io.acesim.aceengine.endpoint.Endpoints;
 import io.acesim.core.InputException;
 import io.acesim.core.Names;
-import io.acesim.core.extension.Additions;
+import io.acesim.core.extension.Context;
 import io.acesim.core.input.Field;
 import io.acesim.core.plugin.Plugin;
 import io.acesim.simulator.scenario.Bundle;
@@ -42,20 +42,24 @@ public final class Catalog {
 
   /** What {@code collectives.algorithm} can name, plugins' included. */
   public static Map<String, String> algorithms() {
-    return Algorithms.descriptions();
+    return Algorithms.descriptions(Context.DEFAULT);
   }
 
   /** The HBM arbiters that plugins have added. */
   public static Map<String, String> arbiters() {
     var arbiters = new LinkedHashMap<String, String>();
-    Additions.arbiters().forEach(each -> arbiters.put(each.name(), each.description()));
+    Context.DEFAULT
+        .additions()
+        .arbiters()
+        .forEach(each -> arbiters.put(each.name(), each.description()));
     return arbiters;
   }
 
   /** What {@code machine.endpoint.kind} can name, plugins' included. */
   public static Map<String, String> endpoints() {
     var endpoints = new LinkedHashMap<String, String>();
-    Endpoints.byName().forEach((name, kind) -> endpoints.put(name, kind.description()));
+    Endpoints.byName(Context.DEFAULT)
+        .forEach((name, kind) -> endpoints.put(name, kind.description()));
     return endpoints;
   }
 
@@ -65,7 +69,7 @@ public final class Catalog {
    * @throws InputException if one of its names is taken
    */
   public static void register(Plugin plugin) {
-    Additions.add(plugin, PluginKeys::taken);
+    Context.DEFAULT.additions().add(plugin, PluginKeys::taken);
   }
 
   /** The JSON Schema of scenarios, as maps, lists, strings and booleans. */

@@ -3,6 +3,7 @@ package io.acesim.simulator;
 import io.acesim.aceengine.endpoint.Endpoints;
 import io.acesim.core.InputException;
 import io.acesim.core.Names;
+import io.acesim.core.extension.Context;
 import io.acesim.core.input.Documents;
 import io.acesim.core.input.Field;
 import io.acesim.core.input.Node;
@@ -131,7 +132,7 @@ public final class Scenario {
     var plain = new Scenario(document.without("compare"), threads);
     Optional<Field> compare = new Field("", document).find("compare");
     if (compare.isEmpty()) {
-      Endpoints.byName()
+      Endpoints.byName(Context.DEFAULT)
           .keySet()
           .forEach(kind -> variants.put(kind, plain.with("machine.endpoint.kind", kind)));
       return variants;
@@ -167,7 +168,7 @@ public final class Scenario {
                     .toList())
         .orElse(
             covers.test("machine.endpoint.kind")
-                ? List.copyOf(Endpoints.byName().keySet())
+                ? List.copyOf(Endpoints.byName(Context.DEFAULT).keySet())
                 : List.of());
   }
 

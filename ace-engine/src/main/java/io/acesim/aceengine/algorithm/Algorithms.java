@@ -2,8 +2,11 @@ package io.acesim.aceengine.algorithm;
 
 import static java.util.Objects.requireNonNull;
 
-import io.acesim.core.extension.Additions;
+import io.acesim.core.extension.Context;
 import io.acesim.core.input.Field;
+import io.acesim.core.key.Key;
+import io.acesim.core.key.Section;
+import io.acesim.core.key.Types;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -22,10 +25,19 @@ public final class Algorithms {
   private static final Map<String, String> STAND_INS =
       Map.of("tree", "double-tree", "nvls", "auto");
 
+  public static final Section KEYS = new Section("collectives");
+  public static final Key<String> ALGORITHM =
+      KEYS.key(
+          "algorithm",
+          Types.openChoice(descriptions(new Context()).keySet()),
+          "how collectives are carried out; acesim list describes the algorithms",
+          "auto",
+          "default");
+
   private Algorithms() {}
 
   /** Each name, a plugin's too, with a line about it. */
-  public static Map<String, String> descriptions() {
+  public static Map<String, String> descriptions(Context context) {
     var descriptions = new LinkedHashMap<String, String>();
     byName().forEach((name, algorithm) -> descriptions.put(name, algorithm.description()));
     descriptions.put(
@@ -34,17 +46,20 @@ public final class Algorithms {
     descriptions.put(
         "nvls",
         "all-reduces in the node's switch, on a machine whose switch can; otherwise as auto");
-    Additions.algorithms().forEach(each -> descriptions.put(each.name(), each.description()));
+    context
+        .additions()
+        .algorithms()
+        .forEach(each -> descriptions.put(each.name(), each.description()));
     return descriptions;
   }
 
   /** The one that the keys under {@code collectives} name. */
-  public static Algorithm read(Field keys) {
-    if (keys.get("algorithm").text().toLowerCase(Locale.ROOT).endsWith(".xml")) {
-      throw keys.get("algorithm").error("an MSCCL file goes in the list collectives.msccl.");
+  public static Algorithm read(Field keys, Context context) {
+    if (ALGORITHM.field(keys).text().toLowerCase(Locale.ROOT).endsWith(".xml")) {
+      throw ALGORITHM.field(keys).error("an MSCCL file goes in the list collectives.msccl.");
     }
-    String name = keys.get("algorithm").choice(descriptions().keySet());
-    return Additions.algorithms().stream()
+    String name = ALGORITHM.field(keys).choice(descriptions(context).keySet());
+    return context.additions().algorithms().stream()
         .filter(each -> each.name().equals(name))
         .findFirst()
         .<Algorithm>map(each -> new DesignedAlgorithm(each, keys))

@@ -3,7 +3,12 @@ package io.acesim.aceengine.algorithm;
 import io.acesim.core.CollectiveKind;
 import io.acesim.core.Names;
 import io.acesim.core.input.Field;
+import io.acesim.core.key.Condition;
+import io.acesim.core.key.Key;
+import io.acesim.core.key.Section;
+import io.acesim.core.key.Types;
 import io.acesim.core.topology.GroupShape;
+import java.nio.file.Path;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -20,25 +25,60 @@ public record Selection(
     Algorithm general,
     Directions directions)
     implements Algorithm {
+  public static final Section KEYS = new Section("collectives");
+
+  private static final Key<Hierarchy> HIERARCHY =
+      KEYS.key(
+          "hierarchy",
+          Types.choice(Hierarchy.class),
+          "how an all-reduce uses several dimensions",
+          "four-phase",
+          "ACE paper (unconfirmed)");
+  private static final Map<CollectiveKind, Key<Algorithm>> PER_DIMENSION = perDimensionKeys();
+  private static final Key<List<Path>> MSCCL =
+      KEYS.key(
+          "msccl",
+          Types.list(Types.FILE),
+          "MSCCL XML files; the first that fits a collective runs it",
+          "[]",
+          "default");
+  private static final Condition WITH_FILES =
+      new Condition(
+          "with files in collectives.msccl",
+          List.of("collectives.msccl"),
+          scenario -> !MSCCL.field(scenario.get("collectives")).items().isEmpty());
+  private static final Key<Boolean> ANY_SIZE =
+      KEYS.only(WITH_FILES)
+          .key(
+              "msccl_any_size",
+              Types.BOOLEAN,
+              "whether those files also run outside their minBytes and maxBytes",
+              "false",
+              "default");
+  private static final Key<Directions> DIRECTIONS =
+      KEYS.key(
+          "directions",
+          Types.choice(Directions.class),
+          "the ways that chunks go round a ring",
+          "both",
+          "default");
+
   /**
    * Lays the keys under {@code collectives} that bear on schedules over the {@code general}
    * algorithm.
    */
   public static Selection read(Field keys, Algorithm general) {
-    Hierarchy hierarchy = keys.get("hierarchy").choice(Hierarchy.class);
+    Hierarchy hierarchy = HIERARCHY.in(keys);
 
     var byKind = new EnumMap<CollectiveKind, Algorithm>(CollectiveKind.class);
-    for (CollectiveKind kind : CollectiveKind.values()) {
-      keys.find("per_dimension")
-          .flatMap(lists -> lists.find(Names.of(kind)))
-          .ifPresent(list -> byKind.put(kind, perDimension(list).with(hierarchy)));
-    }
+    PER_DIMENSION.forEach(
+        (kind, key) -> key.find(keys).ifPresent(rule -> byKind.put(kind, rule.with(hierarchy))));
     return new Selection(
-        keys.get("msccl").items().stream().map(file -> MscclProgram.read(file.file())).toList(),
-        keys.get("msccl_any_size").bool(),
+        MSCCL.in(keys).stream().map(MscclProgram::read).toList(),
+        ANY_SIZE.in(keys),
         byKind,
         general.with(hierarchy),
-        keys.get("directions").choice(Directions.class));
+        DIRECTIONS.in(keys));
   }
 
   /** Whether the user has spelt out any schedule, which a library must then leave as it is. */
@@ -75,6 +115,16 @@ public record Selection(
   @Override
   public List<String> notes(Predicate<Schedule> used) {
     return programs.stream().map(program -> program.note(used.test(program.schedule()))).toList();
+  }
+
+  private static Map<CollectiveKind, Key<Algorithm>> perDimensionKeys() {
+    var keys = new EnumMap<CollectiveKind, Key<Algorithm>>(CollectiveKind.class);
+    var type =
+        Types.of("a list of " + Types.choice(AxisRule.class).range(), Selection::perDimension);
+    for (CollectiveKind kind : CollectiveKind.values()) {
+      keys.put(kind, KEYS.key("per_dimension." + Names.of(kind), type, "overrides the algorithm"));
+    }
+    return keys;
   }
 
   /** The last entry of the list also stands for any dimensions beyond it. */

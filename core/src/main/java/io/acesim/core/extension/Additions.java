@@ -15,33 +15,33 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** All that plugins have added to this process. Safe to use from many threads. */
+/** All that plugins have added to one context. Safe to use from many threads. */
 public final class Additions {
-  private static final List<Addition<EndpointDesign>> ENDPOINTS = new CopyOnWriteArrayList<>();
-  private static final List<Addition<AlgorithmDesign>> ALGORITHMS = new CopyOnWriteArrayList<>();
-  private static final List<Addition<ArbiterDesign>> ARBITERS = new CopyOnWriteArrayList<>();
-  private static final List<Addition<?>> ALL = new CopyOnWriteArrayList<>();
+  private final List<Addition<EndpointDesign>> endpoints = new CopyOnWriteArrayList<>();
+  private final List<Addition<AlgorithmDesign>> algorithms = new CopyOnWriteArrayList<>();
+  private final List<Addition<ArbiterDesign>> arbiters = new CopyOnWriteArrayList<>();
+  private final List<Addition<?>> all = new CopyOnWriteArrayList<>();
 
-  private Additions() {}
+  Additions() {}
 
-  public static List<Addition<EndpointDesign>> endpoints() {
-    return Collections.unmodifiableList(ENDPOINTS);
+  public List<Addition<EndpointDesign>> endpoints() {
+    return Collections.unmodifiableList(endpoints);
   }
 
-  public static List<Addition<AlgorithmDesign>> algorithms() {
-    return Collections.unmodifiableList(ALGORITHMS);
+  public List<Addition<AlgorithmDesign>> algorithms() {
+    return Collections.unmodifiableList(algorithms);
   }
 
-  public static List<Addition<ArbiterDesign>> arbiters() {
-    return Collections.unmodifiableList(ARBITERS);
+  public List<Addition<ArbiterDesign>> arbiters() {
+    return Collections.unmodifiableList(arbiters);
   }
 
-  public static List<Addition<?>> all() {
-    return Collections.unmodifiableList(ALL);
+  public List<Addition<?>> all() {
+    return Collections.unmodifiableList(all);
   }
 
   /** Takes a plugin's additions, refusing one whose name is {@code taken}. */
-  public static synchronized void add(Plugin plugin, Predicate<Addition<?>> taken) {
+  public synchronized void add(Plugin plugin, Predicate<Addition<?>> taken) {
     plugin.register(
         new Registry() {
           @Override
@@ -51,7 +51,7 @@ public final class Additions {
               Function<Settings, EndpointDesign> design,
               Option... keys) {
             keep(
-                ENDPOINTS,
+                endpoints,
                 new Addition<>(Addition.Slot.ENDPOINT, name, description, design, List.of(keys)),
                 taken);
           }
@@ -63,7 +63,7 @@ public final class Additions {
               Function<Settings, AlgorithmDesign> design,
               Option... keys) {
             keep(
-                ALGORITHMS,
+                algorithms,
                 new Addition<>(Addition.Slot.ALGORITHM, name, description, design, List.of(keys)),
                 taken);
           }
@@ -75,7 +75,7 @@ public final class Additions {
               Function<Settings, ArbiterDesign> design,
               Option... keys) {
             keep(
-                ARBITERS,
+                arbiters,
                 new Addition<>(Addition.Slot.ARBITER, name, description, design, List.of(keys)),
                 taken);
           }
@@ -83,11 +83,20 @@ public final class Additions {
   }
 
   /** Forgets them all, so that one test's plugins do not reach another's. */
-  public static synchronized void clear() {
-    List.of(ENDPOINTS, ALGORITHMS, ARBITERS, ALL).forEach(List::clear);
+  public synchronized void clear() {
+    List.of(endpoints, algorithms, arbiters, all).forEach(List::clear);
   }
 
-  private static <T> void keep(
+  Additions copy() {
+    var copy = new Additions();
+    copy.endpoints.addAll(endpoints);
+    copy.algorithms.addAll(algorithms);
+    copy.arbiters.addAll(arbiters);
+    copy.all.addAll(all);
+    return copy;
+  }
+
+  private <T> void keep(
       List<Addition<T>> kind, Addition<T> addition, Predicate<Addition<?>> taken) {
     Stream.concat(Stream.of(addition.name()), addition.options().stream().map(Option::name))
         .filter(name -> !name.matches("[a-z][a-z0-9_-]*"))
@@ -103,6 +112,6 @@ public final class Additions {
           "the name \"" + addition.name() + "\" is taken under " + addition.slot().parent() + ".");
     }
     kind.add(addition);
-    ALL.add(addition);
+    all.add(addition);
   }
 }

@@ -44,6 +44,18 @@ public record Field(String path, Node node) {
     return Optional.ofNullable(mapping().entries().get(key)).map(value -> child(key, value));
   }
 
+  /** The value at a path with dots between its levels. */
+  public Optional<Field> findDotted(String keys) {
+    int dot = keys.indexOf('.');
+    return dot < 0
+        ? find(keys)
+        : find(keys.substring(0, dot)).flatMap(top -> top.findDotted(keys.substring(dot + 1)));
+  }
+
+  public String pathOf(String key) {
+    return path.isEmpty() ? key : path + "." + key;
+  }
+
   public Field get(String key) {
     return find(key).orElseThrow(() -> error("\"" + key + "\" is missing."));
   }
@@ -227,7 +239,7 @@ public record Field(String path, Node node) {
   }
 
   private Field child(String key, Node value) {
-    return new Field(path.isEmpty() ? key : path + "." + key, value);
+    return new Field(pathOf(key), value);
   }
 
   private String found() {

@@ -5,7 +5,7 @@ import io.acesim.core.SimulationException;
 import io.acesim.core.Time;
 import io.acesim.core.Units;
 import io.acesim.core.event.EventLoop;
-import io.acesim.core.extension.Additions;
+import io.acesim.core.extension.Context;
 import io.acesim.core.probe.Probes;
 import io.acesim.simulator.machine.CollectivePolicy;
 import io.acesim.simulator.placement.Group;
@@ -246,7 +246,7 @@ public final class GraphRunner implements Hardware.Listener, RunObserver.View {
         .tally()
         .addCollective(
             collective, weight, loop.nowPs(), soloPs, limit, communicators.finished(collective));
-    if (!Additions.all().isEmpty()) {
+    if (!Context.DEFAULT.additions().all().isEmpty()) {
       PluginCounts.add(collective, placement, collective.tally().counters());
     }
     observer.finished(collective, loop.nowPs(), soloPs);

@@ -11,6 +11,7 @@ import io.acesim.aceengine.library.Protocol;
 import io.acesim.aceengine.library.Wish;
 import io.acesim.core.CollectiveKind;
 import io.acesim.core.Names;
+import io.acesim.core.extension.Context;
 import io.acesim.core.input.Field;
 import io.acesim.core.topology.GroupShape;
 import io.acesim.simulator.machine.Machine;
@@ -39,7 +40,7 @@ record AlgorithmChoice(Algorithm algorithm, Wish wish) {
   }
 
   public static AlgorithmChoice read(Field keys, Machine machine) {
-    Algorithm general = Algorithms.read(keys);
+    Algorithm general = Algorithms.read(keys, Context.DEFAULT);
     Field named = keys.get("algorithm");
     String name = named.text().toLowerCase(Locale.ROOT);
     double inSwitch = machine.switchEfficiency();

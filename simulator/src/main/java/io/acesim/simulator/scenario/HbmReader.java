@@ -3,7 +3,7 @@ package io.acesim.simulator.scenario;
 import io.acesim.core.Traffic;
 import io.acesim.core.Units;
 import io.acesim.core.extension.Addition;
-import io.acesim.core.extension.Additions;
+import io.acesim.core.extension.Context;
 import io.acesim.core.input.Field;
 import io.acesim.memory.Arbitration;
 import io.acesim.memory.HbmConfig;
@@ -19,7 +19,7 @@ final class HbmReader {
   static List<String> arbitrations() {
     return Stream.concat(
             Stream.of("shared", "partitioned", "priority"),
-            Additions.arbiters().stream().map(Addition::name))
+            Context.DEFAULT.additions().arbiters().stream().map(Addition::name))
         .toList();
   }
 
@@ -44,7 +44,7 @@ final class HbmReader {
           default ->
               new Arbitration.Designed(
                   mode,
-                  Additions.arbiters().stream()
+                  Context.DEFAULT.additions().arbiters().stream()
                       .filter(each -> each.name().equals(mode))
                       .findFirst()
                       .orElseThrow()

@@ -1,11 +1,18 @@
 package io.acesim.simulator.scenario;
 
-import io.acesim.core.CollectiveKind;
-import io.acesim.core.Names;
+import io.acesim.aceengine.algorithm.Algorithms;
+import io.acesim.aceengine.algorithm.Selection;
+import io.acesim.aceengine.endpoint.Endpoints;
+import io.acesim.aceengine.library.LibraryReader;
 import io.acesim.core.input.Field;
+import io.acesim.core.input.Node;
+import io.acesim.core.input.Origin;
+import io.acesim.core.key.Key;
+import io.acesim.core.key.Section;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
@@ -13,6 +20,8 @@ import java.util.Set;
 public final class Keys {
   private static final Map<String, String> MEANINGS = new LinkedHashMap<>();
   private static final Map<String, Set<String>> CHILDREN = new HashMap<>();
+
+  static final Map<String, Key<?>> DECLARED = new LinkedHashMap<>();
 
   static {
     key("schema", "the version of the scenario format");
@@ -109,74 +118,12 @@ public final class Keys {
         "machine.hbm.arbitration",
         "shared, partitioned (communication has a fixed share) or priority");
     key("machine.hbm.priority", "priority: the side that goes first, communication or compute");
-    key("machine.endpoint.kind", "what executes collectives: ace, sm, dma or ideal");
-    key("machine.endpoint.launch", "the start-up time of each collective, except with ideal");
-    key("machine.endpoint.bus_bandwidth", "between the chip and its fabric interface, each way");
-    key(
-        "machine.endpoint.bytes_in_flight",
-        "memory requests one DMA or copy engine keeps outstanding; its weight at a busy HBM");
+    declare(Endpoints.KEYS);
+    declare(LibraryReader.KEYS);
     key("machine.endpoint.hbm_bandwidth", "partitioned: communication's share of HBM");
     key(
         "machine.endpoint.hbm_budget",
         "partitioned: what that share counts, reads or reads-and-writes");
-    key(
-        "machine.endpoint.sms",
-        "sm: the units it holds (a library's most channels), or all; dma: the most it borrows to reduce");
-    key(
-        "machine.endpoint.library",
-        "sm: nccl or rccl, which machine.endpoint.channels describes; one of other_libraries; or none for bare kernels");
-    key(
-        "machine.endpoint.other_libraries",
-        "by name: rate, as a share of channels.rate, and start, the time it adds to each collective");
-    key(
-        "machine.endpoint.channels.rate",
-        "library: what one channel moves in a step, with the Simple protocol");
-    key("machine.endpoint.channels.ll_rate", "library: the same with LL, as a share of that");
-    key("machine.endpoint.channels.ll128_rate", "library: the same with LL128");
-    key(
-        "machine.endpoint.channels.store_efficiency",
-        "library: the share of a node link's payload rate that a unit's stores attain");
-    key(
-        "machine.endpoint.channels.knee",
-        "library: how sharply the rate turns from the channels' to the links'; 1 adds their times");
-    key(
-        "machine.endpoint.channels.per_nic",
-        "library: across nodes, the channels for each NIC in use");
-    key(
-        "machine.endpoint.channels.in_switch",
-        "library: the channels used when the switch reduces");
-    key(
-        "machine.endpoint.channels.unit_multiple",
-        "library: computation loses units in multiples of this, where blocks are dealt evenly to so many groups");
-    key(
-        "machine.endpoint.channels.slice",
-        "library: what a channel moves before its peer can begin");
-    key(
-        "machine.endpoint.channels.drift",
-        "library: what each channel stores of its own share before the others keep the links busy meanwhile");
-    key(
-        "machine.endpoint.channels.step",
-        "library: what polling adds to each crossing of a link in a node");
-    key("machine.endpoint.channels.proxy", "library: the host's part in each step that uses a NIC");
-    key(
-        "machine.endpoint.channels.network_start",
-        "library: the extra start-up time of a collective that leaves the node");
-    key(
-        "machine.endpoint.channels.switch_start",
-        "library: the same for one that the switch reduces");
-    key("machine.endpoint.reserve_sms", "sm: whether it holds them even when no collective runs");
-    key(
-        "machine.endpoint.staging",
-        "sm, dma: the chunks that each phase can have in its HBM buffers");
-    key("machine.endpoint.copy_engines", "dma: how many copy engines there are");
-    key("machine.endpoint.copy_bandwidth", "dma: the rate of one copy engine");
-    key("machine.endpoint.sram", "ace: the engine's memory");
-    key("machine.endpoint.sram_split", "ace: how SRAM is divided among phases, residence or paper");
-    key("machine.endpoint.sram_banks", "ace: SRAM banks");
-    key("machine.endpoint.sram_width", "ace: what one bank reads, and writes, in a cycle");
-    key("machine.endpoint.fsms", "ace: state machines, each working on one chunk at a time");
-    key("machine.endpoint.alus", "ace: ALUs");
-    key("machine.endpoint.alu_width", "ace: what one ALU reduces in a cycle");
     key(
         "machine.fabric.growth",
         "how machine.ranks resizes the dimensions: outermost, or even to keep them alike in size");
@@ -220,23 +167,9 @@ public final class Keys {
     key(
         "machine.cost.link_pj_per_byte",
         "the energy to move a byte over one link, by dimension; the last figure serves the rest");
-    key(
-        "collectives.algorithm",
-        "how collectives are carried out; acesim list names the algorithms");
-    key(
-        "collectives.hierarchy",
-        "how an all-reduce uses several dimensions: four-phase, five-phase, three-phase or flat");
+    declare(Algorithms.KEYS);
+    declare(Selection.KEYS);
     key("collectives.protocol", "with a library: auto, ll, ll128 or simple");
-    for (CollectiveKind kind : CollectiveKind.values()) {
-      key(
-          "collectives.per_dimension." + Names.of(kind),
-          "overrides the algorithm: a list of ring, direct, halving-doubling, double-tree or line");
-    }
-    key("collectives.msccl", "MSCCL XML files; the first that fits a collective runs it");
-    key(
-        "collectives.msccl_any_size",
-        "whether those files also run outside their minBytes and maxBytes");
-    key("collectives.directions", "the ways that chunks go round a ring: both, one or by-phase");
     key(
         "collectives.splits",
         "if not 0, the parts of a collective that queue at each dimension, as in ASTRA-sim");
@@ -289,6 +222,24 @@ public final class Keys {
           .entries()
           .forEach((key, child) -> check(child, path.isEmpty() ? key : path + "." + key));
     }
+  }
+
+  private static void declare(Section section) {
+    for (Key<?> key : section.keys()) {
+      key(section.pathOf(key), key.meaning());
+      DECLARED.put(section.pathOf(key), key);
+    }
+  }
+
+  static Node.Mapping withDefaults(Node.Mapping tree) {
+    Origin origin = Origin.named("default");
+    for (var entry : DECLARED.entrySet()) {
+      List<String> path = Trees.path(entry.getKey(), origin);
+      if (!entry.getValue().fallback().isEmpty() && Trees.find(tree, path).isEmpty()) {
+        tree = Trees.with(tree, path, entry.getValue().fallbackAt(origin));
+      }
+    }
+    return tree;
   }
 
   private static void key(String path, String meaning) {

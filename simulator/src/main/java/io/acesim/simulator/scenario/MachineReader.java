@@ -4,6 +4,7 @@ import io.acesim.aceengine.endpoint.Endpoint;
 import io.acesim.aceengine.endpoint.Endpoints;
 import io.acesim.core.Names;
 import io.acesim.core.compute.ComputeConfig;
+import io.acesim.core.extension.Context;
 import io.acesim.core.input.Field;
 import io.acesim.core.topology.Dimension;
 import io.acesim.memory.CacheConfig;
@@ -50,7 +51,7 @@ public final class MachineReader {
     ComputeConfig compute = ComputeReader.read(machine.get("compute"), noc, continuous);
     DramConfig dram = DramReader.read(machine.get("hbm"));
     Field endpointKeys = machine.get("endpoint");
-    Endpoint endpoint = endpoint(endpointKeys, machine.get("compute").get("units"));
+    Endpoint endpoint = Endpoints.read(endpointKeys, compute.units(), Context.DEFAULT);
     Field cacheKeys = machine.get("cache");
     var cache =
         new CacheConfig(
@@ -103,22 +104,6 @@ public final class MachineReader {
         () ->
             new NocConfig(
                 topology, flitBytes, clockHz, channels, bufferFlits, routerCycles, linkCycles));
-  }
-
-  private static Endpoint endpoint(Field keys, Field units) {
-    Field sms = keys.get("sms");
-    Endpoint endpoint =
-        Endpoints.read(
-            sms.text().equalsIgnoreCase("all")
-                ? new Field(keys.path(), keys.mapping().with("sms", units.node()))
-                : keys);
-    int total = units.integer(1, COUNT_LIMIT);
-    if (endpoint.maxUnits() > total) {
-      throw sms.error("the chip has only " + total + " compute units.");
-    } else if (endpoint.reservedUnits() == total) {
-      throw sms.error("reserving all " + total + " compute units leaves none for computation.");
-    }
-    return endpoint;
   }
 
   static double share(Field field) {

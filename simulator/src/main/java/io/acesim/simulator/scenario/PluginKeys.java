@@ -3,7 +3,7 @@ package io.acesim.simulator.scenario;
 import io.acesim.aceengine.algorithm.Algorithms;
 import io.acesim.aceengine.endpoint.Endpoints;
 import io.acesim.core.extension.Addition;
-import io.acesim.core.extension.Additions;
+import io.acesim.core.extension.Context;
 import io.acesim.core.input.Node;
 import io.acesim.core.plugin.Option;
 import java.util.Collection;
@@ -19,7 +19,7 @@ public final class PluginKeys {
   public static boolean taken(Addition<?> addition) {
     Collection<String> choices =
         switch (addition.slot()) {
-          case ENDPOINT -> Endpoints.byName().keySet();
+          case ENDPOINT -> Endpoints.byName(Context.DEFAULT).keySet();
           case ALGORITHM -> Algorithms.byName().keySet();
           case ARBITER -> HbmReader.arbitrations();
         };
@@ -31,7 +31,9 @@ public final class PluginKeys {
   /** Each dotted key and its meaning. */
   static Map<String, String> meanings() {
     var meanings = new LinkedHashMap<String, String>();
-    Additions.all()
+    Context.DEFAULT
+        .additions()
+        .all()
         .forEach(
             each ->
                 each.options()
@@ -46,7 +48,7 @@ public final class PluginKeys {
    * without them.
    */
   static Node.Mapping withDefaults(Node.Mapping scenario) {
-    for (Addition<?> addition : Additions.all()) {
+    for (Addition<?> addition : Context.DEFAULT.additions().all()) {
       boolean chosen =
           Trees.find(scenario, Trees.path(addition.slot().key(), scenario.origin()))
               .filter(

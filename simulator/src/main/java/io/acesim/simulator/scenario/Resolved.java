@@ -47,8 +47,9 @@ public final class Resolved {
         new Field(
             "",
             PluginKeys.withDefaults(
-                Trees.merged(defaults, scenario)
-                    .with("machine", derives ? Derivation.apply(keys) : keys.node())));
+                Keys.withDefaults(
+                    Trees.merged(defaults, scenario)
+                        .with("machine", derives ? Derivation.apply(keys) : keys.node()))));
     if (derives) {
       staleKeys.clear();
     }
@@ -78,6 +79,9 @@ public final class Resolved {
 
   /** What a value's file says of where it comes from, or else where it was set. */
   public String source(String key, Node value) {
+    if (value.origin().source().equals("default") && Keys.DECLARED.containsKey(key)) {
+      return Keys.DECLARED.get(key).source();
+    }
     Field sources = sourcesByFile.get(value.origin().atLine(0));
     String local = key.startsWith("machine.") ? key.substring("machine.".length()) : key;
     return Optional.ofNullable(sources)
@@ -91,6 +95,10 @@ public final class Resolved {
     Node.Mapping base;
     if (preset.isEmpty() || preset.get().text().equalsIgnoreCase(Bundle.BASE_MACHINE)) {
       base = withoutNotes(Bundle.document("machines/" + Bundle.BASE_MACHINE));
+      base =
+          new Field("", Keys.withDefaults(new Node.Mapping(Map.of("machine", base), base.origin())))
+              .get("machine")
+              .mapping();
     } else if (depth == PRESET_DEPTH_LIMIT) {
       throw preset.get().error("presets refer to each other in a circle.");
     } else {

@@ -1,10 +1,5 @@
 collectives:
-  algorithm: auto
-  hierarchy: four-phase
   protocol: auto
-  msccl: []
-  msccl_any_size: false
-  directions: both
   splits: 0
   active_splits: 1
   endpoint_delay: 0 ns
@@ -16,12 +11,7 @@ fidelity: flow
 fold: true
 
 sources:
-  collectives.algorithm: default
-  collectives.hierarchy: ACE paper (unconfirmed)
   collectives.protocol: default
-  collectives.msccl: default
-  collectives.msccl_any_size: default
-  collectives.directions: default
   collectives.splits: default
   collectives.active_splits: default
   collectives.endpoint_delay: default

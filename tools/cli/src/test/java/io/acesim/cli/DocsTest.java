@@ -2,7 +2,7 @@ package io.acesim.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.acesim.core.extension.Additions;
+import io.acesim.core.extension.Context;
 import io.acesim.simulator.scenario.Keys;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -54,7 +54,7 @@ class DocsTest {
     Keys.meanings().entrySet().stream()
         .filter(
             key ->
-                Additions.all().stream()
+                Context.DEFAULT.additions().all().stream()
                     .noneMatch(plugin -> key.getKey().startsWith(plugin.path() + ".")))
         .collect(
             Collectors.groupingBy(

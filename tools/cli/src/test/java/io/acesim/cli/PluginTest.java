@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import io.acesim.core.InputException;
-import io.acesim.core.extension.Additions;
+import io.acesim.core.extension.Context;
 import io.acesim.simulator.Catalog;
 import io.acesim.simulator.PluginJars;
 import io.acesim.simulator.Result;
@@ -61,7 +61,7 @@ class PluginTest {
 
   @AfterEach
   void unload() {
-    Additions.clear();
+    Context.DEFAULT.additions().clear();
   }
 
   private static void tool(String name, String... args) {

@@ -1,6 +1,6 @@
 package io.acesim.planner;
 
-import io.acesim.workloads.keys.Key;
+import io.acesim.core.key.Key;
 import java.util.List;
 
 /**

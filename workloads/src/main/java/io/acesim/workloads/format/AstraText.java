@@ -2,8 +2,8 @@ package io.acesim.workloads.format;
 
 import io.acesim.core.Names;
 import io.acesim.core.input.Field;
+import io.acesim.core.key.Key;
 import io.acesim.workloads.graph.Graph;
-import io.acesim.workloads.keys.Key;
 import io.acesim.workloads.keys.TimedShares;
 import io.acesim.workloads.table.Parallelism;
 import io.acesim.workloads.table.TrainingLoop;

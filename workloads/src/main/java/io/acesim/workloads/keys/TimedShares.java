@@ -2,6 +2,8 @@ package io.acesim.workloads.keys;
 
 import io.acesim.core.compute.Kernel;
 import io.acesim.core.input.Field;
+import io.acesim.core.key.Key;
+import io.acesim.core.key.Types;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
@@ -15,14 +17,14 @@ public record TimedShares(double units, double hbm) {
           "1.0",
           "share of the compute units that a kernel known only by its duration uses",
           ASSUMED,
-          field -> field.number(0, 1));
+          Types.number(0, 1));
   private static final Key<Double> HBM =
       new Key<>(
           "timed.hbm",
           "0.5",
           "share of attainable HBM bandwidth that such a kernel uses",
           ASSUMED,
-          field -> field.number(0, 1));
+          Types.number(0, 1));
 
   /** A workload's own keys, followed by those of the shares. */
   public static List<Key<?>> keysWith(Key<?>... own) {
@@ -37,9 +39,7 @@ public record TimedShares(double units, double hbm) {
   /** These shares, but for any that the {@code timed} key of {@code owner} gives. */
   public TimedShares overriddenBy(Field owner) {
     owner.find("timed").ifPresent(timed -> timed.allowOnly("sm", "hbm"));
-    return new TimedShares(
-        UNITS.given(owner).map(UNITS.parser()).orElse(units),
-        HBM.given(owner).map(HBM.parser()).orElse(hbm));
+    return new TimedShares(UNITS.find(owner).orElse(units), HBM.find(owner).orElse(hbm));
   }
 
   /** A kernel whose bytes, if they are not 0, stand in for the share of HBM. */

@@ -1,7 +1,7 @@
 package io.acesim.workloads.model;
 
 import io.acesim.core.input.Field;
-import io.acesim.workloads.keys.Key;
+import io.acesim.core.key.Key;
 import io.acesim.workloads.program.Optimiser;
 import io.acesim.workloads.program.Program;
 import io.acesim.workloads.program.ProgramBuilder;

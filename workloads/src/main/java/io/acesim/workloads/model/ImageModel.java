@@ -1,6 +1,6 @@
 package io.acesim.workloads.model;
 
-import io.acesim.workloads.keys.Key;
+import io.acesim.core.key.Key;
 import io.acesim.workloads.program.Optimiser;
 import java.util.List;
 

@@ -1,8 +1,8 @@
 package io.acesim.workloads.model;
 
 import io.acesim.core.input.Field;
+import io.acesim.core.key.Key;
 import io.acesim.workloads.graph.Graph;
-import io.acesim.workloads.keys.Key;
 import io.acesim.workloads.program.Training;
 import java.util.List;
 import java.util.Optional;

@@ -3,7 +3,7 @@ package io.acesim.workloads.transformer;
 import io.acesim.core.DataType;
 import io.acesim.core.Names;
 import io.acesim.core.input.Field;
-import io.acesim.workloads.keys.Key;
+import io.acesim.core.key.Key;
 import io.acesim.workloads.program.Recomputation;
 import java.util.List;
 import java.util.Optional;

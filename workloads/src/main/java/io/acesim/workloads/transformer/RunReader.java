@@ -3,7 +3,7 @@ package io.acesim.workloads.transformer;
 import io.acesim.core.DataType;
 import io.acesim.core.InputException;
 import io.acesim.core.input.Field;
-import io.acesim.workloads.keys.Key;
+import io.acesim.core.key.Key;
 import java.util.Optional;
 import java.util.stream.IntStream;
 

@@ -1,7 +1,7 @@
 package io.acesim.workloads.transformer;
 
 import io.acesim.core.input.Field;
-import io.acesim.workloads.keys.Key;
+import io.acesim.core.key.Key;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -2,9 +2,9 @@ package io.acesim.workloads.transformer;
 
 import io.acesim.core.input.Field;
 import io.acesim.core.input.Node;
+import io.acesim.core.key.Key;
 import io.acesim.workloads.graph.Graph;
 import io.acesim.workloads.graph.ModelFacts;
-import io.acesim.workloads.keys.Key;
 import io.acesim.workloads.model.Model;
 import io.acesim.workloads.program.Training;
 import java.util.Comparator;

@@ -52,34 +52,11 @@ endpoint:
   hbm_bandwidth: 128 GB/s
   hbm_budget: reads
   sms: 6
-  reserve_sms: false
-  library: none
-  other_libraries:
-    deepep: {rate: 0.7, start: 45 us}
-    mscclpp-1024: {rate: 0.78}
-    mscclpp-512: {rate: 0.44}
-  channels:
-    rate: 13 GB/s
-    ll_rate: 0.28
-    ll128_rate: 0.76
-    store_efficiency: 0.9
-    knee: 6
-    per_nic: 4
-    in_switch: 16
-    unit_multiple: 1
-    slice: 352 KiB
-    drift: 7.4 MiB
-    step: 600 ns
-    proxy: 2.5 us
-    network_start: 22 us
-    switch_start: 47 us
   staging: 4 MiB
   copy_engines: 6
   copy_bandwidth: 80 GB/s
   sram: 4 MiB
-  sram_split: residence
   sram_banks: 4
-  sram_width: 256 B
   fsms: 16
   alus: 4
   alu_width: 64 B
@@ -159,30 +136,11 @@ sources:
   endpoint.hbm_bandwidth: *paper
   endpoint.hbm_budget: "derived: the paper's 450 and 128 GB/s fill the links only if they count reads"
   endpoint.sms: "ACE paper (unconfirmed): its baseline tuned for communication"
-  endpoint.reserve_sms: "as NCCL does; the paper reserves"
-  endpoint.library: "the paper's units move data as fast as their ports"
-  endpoint.other_libraries: "fitted: DeepEP on H100, and MSCCL++ with 1024 and 512 threads a block on A100"
-  endpoint.channels.rate: &a100 "assumed: about A100's"
-  endpoint.channels.ll_rate: &all fitted once, to the measured collectives of all machines
-  endpoint.channels.ll128_rate: *all
-  endpoint.channels.store_efficiency: *a100
-  endpoint.channels.knee: *all
-  endpoint.channels.per_nic: "assumed: NCCL finds two rings through a NIC and doubles them"
-  endpoint.channels.in_switch: NCCL's logs on H100
-  endpoint.channels.unit_multiple: "any free unit takes the next block"
-  endpoint.channels.slice: *all
-  endpoint.channels.drift: *all
-  endpoint.channels.step: *a100
-  endpoint.channels.proxy: *a100
-  endpoint.channels.network_start: *all
-  endpoint.channels.switch_start: *all
   endpoint.staging: NCCL's buffer for each connection, with the Simple protocol
   endpoint.copy_engines: &copy "assumed: as many, and as fast, as the units they replace"
   endpoint.copy_bandwidth: *copy
   endpoint.sram: *paper
-  endpoint.sram_split: "ours; the paper's rule leaves the outer rings short of chunks"
   endpoint.sram_banks: *paper
-  endpoint.sram_width: "assumed: one packet a cycle"
   endpoint.fsms: *paper
   endpoint.alus: *paper
   endpoint.alu_width: *paper

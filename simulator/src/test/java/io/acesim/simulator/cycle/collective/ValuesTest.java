@@ -8,6 +8,7 @@ import io.acesim.aceengine.algorithm.Algorithms;
 import io.acesim.aceengine.endpoint.Endpoints;
 import io.acesim.core.CollectiveKind;
 import io.acesim.core.Names;
+import io.acesim.core.extension.Context;
 import io.acesim.simulator.run.Tally;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,7 +19,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class ValuesTest {
   /** Every pair of endpoint, algorithm and kind of collective is met. */
   static List<Arguments> everyWay() {
-    List<String> endpoints = List.copyOf(Endpoints.byName().keySet());
+    List<String> endpoints = List.copyOf(Endpoints.byName(Context.DEFAULT).keySet());
     var ways = new ArrayList<Arguments>();
     int turn = 0;
     for (String algorithm : Algorithms.byName().keySet()) {

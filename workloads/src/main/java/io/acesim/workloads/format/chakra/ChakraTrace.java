@@ -1,6 +1,7 @@
 package io.acesim.workloads.format.chakra;
 
 import io.acesim.core.input.Field;
+import io.acesim.core.key.Key;
 import io.acesim.workloads.format.Annotations;
 import io.acesim.workloads.format.Remarks;
 import io.acesim.workloads.format.WorkloadFile;
@@ -16,7 +17,6 @@ import io.acesim.workloads.graph.Graph;
 import io.acesim.workloads.graph.GraphCheck;
 import io.acesim.workloads.graph.Op;
 import io.acesim.workloads.graph.Work;
-import io.acesim.workloads.keys.Key;
 import io.acesim.workloads.keys.TimedShares;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -2,6 +2,7 @@ package io.acesim.workloads.format.kineto;
 
 import io.acesim.core.InputException;
 import io.acesim.core.input.Field;
+import io.acesim.core.key.Key;
 import io.acesim.workloads.format.Remarks;
 import io.acesim.workloads.format.WorkloadFile;
 import io.acesim.workloads.format.WorkloadFormat;
@@ -10,7 +11,6 @@ import io.acesim.workloads.format.trace.RankFiles;
 import io.acesim.workloads.format.trace.RankPrograms;
 import io.acesim.workloads.format.trace.RankStep;
 import io.acesim.workloads.graph.Graph;
-import io.acesim.workloads.keys.Key;
 import io.acesim.workloads.keys.TimedShares;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -2,8 +2,8 @@ package io.acesim.workloads.format.kineto;
 
 import io.acesim.core.Time;
 import io.acesim.core.input.Field;
+import io.acesim.core.key.Key;
 import io.acesim.workloads.format.Remarks;
-import io.acesim.workloads.keys.Key;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;

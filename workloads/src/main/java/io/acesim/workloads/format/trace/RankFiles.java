@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.acesim.core.input.Field;
 import io.acesim.core.input.Origin;
 import io.acesim.core.input.TextFiles;
-import io.acesim.workloads.keys.Key;
+import io.acesim.core.key.Key;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
