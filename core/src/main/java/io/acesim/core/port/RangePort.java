@@ -7,7 +7,7 @@ import io.acesim.core.Traffic;
  * its last byte has arrived or been stored.
  */
 public interface RangePort {
-  void read(Range range, Traffic owner, int handler, long payload);
+  void read(AddressRange range, Traffic owner, int handler, long payload);
 
-  void write(Range range, Traffic owner, int handler, long payload);
+  void write(AddressRange range, Traffic owner, int handler, long payload);
 }

@@ -35,7 +35,7 @@ final class HbmQueues implements DramClient {
   private final @Nullable Partition partition;
   private final IntFunction<Access> accesses;
   private final Consumer<Access> done;
-  private final @Nullable Umpire umpire;
+  private final @Nullable PluginArbiter arbiter;
   private final int dataArrived;
   private final int burstBytes;
   private final double burstPs;
@@ -70,7 +70,7 @@ final class HbmQueues implements DramClient {
         arbitration instanceof Arbitration.Partitioned share
             ? new Partition(share.bytesPerSecond(), lineBytes, loop, this)
             : null;
-    umpire = arbitration instanceof Arbitration.Designed plugin ? new Umpire(plugin) : null;
+    arbiter = arbitration instanceof Arbitration.Designed plugin ? new PluginArbiter(plugin) : null;
     dataArrived = loop.register((nowPs, id) -> finishRead(accesses.apply((int) id), nowPs));
     int channels = config.channels();
     burstBytes = config.burstBytes();
@@ -100,7 +100,7 @@ final class HbmQueues implements DramClient {
     underWay++;
     access.queuedPs = loop.nowPs();
     bytesByOwner[access.owner.ordinal()] += access.bytes;
-    if (umpire != null) {
+    if (arbiter != null) {
       enqueue(access, access.owner == Traffic.COMMUNICATION);
     } else if (partition == null) {
       enqueue(
@@ -135,15 +135,15 @@ final class HbmQueues implements DramClient {
     access.burstsToServe = access.burstsToOffer;
     access.dataPs = 0;
     (first ? urgent : ordinary)[access.channel].add(access);
-    if ((first && umpire == null) || !refused[access.channel]) {
+    if ((first && arbiter == null) || !refused[access.channel]) {
       roomFreed(access.channel);
     }
   }
 
   void offer(Probes probes, long mostInFlight) {
     usage.offer(Probes.HBM, probes);
-    if (umpire != null) {
-      umpire.offer(probes);
+    if (arbiter != null) {
+      arbiter.offer(probes);
     }
     for (int index = 0; index < urgent.length; index++) {
       int channel = index;
@@ -164,13 +164,13 @@ final class HbmQueues implements DramClient {
   @Override
   public void roomFreed(int channel) {
     refused[channel] =
-        !((umpire == null || arbitrate(umpire, channel))
+        !((arbiter == null || arbitrate(arbiter, channel))
             && drain(urgent[channel])
             && drain(ordinary[channel]));
   }
 
   /** Lets a plugin choose while both sides wait. Returns false once the controller is full. */
-  private boolean arbitrate(Umpire judge, int channel) {
+  private boolean arbitrate(PluginArbiter plugin, int channel) {
     while (true) {
       Access compute = ordinary[channel].peek();
       Access communication = urgent[channel].peek();
@@ -179,7 +179,7 @@ final class HbmQueues implements DramClient {
       }
       // A choice stands until its request is in, so that the plugin is asked once for each.
       if (!compute.chosen && !communication.chosen) {
-        judge.choose(channel, compute, communication, loop.nowPs()).chosen = true;
+        plugin.choose(channel, compute, communication, loop.nowPs()).chosen = true;
       }
       if (!offerFirst(compute.chosen ? ordinary[channel] : urgent[channel])) {
         return false;

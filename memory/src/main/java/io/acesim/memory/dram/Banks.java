@@ -13,7 +13,7 @@ final class Banks {
 
   private final int channel;
   private final CommandLog log;
-  private final Gaps gaps;
+  private final CommandSpacing gaps;
   private final boolean closesAfterAccess;
   private final int groupShift;
   private final int stackIdShift;
@@ -40,7 +40,7 @@ final class Banks {
   private long busPrechargeAt;
   private long busRefreshAt;
 
-  Banks(DramConfig config, Gaps gaps, int channel, CommandLog log) {
+  Banks(DramConfig config, CommandSpacing gaps, int channel, CommandLog log) {
     Organisation shape = config.device().organisation();
     this.channel = channel;
     this.log = log;

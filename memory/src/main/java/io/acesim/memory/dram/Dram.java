@@ -27,14 +27,14 @@ public final class Dram {
   private final DramCounters counters;
   private final int favouredOwner;
   private final Controller[] controllers;
-  private final Alarms alarms;
+  private final ChannelWakeups wakeups;
   private final int[] stepping;
 
   // By channel: the cycle of its next step, and the writes that it has yet to serve.
   private final long[] stepAt;
   private final int[] writesLeft;
 
-  // Each is a power of two less one, so that the alarms of different channels coincide.
+  // Each is a power of two less one, so that the wake-ups of different channels coincide.
   private final int readLagCycles;
   private final int writeLagCycles;
 
@@ -42,7 +42,7 @@ public final class Dram {
   private long nextCycle;
   private long nextEdgePs;
 
-  // The earliest alarm, and which of the coming 64 cycles have an event in the loop.
+  // The earliest wake-up, and which of the coming 64 cycles have an event in the loop.
   private long dueCycle = Controller.NEVER;
   private long duePs = EventLoop.NEVER;
   private long scheduledCycles;
@@ -66,7 +66,7 @@ public final class Dram {
     decoder = new AddressDecoder(config);
     counters = new DramCounters(config);
     favouredOwner = config.priority().map(Traffic::ordinal).orElse(-1);
-    alarms = new Alarms(channels);
+    wakeups = new ChannelWakeups(channels);
     stepping = new int[channels];
     stepAt = new long[channels];
     Arrays.fill(stepAt, Controller.NEVER);
@@ -75,7 +75,7 @@ public final class Dram {
     completedPs = new long[completedTokens.length];
     freedChannels = new int[channels];
     controllers = new Controller[channels];
-    var gaps = new Gaps(config.device());
+    var gaps = new CommandSpacing(config.device());
     readLagCycles = lagWithin(gaps.readToDataEnd);
     writeLagCycles = lagWithin(Math.min(gaps.readToDataEnd, gaps.writeToDataEnd));
     Arrays.setAll(
@@ -163,7 +163,7 @@ public final class Dram {
 
   private void wakeInTime(int channel) {
     long cycle = deadline(channel);
-    alarms.wakeBy(channel, cycle, nextCycle);
+    wakeups.wakeBy(channel, cycle, nextCycle);
     if (cycle < dueCycle && nextCycle < dueCycle) {
       scheduleEarliest();
     }
@@ -184,13 +184,13 @@ public final class Dram {
     freedCount = 0;
   }
 
-  /** Moves the clock to now, and runs the channels whose alarm is for this instant. */
+  /** Moves the clock to now, and runs the channels whose wake-up is for this instant. */
   private void catchUp(long nowPs) {
     boolean due = nowPs == duePs;
     nextCycle = due ? dueCycle + 1 : clock.cycleAfter(nowPs);
     nextEdgePs = clock.edgePs(nextCycle);
     if (due) {
-      int count = alarms.take(dueCycle, stepping);
+      int count = wakeups.take(dueCycle, stepping);
       for (int i = 0; i < count; i++) {
         int channel = stepping[i];
         advance(channel);
@@ -198,7 +198,7 @@ public final class Dram {
           freedChannels[freedCount++] = channel;
         }
         if (stepAt[channel] != Controller.NEVER) {
-          alarms.set(channel, deadline(channel), nextCycle);
+          wakeups.set(channel, deadline(channel), nextCycle);
         }
       }
       scheduleEarliest();
@@ -206,7 +206,7 @@ public final class Dram {
   }
 
   private void scheduleEarliest() {
-    dueCycle = alarms.earliest(nextCycle);
+    dueCycle = wakeups.earliest(nextCycle);
     if (dueCycle == Controller.NEVER) {
       duePs = EventLoop.NEVER;
       return;

@@ -59,7 +59,7 @@ public final class HbmProbe {
   private final ProbeStream[] streams;
 
   private int lastServed;
-  private long alarmPs = -1;
+  private long wakeupPs = -1;
 
   // The streams that no channel has refused, and the others in a linked list for each channel.
   private final long[] unblocked;
@@ -164,8 +164,8 @@ public final class HbmProbe {
   }
 
   private void offerAgainAt(long timePs) {
-    if (timePs != alarmPs) {
-      alarmPs = timePs;
+    if (timePs != wakeupPs) {
+      wakeupPs = timePs;
       loop.schedule(timePs, handler, 0);
     }
   }

@@ -20,7 +20,7 @@ final class RandomDrive {
   RandomDrive(DramConfig config, long seed, boolean everyCycle) {
     this.config = config;
     random = new SplittableRandom(seed);
-    var banks = new Banks(config, new Gaps(config.device()), 0, checker);
+    var banks = new Banks(config, new CommandSpacing(config.device()), 0, checker);
     controller = Controller.of(config, banks, (requests, slot, dataEndCycle, rowHit) -> served++);
     long end = 5L * config.device().cycles(Timing.REFI) / 2;
     long wakeAt = Controller.NEVER;

@@ -31,7 +31,7 @@ final class Channels {
   private final DelayLine creditsOnWires;
   private long creditedCycle;
 
-  Channels(NocConfig config, Wiring wiring) {
+  Channels(NocConfig config, NocLinks wiring) {
     int links = wiring.links();
     vcBits = Integer.SIZE - Integer.numberOfLeadingZeros(config.virtualChannels() - 1);
     count = links << vcBits;

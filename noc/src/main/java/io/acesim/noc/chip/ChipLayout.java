@@ -14,18 +14,18 @@ public final class ChipLayout {
   private static final double[] UNIT_WEIGHTS = {1 - 1e-6, 1e-6, 2.0 / 3, 1.0 / 3};
 
   private final NocConfig config;
-  private final Grid grid;
+  private final NodeGeometry geometry;
   private final int[] unitNodes;
   private final int[] sliceNodes;
   private final int[] interfaceNodes;
 
   public ChipLayout(NocConfig config, int units, int slices, int interfacePorts) {
-    NocConfig.requireWithin("compute units", units, 1, Grid.MAX_NODES);
-    NocConfig.requireWithin("cache slices", slices, 1, Grid.MAX_NODES);
-    NocConfig.requireWithin("interface ports", interfacePorts, 0, Grid.MAX_NODES);
+    NocConfig.requireWithin("compute units", units, 1, NodeGeometry.MAX_NODES);
+    NocConfig.requireWithin("cache slices", slices, 1, NodeGeometry.MAX_NODES);
+    NocConfig.requireWithin("interface ports", interfacePorts, 0, NodeGeometry.MAX_NODES);
     this.config = config;
-    grid = Grid.fitting(config.topology(), units + slices + interfacePorts);
-    boolean[] taken = new boolean[grid.nodes()];
+    geometry = NodeGeometry.fitting(config.topology(), units + slices + interfacePorts);
+    boolean[] taken = new boolean[geometry.nodes()];
     sliceNodes = spread(slices, taken);
     interfaceNodes = spread(interfacePorts, taken);
     unitNodes = spread(units, taken);
@@ -37,7 +37,7 @@ public final class ChipLayout {
 
   /** The network's size, with any nodes that only fill the grid. */
   public int nodes() {
-    return grid.nodes();
+    return geometry.nodes();
   }
 
   int units() {
@@ -66,13 +66,13 @@ public final class ChipLayout {
 
   /** The mean unloaded one-way latency of a one-flit packet between a unit and a slice. */
   public double meanLatencyCycles() {
-    if (grid.isCrossbar()) {
+    if (geometry.isCrossbar()) {
       return config.unloadedCycles(1, 1, 1);
     }
     long routers = 0;
     for (int unit : unitNodes) {
       for (int slice : sliceNodes) {
-        routers += grid.routersVisited(unit, slice);
+        routers += geometry.routersVisited(unit, slice);
       }
     }
     long pairs = (long) units() * slices();
@@ -85,13 +85,13 @@ public final class ChipLayout {
    */
   public List<LinkLoad> busiestLinks() {
     List<LinkLoad> links = new ArrayList<>();
-    double[] unitReads = LinkShares.of(grid, sliceNodes, unitNodes);
-    double[] interfaceReads = LinkShares.of(grid, sliceNodes, interfaceNodes);
+    double[] unitReads = LinkShares.of(geometry, sliceNodes, unitNodes);
+    double[] interfaceReads = LinkShares.of(geometry, sliceNodes, interfaceNodes);
     for (int link : busiest(unitReads, interfaceReads)) {
       links.add(new LinkLoad(unitReads[link], 0, interfaceReads[link], 0));
     }
-    double[] unitWrites = LinkShares.of(grid, unitNodes, sliceNodes);
-    double[] interfaceWrites = LinkShares.of(grid, interfaceNodes, sliceNodes);
+    double[] unitWrites = LinkShares.of(geometry, unitNodes, sliceNodes);
+    double[] interfaceWrites = LinkShares.of(geometry, interfaceNodes, sliceNodes);
     for (int link : busiest(unitWrites, interfaceWrites)) {
       links.add(new LinkLoad(0, unitWrites[link], 0, interfaceWrites[link]));
     }
@@ -124,14 +124,14 @@ public final class ChipLayout {
         free[freeCount++] = node;
       }
     }
-    int columns = grid.columns();
+    int columns = geometry.columns();
     int[] inColumn = new int[columns];
     int[] nodes = new int[count];
     for (int i = 0; i < count; i++) {
       int ideal = free[(2 * i + 1) * freeCount / (2 * count)];
       int rowStart = ideal - ideal % columns;
       int column =
-          grid.rows() == 1 ? ideal : emptiestColumn(rowStart, ideal % columns, inColumn, taken);
+          geometry.rows() == 1 ? ideal : emptiestColumn(rowStart, ideal % columns, inColumn, taken);
       inColumn[column]++;
       nodes[i] = rowStart + column;
       taken[nodes[i]] = true;

@@ -10,17 +10,17 @@ final class LinkShares {
   private static final int ALONG_Y = 4;
   private static final int LINKS_PER_NODE = 6;
 
-  private final Grid grid;
+  private final NodeGeometry geometry;
   private final double[] shares;
 
-  private LinkShares(Grid grid) {
-    this.grid = grid;
-    this.shares = new double[grid.nodes() * LINKS_PER_NODE];
+  private LinkShares(NodeGeometry geometry) {
+    this.geometry = geometry;
+    this.shares = new double[geometry.nodes() * LINKS_PER_NODE];
   }
 
   /** By link, when every source sends equally to every destination. */
-  static double[] of(Grid grid, int[] sources, int[] destinations) {
-    var links = new LinkShares(grid);
+  static double[] of(NodeGeometry geometry, int[] sources, int[] destinations) {
+    var links = new LinkShares(geometry);
     if (sources.length > 0 && destinations.length > 0) {
       links.add(sources, destinations);
     }
@@ -34,11 +34,11 @@ final class LinkShares {
     for (int destination : destinations) {
       shares[destination * LINKS_PER_NODE + EJECTION] = 1.0 / destinations.length;
     }
-    if (grid.isCrossbar()) {
+    if (geometry.isCrossbar()) {
       return;
     }
     double share = 1.0 / sources.length / destinations.length;
-    int columns = grid.columns();
+    int columns = geometry.columns();
     for (int source : sources) {
       for (int destination : destinations) {
         int column = destination % columns;
@@ -49,10 +49,10 @@ final class LinkShares {
   }
 
   private void addLeg(int axis, int firstNode, int from, int to, double share) {
-    int size = axis == ALONG_X ? grid.columns() : grid.rows();
-    int stride = axis == ALONG_X ? 1 : grid.columns();
-    int steps = grid.steps(from, to, size);
-    int ways = grid.isTie(steps, size) ? 2 : 1;
+    int size = axis == ALONG_X ? geometry.columns() : geometry.rows();
+    int stride = axis == ALONG_X ? 1 : geometry.columns();
+    int steps = geometry.steps(from, to, size);
+    int ways = geometry.isTie(steps, size) ? 2 : 1;
     for (int way = 0; way < ways; way++, steps = -steps) {
       for (int step = 0; step != steps; step += Integer.signum(steps)) {
         int node = firstNode + stride * Math.floorMod(from + step, size);

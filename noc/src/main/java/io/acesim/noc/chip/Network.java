@@ -25,8 +25,8 @@ public final class Network {
   private final int handler;
   private final Receiver receiver;
   private final double periodPs;
-  private final Grid grid;
-  private final Wiring wiring;
+  private final NodeGeometry geometry;
+  private final NocLinks wiring;
   private final Channels channels;
   private final Packets packets;
   private final Sources sources;
@@ -49,12 +49,12 @@ public final class Network {
     this.loop = loop;
     this.receiver = receiver;
     periodPs = Time.PS_PER_SECOND / config.clockHz();
-    grid = Grid.fitting(config.topology(), nodes);
-    wiring = new Wiring(grid, config.virtualChannels(), seed);
+    geometry = NodeGeometry.fitting(config.topology(), nodes);
+    wiring = new NocLinks(geometry, config.virtualChannels(), seed);
     channels = new Channels(config, wiring);
     packets = channels.packets;
     sources = new Sources(config, wiring, channels);
-    ejected = new DelayLine(config.exitCycles(), grid.nodes());
+    ejected = new DelayLine(config.exitCycles(), geometry.nodes());
     routers = new Routers(config, wiring, channels, ejected);
     Arrays.setAll(statistics, owner -> new TrafficStatistics(config));
     measuredFromPs = loop.nowPs();
@@ -65,8 +65,8 @@ public final class Network {
    * Queues a packet at its source as of the first clock edge from now. The token is the caller's.
    */
   public void send(int source, int destination, int flits, Traffic owner, int token) {
-    Objects.checkIndex(source, grid.nodes());
-    Objects.checkIndex(destination, grid.nodes());
+    Objects.checkIndex(source, geometry.nodes());
+    Objects.checkIndex(destination, geometry.nodes());
     if (flits < 1) {
       throw new IllegalArgumentException("a packet needs a flit, got " + flits);
     }
@@ -169,7 +169,7 @@ public final class Network {
         packets.flits[packet],
         cycle - packets.createdCycle[packet],
         cycle - packets.injectedCycle[packet],
-        grid.routersVisited(source, destination));
+        geometry.routersVisited(source, destination));
     packets.discard(packet);
     inFlight--;
     receiver.receive(nowPs, source, destination, OWNERS[owner], token);

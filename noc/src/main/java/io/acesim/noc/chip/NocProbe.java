@@ -24,7 +24,7 @@ public record NocProbe(
 
   public NocProbe {
     NocConfig.requireWithin("packet flits", packetFlits, 1, MAX_PACKET_FLITS);
-    int filled = Grid.fitting(config.topology(), nodes).nodes();
+    int filled = NodeGeometry.fitting(config.topology(), nodes).nodes();
     if (filled != nodes) {
       throw new InputException(
           nodes + " nodes do not fill a near-square grid; the next size that does is " + filled);
@@ -67,7 +67,7 @@ public record NocProbe(
   private static final class Run {
     private final NocProbe probe;
     private final double load;
-    private final Grid grid;
+    private final NodeGeometry geometry;
     private final EventLoop loop = new EventLoop();
     private final Network network;
     private final SplittableRandom random;
@@ -77,7 +77,7 @@ public record NocProbe(
     Run(NocProbe probe, double load) {
       this.probe = probe;
       this.load = load;
-      grid = Grid.fitting(probe.config.topology(), probe.nodes);
+      geometry = NodeGeometry.fitting(probe.config.topology(), probe.nodes);
       random = new SplittableRandom(probe.seed);
       network =
           new Network(
@@ -107,7 +107,7 @@ public record NocProbe(
         if (random.nextDouble() < probability) {
           offeredPackets++;
           if (network.packetsQueued(node) < LONGEST_SOURCE_QUEUE) {
-            int destination = probe.pattern.destination(grid, node, random);
+            int destination = probe.pattern.destination(geometry, node, random);
             network.send(node, destination, probe.packetFlits, Traffic.COMPUTE, 0);
           }
         }

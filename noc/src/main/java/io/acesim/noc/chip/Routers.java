@@ -7,7 +7,7 @@ import java.util.Arrays;
  * an empty router costs a few bits of a word.
  */
 final class Routers implements ChannelAllocator.Matches {
-  private final Wiring wiring;
+  private final NocLinks wiring;
   private final Channels channels;
   private final Packets packets;
   private final ChannelAllocator channelAllocator;
@@ -32,7 +32,7 @@ final class Routers implements ChannelAllocator.Matches {
   private final int[] freeVcs;
 
   /** Packets are put in {@code ejected} under the cycle in which their tail reaches the node. */
-  Routers(NocConfig config, Wiring wiring, Channels channels, DelayLine ejected) {
+  Routers(NocConfig config, NocLinks wiring, Channels channels, DelayLine ejected) {
     this.wiring = wiring;
     this.channels = channels;
     this.ejected = ejected;

@@ -4,7 +4,7 @@ package io.acesim.noc.chip;
  * Each node's queue of packets, which enter one at a time, taking the injection channels in turn.
  */
 final class Sources {
-  private final Wiring wiring;
+  private final NocLinks wiring;
   private final Channels channels;
   private final Packets packets;
   private final int vcs;
@@ -14,7 +14,7 @@ final class Sources {
   private final int[] channelInUse;
   private final int[] flitsLeft;
 
-  Sources(NocConfig config, Wiring wiring, Channels channels) {
+  Sources(NocConfig config, NocLinks wiring, Channels channels) {
     this.wiring = wiring;
     this.channels = channels;
     packets = channels.packets;

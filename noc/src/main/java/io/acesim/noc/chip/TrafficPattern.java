@@ -17,9 +17,9 @@ public enum TrafficPattern {
   /** Uniform, with an added weight of a quarter of the nodes on node 0. */
   HOTSPOT;
 
-  int destination(Grid grid, int source, SplittableRandom random) {
-    int nodes = grid.nodes();
-    int columns = grid.columns();
+  int destination(NodeGeometry geometry, int source, SplittableRandom random) {
+    int nodes = geometry.nodes();
+    int columns = geometry.columns();
     return switch (this) {
       case UNIFORM -> random.nextInt(nodes);
       case TRANSPOSE -> {
@@ -27,7 +27,7 @@ public enum TrafficPattern {
         yield source / side + source % side * side;
       }
       case BIT_COMPLEMENT -> nodes - 1 - source;
-      case NEIGHBOUR -> (source + 1) % columns + (source / columns + 1) % grid.rows() * columns;
+      case NEIGHBOUR -> (source + 1) % columns + (source / columns + 1) % geometry.rows() * columns;
       case HOTSPOT -> Math.max(0, random.nextInt(nodes + nodes / 4) - nodes / 4);
     };
   }

@@ -1,6 +1,6 @@
 package io.acesim.noc.fabric;
 
-import io.acesim.core.port.Pace;
+import io.acesim.core.port.SerialResource;
 import java.util.List;
 import java.util.PriorityQueue;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +21,7 @@ final class Link {
   final double psPerByte;
   final long latencyPs;
   final long places;
-  final Pace pace = new Pace();
+  final SerialResource wire = new SerialResource();
 
   /** Free places in the far buffer, as this end knows them. */
   long credits;
@@ -31,7 +31,7 @@ final class Link {
 
   boolean hasNews;
 
-  private final List<PriorityQueue<Leg>> waitingByNeed =
+  private final List<PriorityQueue<Hop>> waitingByNeed =
       List.of(new PriorityQueue<>(), new PriorityQueue<>(), new PriorityQueue<>());
 
   Link(double psPerByte, long latencyPs, int packetBytes) {
@@ -41,18 +41,18 @@ final class Link {
     credits = places;
   }
 
-  void add(Leg leg, long packets) {
-    if (leg.packetsWaiting == 0) {
-      waitingByNeed.get(leg.placesNeeded).add(leg);
+  void add(Hop hop, long packets) {
+    if (hop.packetsWaiting == 0) {
+      waitingByNeed.get(hop.placesNeeded).add(hop);
     }
-    leg.packetsWaiting += packets;
+    hop.packetsWaiting += packets;
   }
 
   /** Takes a packet of the oldest message that has room ahead, if any has. */
-  @Nullable Leg takePacket() {
-    Leg oldest = null;
+  @Nullable Hop takePacket() {
+    Hop oldest = null;
     for (int need = TO_END; need <= TO_ENTER && (need == TO_END || need <= credits); need++) {
-      Leg first = waitingByNeed.get(need).peek();
+      Hop first = waitingByNeed.get(need).peek();
       if (first != null && (oldest == null || first.compareTo(oldest) < 0)) {
         oldest = first;
       }

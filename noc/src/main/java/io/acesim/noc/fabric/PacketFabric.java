@@ -24,8 +24,8 @@ public final class PacketFabric implements FabricPort {
   private final Runnable onNews;
   private final Link[] links;
   private final List<int[]> routes = new ArrayList<>();
-  private final List<Leg> legs = new ArrayList<>();
-  private final ArrayDeque<Leg> spareLegs = new ArrayDeque<>();
+  private final List<Hop> hops = new ArrayList<>();
+  private final ArrayDeque<Hop> spareHops = new ArrayDeque<>();
   private final int[] linksWithNews;
   private int newsCount;
   private final int linkFreed;
@@ -51,7 +51,7 @@ public final class PacketFabric implements FabricPort {
             .toArray(Link[]::new);
     linksWithNews = new int[links.length];
     linkFreed = loop.register((nowPs, link) -> note((int) link));
-    packetArrived = loop.register((nowPs, leg) -> arrive(legs.get((int) leg)));
+    packetArrived = loop.register((nowPs, hop) -> arrive(hops.get((int) hop)));
     creditReturned = loop.register((nowPs, link) -> credit((int) link));
   }
 
@@ -79,25 +79,25 @@ public final class PacketFabric implements FabricPort {
       int route, long bytes, long grant, long order, int left, int arrived, long payload) {
     int[] path = routes.get(route);
     long packets = Math.max(1, (bytes + packetBytes - 1) / packetBytes);
-    Leg next = null;
-    for (int hop = path.length - 1; hop >= 0; hop--) {
-      Leg leg = spareLeg();
-      leg.link = path[hop];
-      leg.hop = hop;
-      leg.upstream = hop == 0 ? -1 : path[hop - 1];
-      leg.placesNeeded = placesNeeded(path, hop);
-      leg.next = next;
-      leg.grant = grant;
-      leg.order = order;
-      leg.bytesLeft = bytes;
-      leg.packetsLeft = packets;
-      leg.leftHandler = left;
-      leg.arrivedHandler = arrived;
-      leg.payload = payload;
-      next = leg;
-      if (hop == 0) {
-        links[leg.link].add(leg, packets);
-        note(leg.link);
+    Hop next = null;
+    for (int index = path.length - 1; index >= 0; index--) {
+      Hop hop = spareHop();
+      hop.link = path[index];
+      hop.index = index;
+      hop.upstream = index == 0 ? -1 : path[index - 1];
+      hop.placesNeeded = placesNeeded(path, index);
+      hop.next = next;
+      hop.grant = grant;
+      hop.order = order;
+      hop.bytesLeft = bytes;
+      hop.packetsLeft = packets;
+      hop.leftHandler = left;
+      hop.arrivedHandler = arrived;
+      hop.payload = payload;
+      next = hop;
+      if (index == 0) {
+        links[hop.link].add(hop, packets);
+        note(hop.link);
       }
     }
   }
@@ -108,9 +108,9 @@ public final class PacketFabric implements FabricPort {
     while (newsCount > 0) {
       Link link = links[linksWithNews[--newsCount]];
       link.hasNews = false;
-      Leg leg;
-      while (link.pace.isFree(nowPs) && (leg = link.takePacket()) != null) {
-        transmit(link, leg, nowPs);
+      Hop hop;
+      while (link.wire.isFree(nowPs) && (hop = link.takePacket()) != null) {
+        transmit(link, hop, nowPs);
       }
     }
   }
@@ -125,7 +125,7 @@ public final class PacketFabric implements FabricPort {
               new Probes.Load(
                   Probes.FABRIC,
                   port,
-                  owner -> owner == Traffic.COMMUNICATION ? link.pace.busyPs(loop.nowPs()) : 0));
+                  owner -> owner == Traffic.COMMUNICATION ? link.wire.busyPs(loop.nowPs()) : 0));
       if (holdsBack(machineRank * fabric.ports() + port)) {
         probes
             .levels()
@@ -136,12 +136,12 @@ public final class PacketFabric implements FabricPort {
     }
   }
 
-  private int placesNeeded(int[] path, int hop) {
-    if (hop == path.length - 1 || !holdsBack(path[hop])) {
+  private int placesNeeded(int[] path, int index) {
+    if (index == path.length - 1 || !holdsBack(path[index])) {
       return Link.TO_END;
     }
     boolean continues =
-        hop > 0 && fabric.dimensionOf(path[hop - 1]) == fabric.dimensionOf(path[hop]);
+        index > 0 && fabric.dimensionOf(path[index - 1]) == fabric.dimensionOf(path[index]);
     return continues ? Link.TO_CONTINUE : Link.TO_ENTER;
   }
 
@@ -154,34 +154,34 @@ public final class PacketFabric implements FabricPort {
         && fabric.topology().dimensions().get(0).wiring() != Dimension.Wiring.GRAPH;
   }
 
-  private void transmit(Link link, Leg leg, long nowPs) {
-    long bytes = Math.min(packetBytes, leg.bytesLeft);
-    leg.bytesLeft -= bytes;
-    boolean last = --leg.packetsLeft == 0;
-    long endPs = link.pace.occupy(nowPs, bytes * link.psPerByte);
-    loop.schedule(endPs, linkFreed, leg.link);
-    if (leg.upstream >= 0) {
-      Link upstream = links[leg.upstream];
+  private void transmit(Link link, Hop hop, long nowPs) {
+    long bytes = Math.min(packetBytes, hop.bytesLeft);
+    hop.bytesLeft -= bytes;
+    boolean last = --hop.packetsLeft == 0;
+    long endPs = link.wire.occupy(nowPs, bytes * link.psPerByte);
+    loop.schedule(endPs, linkFreed, hop.link);
+    if (hop.upstream >= 0) {
+      Link upstream = links[hop.upstream];
       upstream.buffered--;
-      loop.schedule(endPs + upstream.latencyPs, creditReturned, leg.upstream);
+      loop.schedule(endPs + upstream.latencyPs, creditReturned, hop.upstream);
     } else if (last) {
-      loop.schedule(endPs, leg.leftHandler, leg.payload);
+      loop.schedule(endPs, hop.leftHandler, hop.payload);
     }
-    if (leg.next != null) {
+    if (hop.next != null) {
       link.credits--;
-      loop.schedule(endPs + link.latencyPs, packetArrived, leg.next.id);
+      loop.schedule(endPs + link.latencyPs, packetArrived, hop.next.id);
     } else if (last) {
-      loop.schedule(endPs + link.latencyPs, leg.arrivedHandler, leg.payload);
+      loop.schedule(endPs + link.latencyPs, hop.arrivedHandler, hop.payload);
     }
     if (last) {
-      spareLegs.push(leg);
+      spareHops.push(hop);
     }
   }
 
-  private void arrive(Leg leg) {
-    links[leg.upstream].buffered++;
-    links[leg.link].add(leg, 1);
-    note(leg.link);
+  private void arrive(Hop hop) {
+    links[hop.upstream].buffered++;
+    links[hop.link].add(hop, 1);
+    note(hop.link);
   }
 
   private void credit(int link) {
@@ -197,12 +197,12 @@ public final class PacketFabric implements FabricPort {
     }
   }
 
-  private Leg spareLeg() {
-    if (!spareLegs.isEmpty()) {
-      return spareLegs.pop();
+  private Hop spareHop() {
+    if (!spareHops.isEmpty()) {
+      return spareHops.pop();
     }
-    var leg = new Leg(legs.size());
-    legs.add(leg);
-    return leg;
+    var hop = new Hop(hops.size());
+    hops.add(hop);
+    return hop;
   }
 }

@@ -72,12 +72,12 @@ class ChipLayoutTest {
     int[] all = IntStream.range(0, 64).toArray();
     // A quarter of all traffic crosses the middle each way, on 8 links, or on 16 with wrap-around.
     assertThat(
-            Arrays.stream(LinkShares.of(Grid.fitting(NocTopology.MESH, 64), all, all))
+            Arrays.stream(LinkShares.of(NodeGeometry.fitting(NocTopology.MESH, 64), all, all))
                 .max()
                 .orElseThrow())
         .isCloseTo(0.25 / 8, within(1e-12));
     assertThat(
-            Arrays.stream(LinkShares.of(Grid.fitting(NocTopology.TORUS, 64), all, all))
+            Arrays.stream(LinkShares.of(NodeGeometry.fitting(NocTopology.TORUS, 64), all, all))
                 .max()
                 .orElseThrow())
         .isCloseTo(0.25 / 16, within(1e-12));

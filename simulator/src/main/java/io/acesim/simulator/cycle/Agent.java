@@ -3,7 +3,7 @@ package io.acesim.simulator.cycle;
 import io.acesim.core.Time;
 import io.acesim.core.Traffic;
 import io.acesim.core.event.EventLoop;
-import io.acesim.core.port.Range;
+import io.acesim.core.port.AddressRange;
 import io.acesim.core.port.RangePort;
 import java.util.ArrayDeque;
 
@@ -15,7 +15,7 @@ final class Agent implements RangePort {
   /** A range on its way. Jobs are pooled, and linked into their agent's queue. */
   static final class Job {
     final Agent agent;
-    final Range range = new Range();
+    final AddressRange range = new AddressRange();
     boolean write;
     Traffic owner = Traffic.COMPUTE;
     int handler;
@@ -52,12 +52,12 @@ final class Agent implements RangePort {
   }
 
   @Override
-  public void read(Range range, Traffic owner, int handler, long payload) {
+  public void read(AddressRange range, Traffic owner, int handler, long payload) {
     add(range, false, owner, handler, payload);
   }
 
   @Override
-  public void write(Range range, Traffic owner, int handler, long payload) {
+  public void write(AddressRange range, Traffic owner, int handler, long payload) {
     add(range, true, owner, handler, payload);
   }
 
@@ -73,7 +73,7 @@ final class Agent implements RangePort {
     issue();
   }
 
-  private void add(Range range, boolean write, Traffic owner, int handler, long payload) {
+  private void add(AddressRange range, boolean write, Traffic owner, int handler, long payload) {
     if (range.bytes() == 0) {
       loop.schedule(loop.nowPs(), handler, payload);
       return;
@@ -116,7 +116,7 @@ final class Agent implements RangePort {
 
   /** Sends a job's next request, and returns its size. */
   private int request(Job job) {
-    Range range = job.range;
+    AddressRange range = job.range;
     long left = range.bytes() - job.issuedBytes;
     long address;
     int bytes;

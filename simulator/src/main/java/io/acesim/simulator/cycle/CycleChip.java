@@ -3,9 +3,9 @@ package io.acesim.simulator.cycle;
 import io.acesim.core.Traffic;
 import io.acesim.core.compute.cycle.UnitArray;
 import io.acesim.core.event.EventLoop;
+import io.acesim.core.port.AddressRange;
 import io.acesim.core.port.EndpointPorts;
 import io.acesim.core.port.MemoryPort;
-import io.acesim.core.port.Range;
 import io.acesim.core.port.RangePort;
 import io.acesim.core.probe.Probes;
 import io.acesim.memory.dram.Dram;
@@ -25,7 +25,7 @@ final class CycleChip implements EndpointPorts {
   /** An endpoint's port. It never reads a byte twice, so every step's traffic reaches HBM. */
   private final class Streams implements MemoryPort {
     private final Supplier<RangePort> port;
-    private final Range range = new Range();
+    private final AddressRange range = new AddressRange();
     private long readAddress = region();
     private long writeAddress = region();
 

@@ -11,7 +11,7 @@ import io.acesim.core.compute.KernelPlan;
 import io.acesim.core.compute.cycle.RunningKernel;
 import io.acesim.core.compute.cycle.TileProgram;
 import io.acesim.core.event.EventLoop;
-import io.acesim.core.port.Range;
+import io.acesim.core.port.AddressRange;
 import io.acesim.memory.CacheConfig;
 import io.acesim.memory.HbmConfig;
 import io.acesim.noc.chip.ChipLayout;
@@ -128,7 +128,7 @@ public record Efficiencies(HbmConfig.Efficiency hbm, long hbmLatencyPs, double n
         loop.register(
             (nowPs, unused) ->
                 agent.read(
-                    new Range()
+                    new AddressRange()
                         .set(addresses.nextLong(1L << 24) * memory.lineBytes(), memory.lineBytes()),
                     Traffic.COMPUTE,
                     ignored,

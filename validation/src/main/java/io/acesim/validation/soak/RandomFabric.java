@@ -13,32 +13,32 @@ import java.util.stream.IntStream;
 
 /** The keys of {@code machine.fabric} for a grid or a graph, and the links that they describe. */
 final class RandomFabric {
-  private final Dice dice;
+  private final SeededRandom random;
   private final Map<String, Object> keys = new LinkedHashMap<>();
   private final double efficiency;
-  private final Wiring wiring;
+  private final ReferenceFabric wiring;
 
   /** The switch of the first dimension that each rank hangs from, if it has one. */
   private final Map<Integer, Integer> nodeSwitches = new HashMap<>();
 
-  RandomFabric(Dice dice, int mostRanks) {
-    this.dice = dice;
-    efficiency = dice.pick(1.0, 0.94, 0.7);
+  RandomFabric(SeededRandom random, int mostRanks) {
+    this.random = random;
+    efficiency = random.pick(1.0, 0.94, 0.7);
     keys.put("efficiency", efficiency);
     keys.put("network_efficiency", efficiency);
-    if (dice.oneIn(7)) {
-      wiring = new Wiring(dice.between(2, Math.min(12, mostRanks)));
+    if (random.oneIn(7)) {
+      wiring = new ReferenceFabric(random.between(2, Math.min(12, mostRanks)));
       graph();
       return;
     }
     var sizes = new ArrayList<Integer>();
     int ranks = 1;
-    for (int left = dice.between(1, 3); left > 0; left--) {
-      int size = dice.between(left == 1 && ranks == 1 ? 2 : 1, Math.min(9, mostRanks / ranks));
+    for (int left = random.between(1, 3); left > 0; left--) {
+      int size = random.between(left == 1 && ranks == 1 ? 2 : 1, Math.min(9, mostRanks / ranks));
       sizes.add(size);
       ranks *= size;
     }
-    wiring = new Wiring(ranks);
+    wiring = new ReferenceFabric(ranks);
     grid(sizes);
   }
 
@@ -46,7 +46,7 @@ final class RandomFabric {
     return keys;
   }
 
-  Wiring wiring() {
+  ReferenceFabric wiring() {
     return wiring;
   }
 
@@ -63,11 +63,11 @@ final class RandomFabric {
     }
     keys.put("dimensions", dimensions);
     int node = sizes.get(0);
-    if (node > 1 && dice.oneIn(5)) {
-      int lower = node * dice.between(0, wiring.ranks() / node - 1) + dice.between(0, node - 2);
-      int from = lower + dice.between(0, 1);
+    if (node > 1 && random.oneIn(5)) {
+      int lower = node * random.between(0, wiring.ranks() / node - 1) + random.between(0, node - 2);
+      int from = lower + random.between(0, 1);
       int to = 2 * lower + 1 - from;
-      int gigabytes = dice.pick(1, 10);
+      int gigabytes = random.pick(1, 10);
       keys.put(
           "links",
           List.of(Documents.map("from", from, "to", to, "bandwidth", gigabytes + " GB/s")));
@@ -76,9 +76,9 @@ final class RandomFabric {
   }
 
   private Map<String, Object> dimension(int size, int stride, boolean first) {
-    String topology = dice.pick("ring", "ring", "switch", "switch", "full", "mesh");
-    int gigabytes = first ? dice.pick(50, 200, 450) : dice.pick(12, 25, 50);
-    int latencyNs = dice.pick(0, 70, 500, 2000);
+    String topology = random.pick("ring", "ring", "switch", "switch", "full", "mesh");
+    int gigabytes = first ? random.pick(50, 200, 450) : random.pick(12, 25, 50);
+    int latencyNs = random.pick(0, 70, 500, 2000);
     Map<String, Object> dimension =
         Documents.map(
             "topology",
@@ -90,10 +90,10 @@ final class RandomFabric {
             "latency",
             latencyNs + " ns");
     boolean switched = topology.equals("switch");
-    int sharers = switched && dice.oneIn(3) ? dice.divisorOf(stride) : 1;
+    int sharers = switched && random.oneIn(3) ? random.divisorOf(stride) : 1;
     var tiers = new ArrayList<Dimension.Tier>();
-    while (switched && tiers.size() < 2 && dice.oneIn(3)) {
-      tiers.add(new Dimension.Tier(dice.between(2, 3), dice.between(1, 4), latencyNs * 1000L));
+    while (switched && tiers.size() < 2 && random.oneIn(3)) {
+      tiers.add(new Dimension.Tier(random.between(2, 3), random.between(1, 4), latencyNs * 1000L));
     }
     if (switched) {
       dimension.put("ranks_per_link", sharers);
@@ -175,21 +175,24 @@ final class RandomFabric {
 
   /** A one-way cycle through all nodes, so that each can reach each, and more links at random. */
   private void graph() {
-    int nodes = wiring.ranks() + dice.between(0, 3);
+    int nodes = wiring.ranks() + random.between(0, 3);
     IntStream.range(wiring.ranks(), nodes)
-        .forEach(unused -> wiring.addSwitch(dice.some(2, wiring.ranks())));
-    List<Integer> cycle = dice.some(nodes, nodes);
+        .forEach(unused -> wiring.addSwitch(random.some(2, wiring.ranks())));
+    List<Integer> cycle = random.some(nodes, nodes);
     var ends = new LinkedHashSet<List<Integer>>();
     IntStream.range(0, nodes)
         .forEach(place -> ends.add(List.of(cycle.get(place), cycle.get((place + 1) % nodes))));
-    IntStream.range(0, dice.between(0, 3 * nodes)).forEach(unused -> ends.add(dice.some(2, nodes)));
+    IntStream.range(0, random.between(0, 3 * nodes))
+        .forEach(unused -> ends.add(random.some(2, nodes)));
     var entries = new ArrayList<Map<String, Object>>();
     for (List<Integer> pair : ends) {
-      int gigabytes = dice.pick(8, 25, 100);
-      int latencyNs = dice.pick(50, 1000);
+      int gigabytes = random.pick(8, 25, 100);
+      int latencyNs = random.pick(50, 1000);
       wiring
           .links()
-          .add(new Wiring.Link(pair.get(0), pair.get(1), bytesPerPs(gigabytes), latencyNs * 1000L));
+          .add(
+              new ReferenceFabric.Link(
+                  pair.get(0), pair.get(1), bytesPerPs(gigabytes), latencyNs * 1000L));
       entries.add(
           Documents.map(
               "from",

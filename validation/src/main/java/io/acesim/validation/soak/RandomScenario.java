@@ -17,18 +17,18 @@ public final class RandomScenario {
   /** Seeds that are a multiple of this run at the cycle fidelity. */
   static final int CYCLE_EVERY = 20;
 
-  private final Dice dice;
+  private final SeededRandom random;
   private final boolean cycle;
   private final RandomFabric fabric;
   private final RandomWorkload workload;
   private final String yaml;
 
   public RandomScenario(long seed) {
-    dice = new Dice(seed);
+    random = new SeededRandom(seed);
     cycle = seed % CYCLE_EVERY == 0;
-    fabric = new RandomFabric(dice, cycle ? 8 : dice.pick(12, 24, 64));
+    fabric = new RandomFabric(random, cycle ? 8 : random.pick(12, 24, 64));
     workload =
-        new RandomWorkload(dice, fabric.wiring().ranks(), cycle ? 60_000 : 100_000_000, !cycle);
+        new RandomWorkload(random, fabric.wiring().ranks(), cycle ? 60_000 : 100_000_000, !cycle);
     Map<String, Object> collectives = collectives();
     yaml =
         Documents.yaml(
@@ -40,7 +40,7 @@ public final class RandomScenario {
                 "workload",
                 workload.keys(),
                 "overlap",
-                !dice.oneIn(6),
+                !random.oneIn(6),
                 "fidelity",
                 cycle ? "cycle" : "flow"));
   }
@@ -54,7 +54,7 @@ public final class RandomScenario {
     return cycle;
   }
 
-  Wiring wiring() {
+  ReferenceFabric wiring() {
     return fabric.wiring();
   }
 
@@ -70,54 +70,57 @@ public final class RandomScenario {
     Map<String, Object> keys =
         Documents.map(
             "algorithm",
-            dice.oneIn(4) ? "auto" : dice.pickFrom(algorithms),
+            random.oneIn(4) ? "auto" : random.pickFrom(algorithms),
             "order",
-            dice.pick("lifo", "fifo"));
-    sometimes(keys, "hierarchy", Names.of(dice.pick(Hierarchy.values())));
-    sometimes(keys, "directions", Names.of(dice.pick(Directions.values())));
-    sometimes(keys, "protocol", dice.pick("ll", "ll128", "simple"));
+            random.pick("lifo", "fifo"));
+    sometimes(keys, "hierarchy", Names.of(random.pick(Hierarchy.values())));
+    sometimes(keys, "directions", Names.of(random.pick(Directions.values())));
+    sometimes(keys, "protocol", random.pick("ll", "ll128", "simple"));
     // Small chunks let the small buffers at cycle fill the endpoint's queues.
     keys.put(
         "chunk",
-        cycle ? dice.pick("1 KiB", "4 KiB", "64 KiB") : dice.pick("16 KiB", "64 KiB", "64 KiB"));
-    sometimes(keys, "message", dice.pick("2 KiB", "64 KiB"));
-    if (dice.oneIn(10)) {
+        cycle
+            ? random.pick("1 KiB", "4 KiB", "64 KiB")
+            : random.pick("16 KiB", "64 KiB", "64 KiB"));
+    sometimes(keys, "message", random.pick("2 KiB", "64 KiB"));
+    if (random.oneIn(10)) {
       keys.put(
           "per_dimension",
           Documents.map(
-              Names.of(dice.pick(CollectiveKind.values())),
+              Names.of(random.pick(CollectiveKind.values())),
               Stream.generate(
-                      () -> dice.pick("ring", "direct", "halving-doubling", "double-tree", "line"))
+                      () ->
+                          random.pick("ring", "direct", "halving-doubling", "double-tree", "line"))
                   .limit(3)
                   .toList()));
     }
-    if (dice.oneIn(8)) {
+    if (random.oneIn(8)) {
       keys.putAll(
           Documents.map(
               "splits",
-              dice.between(1, 5),
+              random.between(1, 5),
               "active_splits",
-              dice.between(1, 3),
+              random.between(1, 3),
               "endpoint_delay",
-              dice.pick("0 ns", "10 ns")));
+              random.pick("0 ns", "10 ns")));
     }
     return keys;
   }
 
   private Map<String, Object> machine(Map<String, Object> collectives) {
     String preset =
-        dice.oneIn(2)
+        random.oneIn(2)
             ? "ace-2021"
-            : dice.pick(
+            : random.pick(
                 "dgx2-v100", "dgx-a100", "dgx-h100", "dgx-b200", "mi300x", "tpu-v3", "tpu-v4");
     Map<String, Object> endpoint =
-        Documents.map("kind", dice.pickFrom(Catalog.endpoints().keySet()));
+        Documents.map("kind", random.pickFrom(Catalog.endpoints().keySet()));
     sometimes(
         endpoint,
         "sram",
-        dice.pick(
+        random.pick(
             cycle && "1 KiB".equals(collectives.get("chunk")) ? "16 KiB" : "1 MiB", "16 MiB"));
-    if (dice.oneIn(5)) {
+    if (random.oneIn(5)) {
       // That split needs much room where links differ, and rightly refuses less.
       endpoint.putAll(
           Documents.map(
@@ -126,25 +129,25 @@ public final class RandomScenario {
               "sram",
               String.valueOf(collectives.get("chunk")).replace("KiB", "MiB")));
     }
-    sometimes(endpoint, "fsms", dice.pick(5, 8, 64));
+    sometimes(endpoint, "fsms", random.pick(5, 8, 64));
     sometimes(endpoint, "staging", "128 KiB");
     sometimes(endpoint, "copy_engines", 1);
     sometimes(endpoint, "hbm_budget", "reads-and-writes");
     if (!preset.startsWith("tpu")) {
-      sometimes(endpoint, "sms", dice.pick(1, 2, 24));
+      sometimes(endpoint, "sms", random.pick(1, 2, 24));
       sometimes(endpoint, "reserve_sms", true);
     }
-    if (collectives.containsKey("splits") || dice.oneIn(6)) {
+    if (collectives.containsKey("splits") || random.oneIn(6)) {
       endpoint.put("library", "none");
     }
     var hbm =
         Documents.map(
             "arbitration",
-            dice.pick("shared", "shared", "partitioned", "priority"),
+            random.pick("shared", "shared", "partitioned", "priority"),
             "priority",
-            dice.pick("compute", "communication"));
+            random.pick("compute", "communication"));
     if (!Catalog.arbiters().isEmpty()) {
-      sometimes(hbm, "arbitration", dice.pickFrom(Catalog.arbiters().keySet()));
+      sometimes(hbm, "arbitration", random.pickFrom(Catalog.arbiters().keySet()));
     }
     var links = new LinkedHashMap<>(fabric.keys());
     if ("nvls".equals(collectives.get("algorithm"))) {
@@ -153,26 +156,26 @@ public final class RandomScenario {
     Map<String, Object> machine =
         Documents.map("preset", preset, "endpoint", endpoint, "hbm", hbm, "fabric", links);
     if (preset.equals("ace-2021")) {
-      sometimes(machine, "noc", Documents.map("topology", dice.pick("mesh", "torus", "ring")));
+      sometimes(machine, "noc", Documents.map("topology", random.pick("mesh", "torus", "ring")));
     }
-    if (dice.oneIn(5)) {
+    if (random.oneIn(5)) {
       int ranks = wiring().ranks();
       Map<String, Object> unlike =
-          dice.pickFrom(
+          random.pickFrom(
               List.of(
                   Documents.map("slowdown", 1.3),
                   Documents.map("preset", "dgx-a100", "endpoint", Documents.map("library", "none")),
                   Documents.map(
                       "endpoint",
-                      Documents.map("kind", dice.pickFrom(Catalog.endpoints().keySet())))));
-      unlike.put("ranks", dice.some(dice.oneIn(2) ? 1 : dice.between(1, ranks), ranks));
+                      Documents.map("kind", random.pickFrom(Catalog.endpoints().keySet())))));
+      unlike.put("ranks", random.some(random.oneIn(2) ? 1 : random.between(1, ranks), ranks));
       machine.put("unlike", List.of(unlike));
     }
     return machine;
   }
 
   private void sometimes(Map<String, Object> keys, String key, Object value) {
-    if (dice.oneIn(5)) {
+    if (random.oneIn(5)) {
       keys.put(key, value);
     }
   }

@@ -17,23 +17,24 @@ import java.util.stream.Stream;
 
 /** The keys of a {@code workload}, and the collectives that they ask for. */
 final class RandomWorkload {
-  private final Dice dice;
+  private final SeededRandom random;
   private final int ranks;
   private final long mostBytes;
   private final Map<String, Double> bytesByKind = new TreeMap<>();
   private final Map<String, Object> keys;
 
   /** Only if it may be {@code lengthy} is it ever a model, a steady state or one long loop. */
-  RandomWorkload(Dice dice, int ranks, long mostBytes, boolean lengthy) {
-    this.dice = dice;
+  RandomWorkload(SeededRandom random, int ranks, long mostBytes, boolean lengthy) {
+    this.random = random;
     this.ranks = ranks;
     this.mostBytes = mostBytes;
-    int sort = lengthy && ranks <= 16 ? dice.between(0, 19) : -1;
+    int sort = lengthy && ranks <= 16 ? random.between(0, 19) : -1;
     keys =
         switch (sort) {
           case 0 -> transformer();
           case 1 ->
-              Documents.map("steady_state", true, "ops", chained(ops("op", dice.between(1, 4), 1)));
+              Documents.map(
+                  "steady_state", true, "ops", chained(ops("op", random.between(1, 4), 1)));
           case 2, 3 ->
               Documents.map(
                   "ops",
@@ -46,8 +47,8 @@ final class RandomWorkload {
                           "count",
                           5,
                           "ops",
-                          chained(ops("op", dice.between(1, 4), 5)))));
-          default -> Documents.map("ops", ops("op", dice.between(1, 9), 1));
+                          chained(ops("op", random.between(1, 4), 5)))));
+          default -> Documents.map("ops", ops("op", random.between(1, 9), 1));
         };
   }
 
@@ -63,8 +64,8 @@ final class RandomWorkload {
   }
 
   private Map<String, Object> transformer() {
-    int tp = dice.divisorOf(ranks);
-    int pp = dice.divisorOf(ranks / tp);
+    int tp = random.divisorOf(ranks);
+    int pp = random.divisorOf(ranks / tp);
     int dp = ranks / tp / pp;
     Map<String, Object> model =
         Documents.map(
@@ -87,10 +88,10 @@ final class RandomWorkload {
             "micro_batch",
             1,
             "batch",
-            dice.between(1, 2),
+            random.between(1, 2),
             "zero",
-            pp == 1 ? dice.between(0, 3) : dice.between(0, 1));
-    if (dice.oneIn(3)) {
+            pp == 1 ? random.between(0, 3) : random.between(0, 1));
+    if (random.oneIn(3)) {
       model.putAll(
           Documents.map(
               "experts",
@@ -98,9 +99,9 @@ final class RandomWorkload {
               "experts_per_token",
               2,
               "ep",
-              dice.divisorOf(dp),
+              random.divisorOf(dp),
               "routing_skew",
-              dice.pick(0.0, 0.5)));
+              random.pick(0.0, 0.5)));
     }
     return model;
   }
@@ -110,9 +111,9 @@ final class RandomWorkload {
     var ops = new ArrayList<Map<String, Object>>();
     for (int index = 0; index < count; index++) {
       Map<String, Object> op = Documents.map("id", prefix + index);
-      int sort = dice.between(0, 19);
+      int sort = random.between(0, 19);
       if (sort == 0 && rounds == 1) {
-        int passes = dice.between(2, 3);
+        int passes = random.between(2, 3);
         op.putAll(
             Documents.map(
                 "op",
@@ -120,7 +121,7 @@ final class RandomWorkload {
                 "count",
                 passes,
                 "ops",
-                ops(prefix + index + "-", dice.between(1, 3), passes)));
+                ops(prefix + index + "-", random.between(1, 3), passes)));
       } else if (sort == 1) {
         op.putAll(Documents.map("op", "delay", "time", 5 * size() + " ps"));
         place(op);
@@ -130,19 +131,19 @@ final class RandomWorkload {
         } else {
           communication(op, sort < 10, rounds);
         }
-        sometimes(op, "chunks", dice.between(2, 4));
+        sometimes(op, "chunks", random.between(2, 4));
         if (op.containsKey("chunks")) {
-          op.put("launch", dice.pick("each", "once"));
+          op.put("launch", random.pick("each", "once"));
         }
-        sometimes(op, "priority", dice.between(-1, 1));
-        sometimes(op, "lag", dice.between(1, 2000) + " ns");
+        sometimes(op, "priority", random.between(-1, 1));
+        sometimes(op, "lag", random.between(1, 2000) + " ns");
       }
       List<String> after =
-          dice.some(dice.between(0, Math.min(2, index)), index).stream()
+          random.some(random.between(0, Math.min(2, index)), index).stream()
               .map(earlier -> prefix + earlier)
               .toList();
       if (!after.isEmpty()) {
-        op.put(op.containsKey("chunks") && dice.oneIn(2) ? "after_each" : "after", after);
+        op.put(op.containsKey("chunks") && random.oneIn(2) ? "after_each" : "after", after);
       }
       ops.add(op);
     }
@@ -162,7 +163,7 @@ final class RandomWorkload {
   private void kernel(Map<String, Object> op) {
     long bytes = size();
     op.putAll(
-        switch (dice.between(0, 2)) {
+        switch (random.between(0, 2)) {
           case 0 ->
               Documents.map(
                   "op",
@@ -170,19 +171,19 @@ final class RandomWorkload {
                   "m",
                   1 + bytes / 2000,
                   "n",
-                  dice.magnitude(2000),
+                  random.magnitude(2000),
                   "k",
-                  dice.magnitude(600));
+                  random.magnitude(600));
           case 1 ->
               Documents.map(
                   "op",
                   "compute",
                   "flops",
-                  dice.magnitude(100 * mostBytes),
+                  random.magnitude(100 * mostBytes),
                   "bytes",
                   bytes,
                   "random_share",
-                  dice.pick(0.0, 0.0, 0.5));
+                  random.pick(0.0, 0.0, 0.5));
           default ->
               Documents.map(
                   "op",
@@ -190,30 +191,30 @@ final class RandomWorkload {
                   "time",
                   (1 + 5 * bytes) + " ps",
                   "timed",
-                  Documents.map("sm", dice.pick(0.3, 1.0), "hbm", dice.pick(0.0, 0.5, 1.0)));
+                  Documents.map("sm", random.pick(0.3, 1.0), "hbm", random.pick(0.0, 0.5, 1.0)));
         });
-    op.put("stream", dice.pick("a", "a", "b"));
-    sometimes(op, "units", dice.between(1, 40));
+    op.put("stream", random.pick("a", "a", "b"));
+    sometimes(op, "units", random.between(1, 40));
     place(op);
   }
 
   private void communication(Map<String, Object> op, boolean send, int rounds) {
     long bytes = size();
     CollectiveKind kind =
-        dice.oneIn(3) ? CollectiveKind.ALL_REDUCE : dice.pick(CollectiveKind.values());
+        random.oneIn(3) ? CollectiveKind.ALL_REDUCE : random.pick(CollectiveKind.values());
     String name = send ? "send" : Names.of(kind);
     op.putAll(Documents.map("op", name, "size", bytes));
     Members members = new Members(2, 2);
     if (send) {
-      List<Integer> ends = dice.some(2, ranks);
+      List<Integer> ends = random.some(2, ranks);
       op.putAll(Documents.map("from", ends.get(0), "to", ends.get(1)));
     } else {
       members = place(op);
-      sometimes(op, "dtype", dice.pick("fp8", "fp32"));
-      sometimes(op, "order", dice.pick("lifo", "fifo"));
+      sometimes(op, "dtype", random.pick("fp8", "fp32"));
+      sometimes(op, "order", random.pick("lifo", "fifo"));
       if (kind.rooted()) {
-        op.put("root", dice.between(0, members.inGroup() - 1));
-      } else if (kind == CollectiveKind.ALL_TO_ALL && dice.oneIn(2)) {
+        op.put("root", random.between(0, members.inGroup() - 1));
+      } else if (kind == CollectiveKind.ALL_TO_ALL && random.oneIn(2)) {
         op.put("weights", weights(members.inGroup()));
       }
     }
@@ -224,37 +225,37 @@ final class RandomWorkload {
 
   /** Gives it to all ranks, to any of them, or to groups that may ignore the dimensions. */
   private Members place(Map<String, Object> op) {
-    if (dice.oneIn(2)) {
+    if (random.oneIn(2)) {
       return new Members(ranks, ranks);
-    } else if (dice.oneIn(3)) {
-      List<Integer> listed = dice.some(dice.between(1, ranks), ranks);
+    } else if (random.oneIn(3)) {
+      List<Integer> listed = random.some(random.between(1, ranks), ranks);
       op.put("ranks", listed);
       return new Members(listed.size(), listed.size());
     }
-    int size = dice.divisorOf(ranks);
-    op.put("groups", Documents.map("size", size, "stride", dice.divisorOf(ranks / size)));
+    int size = random.divisorOf(ranks);
+    op.put("groups", Documents.map("size", size, "stride", random.divisorOf(ranks / size)));
     return new Members(size, ranks);
   }
 
   private Map<String, Object> weights(int members) {
     Supplier<List<Integer>> row =
         () -> {
-          int sure = dice.between(0, members - 1);
+          int sure = random.between(0, members - 1);
           return IntStream.range(0, members)
-              .mapToObj(member -> member == sure ? 1 : dice.pick(0, 1, 2, 9))
+              .mapToObj(member -> member == sure ? 1 : random.pick(0, 1, 2, 9))
               .toList();
         };
-    return dice.oneIn(3)
+    return random.oneIn(3)
         ? Documents.map("matrix", Stream.generate(row).limit(members).toList())
-        : Documents.map(dice.pick("to", "from"), row.get());
+        : Documents.map(random.pick("to", "from"), row.get());
   }
 
   private long size() {
-    return dice.oneIn(2) ? dice.between(1, (int) mostBytes) : dice.magnitude(mostBytes) - 1;
+    return random.oneIn(2) ? random.between(1, (int) mostBytes) : random.magnitude(mostBytes) - 1;
   }
 
   private void sometimes(Map<String, Object> op, String key, Object value) {
-    if (dice.oneIn(6)) {
+    if (random.oneIn(6)) {
       op.put(key, value);
     }
   }

@@ -21,7 +21,7 @@ public final class Soak {
   private static final long HANG_SECONDS = 300;
 
   /** A seed whose scenario broke a rule. */
-  public record Finding(long seed, Rule rule, String cause) {}
+  public record Finding(long seed, Invariant rule, String cause) {}
 
   /**
    * What came of all the seeds.
@@ -78,7 +78,7 @@ public final class Soak {
   }
 
   private void attempt(long seed) {
-    if (new Trial(new RandomScenario(seed)).run()) {
+    if (new InvariantCheck(new RandomScenario(seed)).run()) {
       folded.incrementAndGet();
     }
   }
@@ -90,12 +90,12 @@ public final class Soak {
     } catch (TimeoutException e) {
       trial.cancel(true);
       return Optional.of(
-          new Finding(seed, Rule.FINISHES, "still running after " + HANG_SECONDS + " s"));
+          new Finding(seed, Invariant.FINISHES, "still running after " + HANG_SECONDS + " s"));
     } catch (ExecutionException e) {
       return Optional.of(
-          e.getCause() instanceof Breach breach
-              ? new Finding(seed, breach.rule(), String.valueOf(breach.getMessage()))
-              : new Finding(seed, Rule.FINISHES, String.valueOf(e.getCause())));
+          e.getCause() instanceof InvariantViolation violation
+              ? new Finding(seed, violation.rule(), String.valueOf(violation.getMessage()))
+              : new Finding(seed, Invariant.FINISHES, String.valueOf(e.getCause())));
     } catch (InterruptedException e) {
       var stopped = new SimulationException("Stopped at seed " + seed + ".");
       stopped.initCause(e);

@@ -28,7 +28,7 @@ class SoakTest {
   @CsvSource({"0.049, 1000000", "0.05, 1100000"})
   void aRunThatBeatsItsLinksIsCaught(double bytesPerPs, long latencyPs) {
     assertThatThrownBy(() -> BROADCAST.run(watch(bytesPerPs, latencyPs)))
-        .isInstanceOf(Breach.class)
+        .isInstanceOf(InvariantViolation.class)
         .hasMessageContaining("across the links");
     assertThat(BROADCAST.run(watch(0.05, 1_000_000)).seconds())
         .isCloseTo(21e-6, withinPercentage(0.1));
@@ -36,19 +36,19 @@ class SoakTest {
 
   @Test
   void aLostByteIsCaught() {
-    var watch = new ByteWatch(false);
+    var watch = new ByteMonitor(false);
     Result result = BROADCAST.run(watch);
     watch.check(result, Map.of("broadcast", 2e6));
     assertThatThrownBy(() -> watch.check(result, Map.of("broadcast", 2e6 + 1)))
-        .isInstanceOf(Breach.class);
+        .isInstanceOf(InvariantViolation.class);
     Result shorter = BROADCAST.with("workload.ops.0.size", "999999").run();
     assertThatThrownBy(() -> watch.check(shorter, Map.of()))
         .hasMessageContaining("the bytes sent are 999999.0, not 1000000.0");
   }
 
-  private static BoundsWatch watch(double bytesPerPs, long latencyPs) {
-    var wiring = new Wiring(2);
+  private static BoundsMonitor watch(double bytesPerPs, long latencyPs) {
+    var wiring = new ReferenceFabric(2);
     wiring.join(0, 1, bytesPerPs, latencyPs);
-    return new BoundsWatch(wiring, false);
+    return new BoundsMonitor(wiring, false);
   }
 }

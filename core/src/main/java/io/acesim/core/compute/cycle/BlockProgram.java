@@ -3,7 +3,7 @@ package io.acesim.core.compute.cycle;
 import io.acesim.core.compute.ComputeConfig;
 import io.acesim.core.compute.KernelPlan;
 import io.acesim.core.compute.KernelTraffic;
-import io.acesim.core.port.Range;
+import io.acesim.core.port.AddressRange;
 
 /** A streaming or timed kernel, as short blocks that each read, compute and write their share. */
 final class BlockProgram extends TileProgram {
@@ -98,7 +98,7 @@ final class BlockProgram extends TileProgram {
     into.mathPs = blockPs;
   }
 
-  private void share(long address, double totalBytes, long block, Range[] into) {
+  private void share(long address, double totalBytes, long block, AddressRange[] into) {
     double inOrder = totalBytes * (1 - traffic.randomShare());
     long start = boundary(inOrder, block);
     into[0].set(address + start, boundary(inOrder, block + 1) - start);

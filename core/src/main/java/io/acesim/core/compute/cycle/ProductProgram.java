@@ -4,7 +4,7 @@ import io.acesim.core.compute.ComputeConfig;
 import io.acesim.core.compute.KernelPlan;
 import io.acesim.core.compute.Product;
 import io.acesim.core.compute.Tiling;
-import io.acesim.core.port.Range;
+import io.acesim.core.port.AddressRange;
 
 /**
  * A matrix product. Each operand is stored panel by panel, as the tiles read it. A convolution's
@@ -13,7 +13,8 @@ import io.acesim.core.port.Range;
 final class ProductProgram extends TileProgram {
   /** An operand as panels of {@code side} rows or columns, each as deep as one split. */
   private record Operand(long address, long extent, long side, double storedBytes) {
-    void slab(Tiling tiling, long part, long panel, long fromDepth, long toDepth, Range into) {
+    void slab(
+        Tiling tiling, long part, long panel, long fromDepth, long toDepth, AddressRange into) {
       Product product = tiling.product();
       long lines = Math.min(side, extent - panel * side);
       double partBytes = storedBytes / tiling.splits();

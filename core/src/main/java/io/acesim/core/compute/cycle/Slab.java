@@ -1,11 +1,11 @@
 package io.acesim.core.compute.cycle;
 
-import io.acesim.core.port.Range;
+import io.acesim.core.port.AddressRange;
 
 /** What a unit fetches into one of its buffers, and then works on. */
 final class Slab {
-  final Range[] reads = {new Range(), new Range()};
-  final Range[] writes = {new Range(), new Range()};
+  final AddressRange[] reads = {new AddressRange(), new AddressRange()};
+  final AddressRange[] writes = {new AddressRange(), new AddressRange()};
   double mathPs;
 
   void clear() {

@@ -9,7 +9,7 @@ import io.acesim.core.compute.KernelTraffic;
 import io.acesim.core.compute.MatrixUnit;
 import io.acesim.core.compute.MemoryPath;
 import io.acesim.core.event.EventLoop;
-import io.acesim.core.port.Range;
+import io.acesim.core.port.AddressRange;
 import io.acesim.core.port.RangePort;
 
 /**
@@ -36,12 +36,12 @@ public final class StallFreeRun {
 
   private record InstantPort(EventLoop loop) implements RangePort {
     @Override
-    public void read(Range range, Traffic owner, int handler, long payload) {
+    public void read(AddressRange range, Traffic owner, int handler, long payload) {
       loop.schedule(loop.nowPs(), handler, payload);
     }
 
     @Override
-    public void write(Range range, Traffic owner, int handler, long payload) {
+    public void write(AddressRange range, Traffic owner, int handler, long payload) {
       loop.schedule(loop.nowPs(), handler, payload);
     }
   }

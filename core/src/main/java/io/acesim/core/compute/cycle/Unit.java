@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.acesim.core.Time;
 import io.acesim.core.Traffic;
-import io.acesim.core.port.Range;
+import io.acesim.core.port.AddressRange;
 import io.acesim.core.port.RangePort;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -121,7 +121,7 @@ final class Unit {
     int buffer = (head + held++) % BUFFERS;
     owners[buffer] = owner;
     owner.program.describe(tile, owner.program.slabsPerTile() - slabsToFetch--, slabs[buffer]);
-    for (Range range : slabs[buffer].reads) {
+    for (AddressRange range : slabs[buffer].reads) {
       if (range.bytes() > 0) {
         readsUnderWay[buffer] += awaited ? 1 : 0;
         port.read(range, Traffic.COMPUTE, array.handler, firstEvent + (awaited ? buffer : IGNORED));
@@ -147,7 +147,7 @@ final class Unit {
 
   private void computed(long nowPs) {
     RunningKernel owner = requireNonNull(owners[head]);
-    for (Range range : slabs[head].writes) {
+    for (AddressRange range : slabs[head].writes) {
       if (range.bytes() > 0) {
         store(range, owner);
       }
@@ -165,7 +165,7 @@ final class Unit {
     array.finishIfDone(owner);
   }
 
-  private void store(Range range, RunningKernel owner) {
+  private void store(AddressRange range, RunningKernel owner) {
     int slot = 0;
     while (storing[slot] != null) {
       slot++;

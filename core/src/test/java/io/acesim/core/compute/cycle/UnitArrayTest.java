@@ -12,7 +12,7 @@ import io.acesim.core.compute.MatrixUnit;
 import io.acesim.core.compute.Product;
 import io.acesim.core.compute.Tiling;
 import io.acesim.core.event.EventLoop;
-import io.acesim.core.port.Range;
+import io.acesim.core.port.AddressRange;
 import io.acesim.core.port.RangePort;
 import java.util.ArrayList;
 import java.util.List;
@@ -47,13 +47,13 @@ class UnitArrayTest {
           unit ->
               new RangePort() {
                 @Override
-                public void read(Range range, Traffic owner, int handler, long payload) {
+                public void read(AddressRange range, Traffic owner, int handler, long payload) {
                   bytesRead += range.bytes();
                   loop.schedule(loop.nowPs() + latencyPs, handler, payload);
                 }
 
                 @Override
-                public void write(Range range, Traffic owner, int handler, long payload) {
+                public void write(AddressRange range, Traffic owner, int handler, long payload) {
                   bytesWritten += range.bytes();
                   loop.schedule(loop.nowPs() + latencyPs, handler, payload);
                 }

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Finds runs that finish but crawl: sharing a machine should cost little more than taking turns.
  */
-final class PaceWatch implements RunObserver {
+final class SlowdownMonitor implements RunObserver {
   /** Sharing has costs of its own, such as reserved bandwidth and units that wait for a tile. */
   private static final double MOST_TIMES_SLOWER = 4;
 
@@ -68,8 +68,8 @@ final class PaceWatch implements RunObserver {
 
   void check() {
     if (busyPs > MOST_TIMES_SLOWER * inTurnPs) {
-      throw new Breach(
-          Rule.FINISHES,
+      throw new InvariantViolation(
+          Invariant.FINISHES,
           "its operations took %d ps together, and would take %.0f ps in turn",
           busyPs,
           inTurnPs);

@@ -6,7 +6,7 @@ import io.acesim.core.Time;
  * The clock of something that does one thing at a time. Each ends on a whole picosecond, and one
  * that follows at once gets the rounding back, so none accumulates.
  */
-public final class Pace {
+public final class SerialResource {
   private long freePs;
   private double roundedUpPs;
   private double totalPs;

@@ -8,8 +8,8 @@ import java.util.stream.IntStream;
  * router and port: from above and from below in each dimension, then from the node. Ejection links
  * come after all of those.
  */
-final class Wiring {
-  private final Grid grid;
+final class NocLinks {
+  private final NodeGeometry geometry;
   private final int portsPerNode;
   private final int firstEjectionLink;
   private final int allVcs;
@@ -21,25 +21,25 @@ final class Wiring {
   private final int[] x;
   private final int[] y;
 
-  Wiring(Grid grid, int virtualChannels, long seed) {
-    this.grid = grid;
-    portsPerNode = grid.isCrossbar() ? 1 : grid.rows() == 1 ? 3 : 5;
-    firstEjectionLink = grid.nodes() * portsPerNode;
+  NocLinks(NodeGeometry geometry, int virtualChannels, long seed) {
+    this.geometry = geometry;
+    portsPerNode = geometry.isCrossbar() ? 1 : geometry.rows() == 1 ? 3 : 5;
+    firstEjectionLink = geometry.nodes() * portsPerNode;
     allVcs = (int) ((1L << virtualChannels) - 1);
     lowerVcs = (1 << (virtualChannels / 2)) - 1;
     coin = new SplittableRandom(seed);
     routerEntered =
         IntStream.range(0, firstEjectionLink).map(link -> link / portsPerNode).toArray();
-    x = IntStream.range(0, grid.nodes()).map(node -> node % grid.columns()).toArray();
-    y = IntStream.range(0, grid.nodes()).map(node -> node / grid.columns()).toArray();
+    x = IntStream.range(0, geometry.nodes()).map(node -> node % geometry.columns()).toArray();
+    y = IntStream.range(0, geometry.nodes()).map(node -> node / geometry.columns()).toArray();
   }
 
   int nodes() {
-    return grid.nodes();
+    return geometry.nodes();
   }
 
   int links() {
-    return firstEjectionLink + grid.nodes();
+    return firstEjectionLink + geometry.nodes();
   }
 
   int allVcs() {
@@ -68,18 +68,18 @@ final class Wiring {
 
   private void routeOnward(Packets packets, int packet, int node, int port) {
     int destination = packets.destination[packet];
-    int columns = grid.columns();
+    int columns = geometry.columns();
     boolean alongX = x[node] != x[destination];
     int dimension = alongX ? 0 : 1;
-    int size = alongX ? columns : grid.rows();
+    int size = alongX ? columns : geometry.rows();
     int from = alongX ? x[node] : y[node];
     int to = alongX ? x[destination] : y[destination];
     boolean upward;
     if (port / 2 == dimension) {
       upward = port % 2 == 1;
     } else {
-      int steps = grid.steps(from, to, size);
-      upward = grid.isTie(steps, size) ? coin.nextBoolean() : steps > 0;
+      int steps = geometry.steps(from, to, size);
+      upward = geometry.isTie(steps, size) ? coin.nextBoolean() : steps > 0;
       packets.allowedVcs[packet] = vcsForDimension(to < from);
     }
     int next = upward ? (from + 1 == size ? 0 : from + 1) : (from == 0 ? size : from) - 1;
@@ -92,7 +92,7 @@ final class Wiring {
    * the rest to the other. Neither kind goes all the way round, so waiting cannot form a circle.
    */
   private int vcsForDimension(boolean toLowerPosition) {
-    if (!grid.topology().wraps()) {
+    if (!geometry.topology().wraps()) {
       return allVcs;
     }
     return toLowerPosition ? allVcs & ~lowerVcs : lowerVcs;

@@ -8,11 +8,11 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /** One chip's arbiter from a plugin, with its counters. */
-final class Umpire {
+final class PluginArbiter {
   private final Map<String, long[]> counts = new TreeMap<>();
   private final ArbiterDesign.Arbiter arbiter;
 
-  Umpire(Arbitration.Designed plugin) {
+  PluginArbiter(Arbitration.Designed plugin) {
     arbiter =
         plugin
             .design()

@@ -1,19 +1,19 @@
 package io.acesim.core.port;
 
 /** A run of addresses to read or write. Mutable, so that one can be filled in again and again. */
-public final class Range {
+public final class AddressRange {
   private long address;
   private long bytes;
   private long windowBytes;
   private boolean scattered;
 
   /** Consecutive bytes. */
-  public Range set(long start, long length) {
+  public AddressRange set(long start, long length) {
     return setRepeating(start, length, length);
   }
 
   /** {@code length} bytes that go round and round the first {@code window} of them. */
-  public Range setRepeating(long start, long length, long window) {
+  public AddressRange setRepeating(long start, long length, long window) {
     address = start;
     bytes = length;
     windowBytes = window;
@@ -22,7 +22,7 @@ public final class Range {
   }
 
   /** Single bursts at unrelated addresses, which {@code seed} decides. */
-  public Range setScattered(long seed, long length) {
+  public AddressRange setScattered(long seed, long length) {
     set(seed, length);
     scattered = true;
     return this;

@@ -4,7 +4,7 @@ package io.acesim.memory.dram;
  * A timing table as the least cycles from the start of one command to the start of another. Field
  * reads keep the map lookups off the hot path.
  */
-final class Gaps {
+final class CommandSpacing {
   /** The cycles an activate spends on the bus before it takes effect. */
   final int activateLead;
 
@@ -32,7 +32,7 @@ final class Gaps {
   final int refreshBankToActivate;
   final int refreshBankToActivateElsewhere;
 
-  Gaps(DramDevice device) {
+  CommandSpacing(DramDevice device) {
     int burst = device.cycles(Timing.BURST);
     activateLead = device.cycles(Timing.ACT) - 1;
     activateToPrechargeOnBus = device.cycles(Timing.ACTPRE);

@@ -5,7 +5,7 @@ import java.util.Arrays;
 /**
  * When each channel next needs a step: a wheel of the coming cycles, each with a set of channels.
  */
-final class Alarms {
+final class ChannelWakeups {
   /** A longer sleep is cut short; the channel wakes, finds nothing to do and sleeps again. */
   private static final int HORIZON = Long.SIZE - 2;
 
@@ -15,14 +15,14 @@ final class Alarms {
   private final long[] cycles;
   private long usedSlots;
 
-  Alarms(int channels) {
+  ChannelWakeups(int channels) {
     words = (channels + Long.SIZE - 1) / Long.SIZE;
     wheel = new long[Long.SIZE * words];
     cycles = new long[channels];
     Arrays.fill(cycles, Controller.NEVER);
   }
 
-  /** Brings a channel's alarm forward to {@code wanted}, but not before {@code nextCycle}. */
+  /** Brings a channel's wake-up forward to {@code wanted}, but not before {@code nextCycle}. */
   void wakeBy(int channel, long wanted, long nextCycle) {
     long old = cycles[channel];
     if (wanted >= old || nextCycle >= old) {
@@ -37,7 +37,7 @@ final class Alarms {
     set(channel, wanted, nextCycle);
   }
 
-  /** Likewise, for a channel that has no alarm and wants one. */
+  /** Likewise, for a channel that has no wake-up and wants one. */
   void set(int channel, long wanted, long nextCycle) {
     long cycle = Math.max(nextCycle, Math.min(wanted, nextCycle + HORIZON));
     cycles[channel] = cycle;
@@ -46,14 +46,14 @@ final class Alarms {
     usedSlots |= 1L << cycle;
   }
 
-  /** The earliest alarm, given that none is before {@code nextCycle}. */
+  /** The earliest wake-up, given that none is before {@code nextCycle}. */
   long earliest(long nextCycle) {
     return usedSlots == 0
         ? Controller.NEVER
         : nextCycle + Long.numberOfTrailingZeros(Long.rotateRight(usedSlots, slot(nextCycle)));
   }
 
-  /** Clears the alarms of {@code cycle}, lists their channels in order and returns how many. */
+  /** Clears the wake-ups of {@code cycle}, lists their channels in order and returns how many. */
   int take(long cycle, int[] channels) {
     int count = 0;
     for (int word = 0; word < words; word++) {

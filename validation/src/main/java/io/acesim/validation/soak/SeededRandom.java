@@ -11,10 +11,10 @@ import java.util.stream.IntStream;
 /**
  * Seeded choices. The JDK specifies {@link Random}'s sequence, so a seed means the same anywhere.
  */
-final class Dice {
+final class SeededRandom {
   private final Random random;
 
-  Dice(long seed) {
+  SeededRandom(long seed) {
     // Neighbouring seeds would otherwise begin with nearly the same numbers.
     random = new Random(new SplittableRandom(seed).nextLong());
   }

@@ -19,7 +19,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Proves each schedule that runs, and works out the bytes that a result must show. */
-final class ByteWatch implements RunObserver {
+final class ByteMonitor implements RunObserver {
   /** The checker's cost grows with the cube of the members. */
   private static final int MOST_PROVED_MEMBERS = 16;
 
@@ -32,7 +32,7 @@ final class ByteWatch implements RunObserver {
   private double leastWrittenBytes;
   private double slackBytes;
 
-  ByteWatch(boolean cycle) {
+  ByteMonitor(boolean cycle) {
     this.cycle = cycle;
   }
 
@@ -43,7 +43,7 @@ final class ByteWatch implements RunObserver {
 
   @Override
   public void finished(CollectiveLaunch launch, long nowPs, double soloPs) {
-    double buffers = buffersSent.computeIfAbsent(launch.schedule(), ByteWatch::prove);
+    double buffers = buffersSent.computeIfAbsent(launch.schedule(), ByteMonitor::prove);
     for (Team.Member member : launch.team().members()) {
       List<Integer> group = member.seat().group().ranks();
       int own = group.get(member.seat().member());
@@ -103,7 +103,8 @@ final class ByteWatch implements RunObserver {
       ScheduleChecker.findFault(schedule)
           .ifPresent(
               fault -> {
-                throw new Breach(Rule.BYTES, "in %s, %s", schedule.algorithm(), fault);
+                throw new InvariantViolation(
+                    Invariant.BYTES, "in %s, %s", schedule.algorithm(), fault);
               });
     }
     double buffers = 0;
@@ -123,8 +124,8 @@ final class ByteWatch implements RunObserver {
   private static void require(String what, double found, double least, double most, double slack) {
     double rounding = slack + 1e-9 * least + 1e-6;
     if (!(found >= least - rounding && found <= most + rounding)) {
-      throw new Breach(
-          Rule.BYTES,
+      throw new InvariantViolation(
+          Invariant.BYTES,
           "%s are %.1f, not %s%.1f",
           what,
           found,

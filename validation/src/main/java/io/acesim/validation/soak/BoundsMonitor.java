@@ -19,7 +19,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Stops a run that beats a physical bound. */
-final class BoundsWatch implements RunObserver {
+final class BoundsMonitor implements RunObserver {
   /** Times are whole picoseconds, and rates are solved in floating point. */
   private static final double ROUNDING = 1e-6;
 
@@ -37,7 +37,7 @@ final class BoundsWatch implements RunObserver {
   private @Nullable Placement placement;
   private long beforePs;
 
-  BoundsWatch(Wiring wiring, boolean cycle) {
+  BoundsMonitor(ReferenceFabric wiring, boolean cycle) {
     this.cycle = cycle;
     cuts = wiring.cuts();
     latencyPs = wiring.leastLatencyPs();
@@ -120,8 +120,8 @@ final class BoundsWatch implements RunObserver {
 
   private static void require(double tookPs, double leastPs, Supplier<String> what) {
     if (!(tookPs * (1 + ROUNDING) + ROUNDING_PS >= leastPs)) {
-      throw new Breach(
-          Rule.BOUNDS, "%s took %.0f ps, and needs %.0f ps", what.get(), tookPs, leastPs);
+      throw new InvariantViolation(
+          Invariant.BOUNDS, "%s took %.0f ps, and needs %.0f ps", what.get(), tookPs, leastPs);
     }
   }
 }

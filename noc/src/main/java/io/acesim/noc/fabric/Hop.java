@@ -3,10 +3,10 @@ package io.acesim.noc.fabric;
 import org.jspecify.annotations.Nullable;
 
 /** One message's passage over one link. Its packets keep their order, so counts describe them. */
-final class Leg implements Comparable<Leg> {
+final class Hop implements Comparable<Hop> {
   final int id;
   int link;
-  int hop;
+  int index;
 
   /** The link whose far buffer its packets wait in; negative at the sender. */
   int upstream;
@@ -14,7 +14,7 @@ final class Leg implements Comparable<Leg> {
   /** The free places that a packet must find in this link's far buffer. */
   int placesNeeded;
 
-  @Nullable Leg next;
+  @Nullable Hop next;
   long grant;
   long order;
   long bytesLeft;
@@ -24,15 +24,15 @@ final class Leg implements Comparable<Leg> {
   int arrivedHandler;
   long payload;
 
-  Leg(int id) {
+  Hop(int id) {
     this.id = id;
   }
 
   @Override
-  public int compareTo(Leg other) {
+  public int compareTo(Hop other) {
     if (grant != other.grant) {
       return Long.compare(grant, other.grant);
     }
-    return order != other.order ? Long.compare(order, other.order) : other.hop - hop;
+    return order != other.order ? Long.compare(order, other.order) : other.index - index;
   }
 }

@@ -10,7 +10,7 @@ import java.util.List;
  * A fabric as plain links, drawn apart from the simulator's own so that it can judge it. Nodes are
  * numbered from 0: the ranks, and then the switches.
  */
-final class Wiring {
+final class ReferenceFabric {
   /** One direction, with its rate in payload. */
   record Link(int from, int to, double bytesPerPs, long latencyPs) {}
 
@@ -18,7 +18,7 @@ final class Wiring {
   private final List<Link> links = new ArrayList<>();
   private final List<BitSet> ranksBySwitch = new ArrayList<>();
 
-  Wiring(int ranks) {
+  ReferenceFabric(int ranks) {
     this.ranks = ranks;
   }
 

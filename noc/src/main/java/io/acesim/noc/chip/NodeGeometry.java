@@ -4,18 +4,18 @@ package io.acesim.noc.chip;
  * Where the nodes are: node = x + columns * y. A ring or a crossbar is one row. Routes go along x,
  * then along y, the shorter way round where links wrap.
  */
-record Grid(NocTopology topology, int columns, int rows) {
+record NodeGeometry(NocTopology topology, int columns, int rows) {
   static final int MAX_NODES = 4096;
 
   /** The squarest grid that holds the nodes; its last row may have some to spare. */
-  static Grid fitting(NocTopology topology, int nodes) {
+  static NodeGeometry fitting(NocTopology topology, int nodes) {
     NocConfig.requireWithin("nodes", nodes, 1, MAX_NODES);
     int columns =
         switch (topology) {
           case MESH, TORUS -> (int) Math.ceil(Math.sqrt(nodes));
           case RING, CROSSBAR -> nodes;
         };
-    return new Grid(topology, columns, (nodes + columns - 1) / columns);
+    return new NodeGeometry(topology, columns, (nodes + columns - 1) / columns);
   }
 
   int nodes() {

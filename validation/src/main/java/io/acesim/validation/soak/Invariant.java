@@ -1,7 +1,7 @@
 package io.acesim.validation.soak;
 
 /** What is asked of every scenario. */
-public enum Rule {
+public enum Invariant {
   /** It is accepted, and ends without a deadlock, a fault or a hang. */
   FINISHES,
   /** No operation is quicker than its links, arithmetic or memory, and nothing is over-used. */

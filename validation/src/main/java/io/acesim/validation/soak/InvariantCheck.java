@@ -12,23 +12,25 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Runs one random scenario up to three times, and throws at the first {@link Rule} it breaks. */
-final class Trial {
+/**
+ * Runs one random scenario up to three times, and throws at the first {@link Invariant} it breaks.
+ */
+final class InvariantCheck {
   /** Folding changes the order in which rates are summed, and so the last picoseconds. */
   private static final double FOLDING_SHARE = 1e-6;
 
   private static final double FOLDING_SECONDS = 2e-11;
 
-  private final RandomScenario random;
+  private final RandomScenario generated;
 
-  Trial(RandomScenario random) {
-    this.random = random;
+  InvariantCheck(RandomScenario generated) {
+    this.generated = generated;
   }
 
   /** Returns whether any ranks were folded together. */
   boolean run() {
-    Scenario scenario = Scenario.parse(random.yaml());
-    Result first = watched(scenario);
+    Scenario scenario = Scenario.parse(generated.yaml());
+    Result first = monitored(scenario);
     Map<String, Object> expected = withoutHost(first);
     Map<String, Object> again = withoutHost(Scenario.parse(first.toJson()).onThreads(2).run());
     expected.forEach(
@@ -36,29 +38,31 @@ final class Trial {
           String own = Documents.jsonLine(value);
           String other = Documents.jsonLine(requireNonNull(again.get(field)));
           if (!own.equals(other)) {
-            throw new Breach(Rule.REPEATS, "%s was %s, and then %s", field, own, other);
+            throw new InvariantViolation(
+                Invariant.REPEATS, "%s was %s, and then %s", field, own, other);
           }
         });
     if (first.simulatedRanks() == first.ranks()) {
       return false;
     }
     Map<String, Double> folded = times(first);
-    times(watched(scenario.with("fold", "false")))
+    times(monitored(scenario.with("fold", "false")))
         .forEach(
             (part, seconds) ->
                 requireAlike(part, requireNonNull(folded.get(part)), seconds, first));
     return true;
   }
 
-  private Result watched(Scenario scenario) {
-    var bytes = new ByteWatch(random.cycle());
-    var pace = new PaceWatch();
+  private Result monitored(Scenario scenario) {
+    var bytes = new ByteMonitor(generated.cycle());
+    var slowdown = new SlowdownMonitor();
     Result result =
         scenario.run(
             RunObserver.both(
-                new BoundsWatch(random.wiring(), random.cycle()), RunObserver.both(bytes, pace)));
-    pace.check();
-    random
+                new BoundsMonitor(generated.wiring(), generated.cycle()),
+                RunObserver.both(bytes, slowdown)));
+    slowdown.check();
+    generated
         .workload()
         .bytesByKind()
         .ifPresent(
@@ -67,7 +71,7 @@ final class Trial {
               requireAlike(
                   "the time with repeated rounds reused",
                   result.seconds(),
-                  pace.endSeconds(),
+                  slowdown.endSeconds(),
                   result);
             });
     result
@@ -75,8 +79,8 @@ final class Trial {
         .forEach(
             (component, shares) -> {
               if (!(shares.busiest() <= 1 + 1e-6 + 1e-11 / result.seconds())) {
-                throw new Breach(
-                    Rule.BOUNDS, "%s is busy for %s of the time", component, shares.busiest());
+                throw new InvariantViolation(
+                    Invariant.BOUNDS, "%s is busy for %s of the time", component, shares.busiest());
               }
             });
     Result.Breakdown time = result.breakdown();
@@ -86,7 +90,8 @@ final class Trial {
         parts.stream().mapToDouble(Double::doubleValue).summaryStatistics();
     if (!(all.getMin() >= 0
         && Math.abs(all.getSum() - result.seconds()) <= 1e-9 * result.seconds())) {
-      throw new Breach(Rule.ACCOUNTS, "%s s is divided into %s", result.seconds(), time);
+      throw new InvariantViolation(
+          Invariant.ACCOUNTS, "%s s is divided into %s", result.seconds(), time);
     }
     return result;
   }
@@ -95,8 +100,8 @@ final class Trial {
       String what, double foldedSeconds, double fullSeconds, Result run) {
     if (!(Math.abs(foldedSeconds - fullSeconds)
         <= FOLDING_SHARE * run.seconds() + FOLDING_SECONDS)) {
-      throw new Breach(
-          Rule.FOLDS,
+      throw new InvariantViolation(
+          Invariant.FOLDS,
           "%s is %s s, and %s s when all is simulated",
           what,
           foldedSeconds,
