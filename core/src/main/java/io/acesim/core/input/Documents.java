@@ -7,6 +7,7 @@ import com.fasterxml.jackson.core.util.Separators;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
+import java.io.Writer;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -34,6 +35,21 @@ public final class Documents {
   /** JSON on one line, with no line feed. */
   public static String jsonLine(Object data) {
     return json(data, false);
+  }
+
+  /** The same, written as the data's collections are walked. {@code out} stays open. */
+  public static void writeJsonLine(Writer out, Object data) throws IOException {
+    try (JsonGenerator json = jsonGenerator(out)) {
+      write(json, data);
+    }
+  }
+
+  /** Closing it neither closes nor flushes {@code out}. */
+  private static JsonGenerator jsonGenerator(Writer out) throws IOException {
+    return new JsonFactory()
+        .createGenerator(out)
+        .disable(JsonGenerator.Feature.AUTO_CLOSE_TARGET)
+        .disable(JsonGenerator.Feature.FLUSH_PASSED_TO_STREAM);
   }
 
   /** Block YAML, with collections of single values on one line. */
@@ -64,7 +80,7 @@ public final class Documents {
 
   private static String json(Object data, boolean indented) {
     var text = new StringWriter();
-    try (JsonGenerator out = new JsonFactory().createGenerator(text)) {
+    try (JsonGenerator out = jsonGenerator(text)) {
       if (indented) {
         out.setPrettyPrinter(
             new DefaultPrettyPrinter(

@@ -2,6 +2,10 @@ package io.acesim.report;
 
 import io.acesim.core.input.Documents;
 import io.acesim.core.input.TextFiles;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.io.Writer;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -46,10 +50,20 @@ public final class Page {
   }
 
   public String html() {
+    var html = new StringWriter();
+    try {
+      writeTo(html);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return html.toString();
+  }
+
+  /** The same for data too large to hold as text. */
+  public void writeTo(Writer out) throws IOException {
     String heading = title.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;");
-    var html =
-        new StringBuilder(
-            """
+    out.write(
+        """
             <!DOCTYPE html>
             <html lang="en">
             <head>
@@ -64,16 +78,35 @@ public final class Page {
             <header><h1>%s</h1></header>
             <noscript>This page draws itself with JavaScript.</noscript>
             <main></main>
-            <script id="data" type="application/json">%s</script>
+            <script id="data" type="application/json">\
             """
-                .formatted(heading, String.join("\n", styles), heading, embedded(data)));
-    scripts.forEach(script -> html.append("<script>\n").append(script).append("\n</script>\n"));
-    return html.append("</body>\n</html>\n").toString();
+            .formatted(heading, String.join("\n", styles), heading));
+    Documents.writeJsonLine(new ScriptSafe(out), data);
+    out.write("</script>\n");
+    for (String script : scripts) {
+      out.append("<script>\n").append(script).append("\n</script>\n");
+    }
+    out.write("</body>\n</html>\n");
   }
 
   /** Without a "<", nothing in the JSON can end its element or open a comment. */
-  private static String embedded(Object data) {
-    return Documents.jsonLine(data).replace("<", "\\u003c");
+  private static final class ScriptSafe extends Writer {
+    private final Writer out;
+
+    ScriptSafe(Writer out) {
+      this.out = out;
+    }
+
+    @Override
+    public void write(char[] json, int from, int length) throws IOException {
+      out.write(new String(json, from, length).replace("<", "\\u003c"));
+    }
+
+    @Override
+    public void flush() {}
+
+    @Override
+    public void close() {}
   }
 
   private static String resource(Class<?> owner, String name) {
