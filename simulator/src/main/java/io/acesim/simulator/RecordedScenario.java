@@ -4,6 +4,7 @@ import io.acesim.core.input.Documents;
 import io.acesim.core.input.Field;
 import io.acesim.core.input.Node;
 import io.acesim.core.input.YamlReader;
+import io.acesim.core.output.RelativePaths;
 import io.acesim.simulator.scenario.PolicyReader;
 import io.acesim.simulator.scenario.Resolved;
 import io.acesim.simulator.scenario.Trees;
@@ -30,7 +31,7 @@ final class RecordedScenario {
                 tree,
                 path,
                 new Node.Scalar(
-                    workload.get(setting.key()).file().toAbsolutePath().normalize().toString(),
+                    RelativePaths.absolute(workload.get(setting.key()).file()).toString(),
                     true,
                     tree.origin()));
       } else if (Trees.find(tree, path).isEmpty()) {

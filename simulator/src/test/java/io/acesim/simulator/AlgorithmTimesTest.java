@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
-import io.acesim.core.input.TextFiles;
+import io.acesim.core.output.OutputFiles;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
@@ -149,7 +149,7 @@ class AlgorithmTimesTest {
   @ValueSource(strings = {"sm", "dma", "ace", "ideal"})
   void anMscclFileRunsWhereItFitsAndSaysWhereNot(String endpoint, @TempDir Path folder) {
     // Rank 0 sends to 1, which adds and passes on to 2: one chain, where a ring would use two.
-    TextFiles.write(
+    OutputFiles.replace(
         folder.resolve("chain.xml"),
         """
         <algo name="chain" coll="reduce" ngpus="3" nchunksperloop="1" inplace="1" minBytes="1000">

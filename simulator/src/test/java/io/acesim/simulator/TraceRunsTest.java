@@ -7,7 +7,8 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.acesim.core.input.Documents;
-import io.acesim.core.input.TextFiles;
+import io.acesim.core.output.Content;
+import io.acesim.core.output.OutputFiles;
 import io.acesim.workloads.Workloads;
 import io.acesim.workloads.format.WorkloadWriter;
 import io.acesim.workloads.graph.Graph;
@@ -46,7 +47,7 @@ class TraceRunsTest {
   }
 
   private Scenario trace(String text) {
-    TextFiles.write(folder.resolve("trace.json"), text);
+    OutputFiles.replace(folder.resolve("trace.json"), text);
     return on(2, folder.resolve("trace.json"));
   }
 
@@ -112,9 +113,9 @@ class TraceRunsTest {
     double seconds = original.run().seconds();
     Graph graph = Workloads.read(original.resolve().root().get("workload"), List.of(4));
     for (WorkloadWriter writer : Workloads.writers()) {
-      Map<Path, TextFiles.Bytes> files =
+      Map<Path, Content> files =
           writer.plan(graph, 4, folder.resolve("out" + writer.extensions().get(0))).files();
-      files.forEach(TextFiles::writeBytes);
+      files.forEach(OutputFiles::replace);
       Scenario again =
           original.with(
               "workload",

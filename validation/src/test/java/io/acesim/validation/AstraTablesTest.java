@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.acesim.core.input.TextFiles;
+import io.acesim.core.output.OutputFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,7 +20,7 @@ class AstraTablesTest {
 
   private Validation validate(String name) {
     Path file = folder.resolve(name);
-    TextFiles.write(file, TextFiles.bundled(AstraTablesTest.class, name).orElseThrow());
+    OutputFiles.replace(file, TextFiles.bundled(AstraTablesTest.class, name).orElseThrow());
     return Validation.run(file);
   }
 

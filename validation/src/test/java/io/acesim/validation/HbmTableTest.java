@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 
 import io.acesim.core.InputException;
 import io.acesim.core.input.TextFiles;
+import io.acesim.core.output.OutputFiles;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -22,7 +23,7 @@ class HbmTableTest {
 
   private Validation validate(Stream<String> rows) {
     Path file = folder.resolve("hbm.csv");
-    TextFiles.write(
+    OutputFiles.replace(
         file, Stream.concat(Stream.of(LINES.get(0)), rows).collect(Collectors.joining("\n")));
     return Validation.run(file);
   }

@@ -3,6 +3,7 @@ package io.acesim.validation;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.acesim.core.input.TextFiles;
+import io.acesim.core.output.OutputFiles;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -11,7 +12,8 @@ class SystolicTableTest {
   @Test
   void stallFreeRowsMatchToTheCycleAndTheOthersSayWhyNot(@TempDir Path folder) {
     Path file = folder.resolve("systolic.csv");
-    TextFiles.write(file, TextFiles.bundled(SystolicTableTest.class, "systolic.csv").orElseThrow());
+    OutputFiles.replace(
+        file, TextFiles.bundled(SystolicTableTest.class, "systolic.csv").orElseThrow());
 
     Validation result = Validation.run(file);
 

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.acesim.core.InputException;
-import io.acesim.core.input.TextFiles;
+import io.acesim.core.output.OutputFiles;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -51,7 +51,7 @@ class ValidationTest {
 
   private Validation validate(String text) {
     Path file = folder.resolve("t.csv");
-    TextFiles.write(file, text);
+    OutputFiles.replace(file, text);
     return Validation.run(file, 2, List.of(new Rectangles()));
   }
 

@@ -13,7 +13,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import io.acesim.core.InputException;
 import io.acesim.core.QueueOrder;
 import io.acesim.core.compute.Kernel;
-import io.acesim.core.input.TextFiles;
+import io.acesim.core.output.OutputFiles;
 import io.acesim.workloads.graph.Graph;
 import io.acesim.workloads.graph.Op;
 import io.acesim.workloads.graph.Scope;
@@ -225,7 +225,7 @@ class AstraTextTest {
 
   private Graph table(String text, String otherKeys) {
     Path file = folder.resolve("table.txt");
-    TextFiles.write(file, text);
+    OutputFiles.replace(file, text);
     return read(naming(file, otherKeys), 4, 3, 2);
   }
 }

@@ -2,7 +2,8 @@ package io.acesim.workloads;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.acesim.core.input.TextFiles;
+import io.acesim.core.output.Content;
+import io.acesim.core.output.OutputFiles;
 import io.acesim.workloads.format.WorkloadWriter;
 import io.acesim.workloads.format.chakra.ChakraWriter;
 import io.acesim.workloads.format.paragraph.ParaGraphWriter;
@@ -54,9 +55,9 @@ class ConversionTest {
   }
 
   private void assertComesBack(Graph graph, WorkloadWriter writer, String ending) {
-    Map<Path, TextFiles.Bytes> files =
+    Map<Path, Content> files =
         writer.plan(graph, RandomGraphs.RANKS, folder.resolve("graph" + ending)).files();
-    files.forEach(TextFiles::writeBytes);
+    files.forEach(OutputFiles::replace);
     Graph again =
         Fixtures.read(Fixtures.naming(files.keySet().iterator().next(), ""), RandomGraphs.RANKS);
     assertThat(Fixtures.placeless(binding(again.ops())))

@@ -9,8 +9,8 @@ import io.acesim.core.compute.Kernel;
 import io.acesim.core.input.Documents;
 import io.acesim.core.input.Field;
 import io.acesim.core.input.Origin;
-import io.acesim.core.input.TextFiles;
 import io.acesim.core.input.YamlReader;
+import io.acesim.core.output.OutputFiles;
 import io.acesim.workloads.format.GraphYaml;
 import io.acesim.workloads.graph.Dependency;
 import io.acesim.workloads.graph.Graph;
@@ -106,7 +106,7 @@ public final class Fixtures {
   }
 
   public static Path written(Path file, String text) {
-    TextFiles.write(file, text);
+    OutputFiles.replace(file, text);
     return file;
   }
 

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.acesim.core.InputException;
-import io.acesim.core.input.TextFiles;
+import io.acesim.core.output.OutputFiles;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.IntStream;
@@ -42,7 +42,7 @@ class MscclProgramTest {
   @TempDir Path folder;
 
   private MscclProgram read(String xml) {
-    TextFiles.write(folder.resolve("a.xml"), xml);
+    OutputFiles.replace(folder.resolve("a.xml"), xml);
     return MscclProgram.read(folder.resolve("a.xml"));
   }
 

@@ -1,14 +1,9 @@
 package io.acesim.core.input;
 
 import io.acesim.core.Units;
-import java.io.BufferedOutputStream;
-import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
-import java.io.OutputStreamWriter;
 import java.io.UncheckedIOException;
-import java.io.Writer;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.Charset;
@@ -19,10 +14,9 @@ import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.Optional;
 
-/** Reads text as editors save it, and writes files whole or not at all. */
+/** Reads text as editors save it. */
 public final class TextFiles {
   /** The most text that is held in memory. Decoding it takes five times its size. */
   private static final int LIMIT_BYTES = (int) Heap.holds(12, 1_000_000_000);
@@ -61,60 +55,6 @@ public final class TextFiles {
           : Optional.of(decode(in.readAllBytes(), Origin.named(name)));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
-    }
-  }
-
-  /** Creates {@code folder} if need be and proves that files can be written in it. */
-  public static void requireWritableFolder(Path folder) {
-    try {
-      Files.createDirectories(folder);
-      Files.delete(Files.createTempFile(folder, ".probe", ".tmp"));
-    } catch (IOException e) {
-      throw Origin.of(folder).error("the output folder cannot be written: " + reason(e) + ".");
-    }
-  }
-
-  /** Replaces {@code file} in one step, so a failure leaves what was there. */
-  public static void write(Path file, String text) {
-    write(file, out -> out.write(text));
-  }
-
-  /** Text that is too long to hold in memory. */
-  public interface Content {
-    void writeTo(Writer out) throws IOException;
-  }
-
-  /** The same for text that is made as it is written. */
-  public static void write(Path file, Content content) {
-    writeBytes(
-        file,
-        bytes -> {
-          Writer out = new BufferedWriter(new OutputStreamWriter(bytes, StandardCharsets.UTF_8));
-          content.writeTo(out);
-          out.flush();
-        });
-  }
-
-  /** The content of a file that is not text. */
-  public interface Bytes {
-    void writeTo(OutputStream out) throws IOException;
-  }
-
-  /** The same for bytes. */
-  public static void writeBytes(Path file, Bytes content) {
-    Path partial =
-        file.resolveSibling("." + file.getFileName() + "." + ProcessHandle.current().pid());
-    try {
-      try {
-        try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(partial))) {
-          content.writeTo(out);
-        }
-        Files.move(partial, file, StandardCopyOption.ATOMIC_MOVE);
-      } finally {
-        Files.deleteIfExists(partial);
-      }
-    } catch (IOException e) {
-      throw Origin.of(file).error("cannot be written: " + reason(e) + ".");
     }
   }
 

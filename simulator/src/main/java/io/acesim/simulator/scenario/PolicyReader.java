@@ -7,6 +7,7 @@ import io.acesim.core.QueueOrder;
 import io.acesim.core.Time;
 import io.acesim.core.input.Field;
 import io.acesim.core.input.Node;
+import io.acesim.core.output.RelativePaths;
 import io.acesim.simulator.machine.CollectivePolicy;
 import io.acesim.simulator.machine.Machine;
 import io.acesim.simulator.machine.Splitting;
@@ -53,9 +54,7 @@ public final class PolicyReader {
             .<Node>map(
                 file ->
                     new Node.Scalar(
-                        file.file().toAbsolutePath().normalize().toString(),
-                        true,
-                        scenario.origin()))
+                        RelativePaths.absolute(file.file()).toString(), true, scenario.origin()))
             .toList();
     return Trees.with(
         scenario, List.of("collectives", "msccl"), new Node.Sequence(absolute, scenario.origin()));

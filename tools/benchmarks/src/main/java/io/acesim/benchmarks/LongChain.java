@@ -1,7 +1,8 @@
 package io.acesim.benchmarks;
 
 import com.google.protobuf.CodedOutputStream;
-import io.acesim.core.input.TextFiles;
+import io.acesim.core.output.Content;
+import io.acesim.core.output.OutputFiles;
 import io.acesim.workloads.format.trace.Protobuf;
 import io.acesim.workloads.paragraph.Instruction;
 import io.acesim.workloads.paragraph.Opcode;
@@ -58,7 +59,7 @@ public enum LongChain {
                           ? "\"op\": \"all-reduce\", \"size\": 4194304}"
                           : "\"op\": \"compute\", \"time\": \"" + micros(i) + " us\"}"));
       case CHAKRA ->
-          TextFiles.writeBytes(file, out -> chakra(CodedOutputStream.newInstance(out), ops));
+          OutputFiles.replace(file, out -> chakra(CodedOutputStream.newInstance(out), ops));
       case KINETO ->
           text(
               file,
@@ -140,15 +141,16 @@ public enum LongChain {
 
   private static void text(
       Path file, String head, int count, String tail, IntFunction<String> part) {
-    TextFiles.write(
+    OutputFiles.replace(
         file,
-        out -> {
-          out.write(head);
-          for (int i = 0; i < count; i++) {
-            out.write(part.apply(i));
-          }
-          out.write(tail);
-        });
+        Content.text(
+            out -> {
+              out.write(head);
+              for (int i = 0; i < count; i++) {
+                out.write(part.apply(i));
+              }
+              out.write(tail);
+            }));
   }
 
   private static String launchAndKernel(int i) {

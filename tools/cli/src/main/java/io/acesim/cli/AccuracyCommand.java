@@ -2,9 +2,11 @@ package io.acesim.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import io.acesim.core.input.TextFiles;
+import io.acesim.core.output.Content;
+import io.acesim.core.output.OutputFiles;
 import io.acesim.validation.AccuracyPage;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -20,6 +22,8 @@ import picocli.CommandLine.Spec;
         "Simulate every bundled table of measurements and of other simulators' results, cross-validate the fits, and print the errors as Markdown. It takes a few minutes.",
     footer = {"", "Example: acesim accuracy --out docs"})
 final class AccuracyCommand implements Runnable {
+  private static final String PAGE = "validation.md";
+
   @Option(
       names = "--layer-tables",
       paramLabel = "DIR",
@@ -33,24 +37,25 @@ final class AccuracyCommand implements Runnable {
       description = "Write DIR/validation.md instead of printing it.")
   private @Nullable Path folder;
 
+  @Mixin private Overwriting overwriting = new Overwriting();
   @Mixin private Threads threads = new Threads();
   @Spec private @Nullable CommandSpec spec;
 
   @Override
   public void run() {
     CommandLine line = requireNonNull(spec).commandLine();
-    if (folder != null) {
-      TextFiles.requireWritableFolder(folder);
-    }
+    Optional<OutputFiles> files =
+        Optional.ofNullable(folder)
+            .map(into -> OutputFiles.single(into.resolve(PAGE), overwriting.protection()));
     String page =
         AccuracyPage.markdown(
             Optional.ofNullable(layerTables), threads.count(), line.getErr()::println);
-    if (folder == null) {
+    if (files.isEmpty()) {
       line.getOut().print(page);
       line.getOut().flush();
     } else {
-      TextFiles.write(folder.resolve("validation.md"), page);
-      line.getErr().println("wrote " + folder.resolve("validation.md"));
+      files.get().write(Map.of(PAGE, Content.of(page)));
+      line.getErr().println("wrote " + files.get().folder().resolve(PAGE));
     }
   }
 }

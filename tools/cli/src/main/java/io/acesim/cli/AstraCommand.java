@@ -100,7 +100,7 @@ final class AstraCommand implements Runnable {
 
   @Override
   public void run() {
-    AstraSetup setup = AstraSetup.read(flags());
+    AstraSetup setup = runs.reading(() -> AstraSetup.read(flags()));
     setup.ignored().forEach(output::note);
     runs.run(
         Map.of("astra", overrides.applyTo(setup.scenario())),
@@ -111,7 +111,7 @@ final class AstraCommand implements Runnable {
           Map<String, Object> data = result.toData();
           data.put(
               "notes", Stream.concat(setup.ignored().stream(), result.notes().stream()).toList());
-          output.print(() -> data, () -> ResultText.of(result) + inCycles(result));
+          output.printResult(() -> data, () -> ResultText.of(result) + inCycles(result));
           return () -> data;
         });
   }

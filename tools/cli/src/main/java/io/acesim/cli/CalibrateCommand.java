@@ -1,6 +1,10 @@
 package io.acesim.cli;
 
-import io.acesim.core.input.TextFiles;
+import io.acesim.core.input.Documents;
+import io.acesim.core.output.Content;
+import io.acesim.core.output.OutputFiles;
+import io.acesim.core.output.Protection;
+import io.acesim.core.output.RelativePaths;
 import io.acesim.report.TextTable;
 import io.acesim.simulator.scenario.Resolved;
 import io.acesim.validation.Calibration;
@@ -8,8 +12,10 @@ import io.acesim.validation.Score;
 import io.acesim.validation.Validation;
 import io.acesim.validation.ValidationReport;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -25,8 +31,11 @@ import picocli.CommandLine.Option;
         "Fit a few physical parameters of a machine to a table of measurements or an nccl-tests log, show the error on rows left out of the fit, and write a machine file.",
     footer = {"", "Example: acesim calibrate all_reduce.log --machine dgx-h100 --out mine"})
 final class CalibrateCommand implements Runnable {
+  private static final String REPORT = "report.html";
+
   @Mixin private MeasurementArguments input = new MeasurementArguments();
   @Mixin private Output output = new Output();
+  @Mixin private Overwriting overwriting = new Overwriting();
   @Mixin private Threads threads = new Threads();
 
   @Option(
@@ -46,9 +55,18 @@ final class CalibrateCommand implements Runnable {
 
   @Override
   public void run() {
-    TextFiles.requireWritableFolder(folder == null ? Path.of(".") : folder);
+    Path file = folder == null ? newFile() : folder.resolve(MachineFile.NAME);
+    Protection protection = overwriting.protection(input::visitFiles);
+    OutputFiles files =
+        folder == null
+            ? OutputFiles.fresh(List.of(file), protection)
+            : OutputFiles.results(folder, List.of(MachineFile.NAME, REPORT), protection);
     Calibration calibration =
-        Calibration.run(input.file(), input.testbed(), input.hints(), keys, threads.count());
+        overwriting.reading(
+            files,
+            () ->
+                Calibration.run(
+                    input.file(), input.testbed(), input.hints(), keys, threads.count()));
     calibration.before().notes().forEach(output::note);
     if (!calibration.unused().isEmpty()) {
       output.note(
@@ -56,21 +74,25 @@ final class CalibrateCommand implements Runnable {
               + String.join(", ", calibration.unused())
               + ", so nothing was fitted there.");
     }
-    Path file = folder == null ? newFile() : folder.resolve("machine.yaml");
-    Resolved machine = calibration.machine().resolve();
-    MachineFile.write(
-        file,
-        machine,
-        machine.root().get("machine").mapping(),
-        calibration.parameters().stream()
-            .map(parameter -> parameter.key().substring("machine.".length()))
-            .toList(),
-        "fitted to " + input.file().getFileName() + " by acesim calibrate",
-        output);
+    Resolved machine = overwriting.reading(files, calibration.machine()::resolve);
+    Map<String, Object> document =
+        MachineFile.document(
+            machine,
+            machine.root().get("machine").mapping(),
+            calibration.parameters().stream()
+                .map(parameter -> parameter.key().substring("machine.".length()))
+                .toList(),
+            "fitted to " + input.file().getFileName() + " by acesim calibrate");
+    var contents = new LinkedHashMap<String, Content>();
+    contents.put(
+        OutputFiles.nameOf(file),
+        Content.of(
+            Documents.blockYaml(RelativePaths.in(document, files.folder(), overwriting.inputs()))));
     if (folder != null) {
-      TextFiles.write(
-          folder.resolve("report.html"), ValidationReport.page(calibration.leftOut()).html());
+      contents.put(REPORT, Content.of(ValidationReport.page(calibration.leftOut()).html()));
     }
+    files.write(contents);
+    output.note(MachineFile.advice(file));
     Map<String, Object> data = calibration.toData();
     data.put("machine_file", file.toString());
     output.print(() -> data, () -> parameters(calibration) + "\n" + errors(calibration));
@@ -80,7 +102,7 @@ final class CalibrateCommand implements Runnable {
     return IntStream.iterate(1, number -> number + 1)
         .mapToObj(
             number -> Path.of(number == 1 ? "calibrated.yaml" : "calibrated-" + number + ".yaml"))
-        .filter(file -> !Files.exists(file))
+        .filter(file -> !Files.exists(file, LinkOption.NOFOLLOW_LINKS))
         .findFirst()
         .orElseThrow();
   }

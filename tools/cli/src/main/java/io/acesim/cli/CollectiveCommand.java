@@ -4,14 +4,21 @@ import io.acesim.core.CollectiveKind;
 import io.acesim.core.InputException;
 import io.acesim.core.Names;
 import io.acesim.core.input.Documents;
+import io.acesim.core.output.Content;
+import io.acesim.core.output.OutputFiles;
+import io.acesim.core.output.Protection;
 import io.acesim.report.TextTable;
 import io.acesim.simulator.Result;
 import io.acesim.simulator.Scenario;
 import io.acesim.simulator.scenario.Resolved;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -42,7 +49,11 @@ final class CollectiveCommand implements Runnable {
 
   @Mixin private MachineArgument machine = new MachineArgument();
   @Mixin private Output output = new Output();
-  @Mixin private OutFolder folder = new OutFolder();
+  @Mixin private Overwriting overwriting = new Overwriting();
+
+  @Option(names = "--out", paramLabel = "DIR", description = "Also write DIR/result.json.")
+  private @Nullable Path folder;
+
   @Mixin private Threads threads = new Threads();
 
   private record Row(
@@ -65,7 +76,10 @@ final class CollectiveCommand implements Runnable {
                     machine.running(
                         "{id: %s, op: %<s, size: %s}".formatted(Names.of(kind), size), "SIZE"))
             .toList();
-    folder.requireWritable();
+    Protection protection = overwriting.protection(() -> scenarios.forEach(Scenario::validate));
+    Optional<OutputFiles> files =
+        Optional.ofNullable(folder)
+            .map(into -> OutputFiles.results(into, List.of(Runs.RESULT), protection));
     List<Result> results = threads.run(scenarios, output.err());
     results.stream().flatMap(result -> result.notes().stream()).distinct().forEach(output::note);
     int ranks = results.get(0).ranks();
@@ -112,7 +126,8 @@ final class CollectiveCommand implements Runnable {
                                 row.limit()))
                     .toList());
     output.print(data, () -> Names.of(kind) + " on " + ranks + " ranks\n\n" + table(rows));
-    folder.save(data);
+    files.ifPresent(
+        each -> each.write(Map.of(Runs.RESULT, Content.of(Documents.json(data.get())))));
   }
 
   /** The table's rates rest on the kind, the size and a group of all ranks. */

@@ -30,12 +30,12 @@ final class CompareCommand implements Runnable {
 
   @Override
   public void run() {
-    Scenario base = scenario.load();
+    Scenario base = runs.reading(scenario::load);
     Map<String, Scenario> variants = base.variants();
     runs.run(variants, output, results -> answer(base, variants, results));
   }
 
-  private Supplier<Object> answer(
+  private Supplier<Map<String, Object>> answer(
       Scenario base, Map<String, Scenario> variants, Map<String, Result> results) {
     results.values().stream()
         .flatMap(result -> result.notes().stream())
@@ -43,13 +43,13 @@ final class CompareCommand implements Runnable {
         .forEach(output::note);
     noteOverruledKeys(base);
     variants.keySet().forEach(name -> noteLostKeys(base, name));
-    Supplier<Object> data =
+    Supplier<Map<String, Object>> data =
         () -> {
           var byName = new LinkedHashMap<String, Object>();
           results.forEach((name, result) -> byName.put(name, result.toData()));
           return Documents.map("schema", Resolved.SCHEMA, "variants", byName);
         };
-    output.print(
+    output.printResult(
         data,
         () ->
             table(results)

@@ -3,6 +3,7 @@ package io.acesim.cli;
 import io.acesim.core.Names;
 import io.acesim.core.input.Documents;
 import io.acesim.core.input.Origin;
+import io.acesim.core.output.OutputFiles;
 import io.acesim.workloads.Standalone;
 import io.acesim.workloads.Workloads;
 import io.acesim.workloads.format.WorkloadWriter;
@@ -44,17 +45,17 @@ final class ConvertCommand implements Runnable {
       description = "One of ${COMPLETION-CANDIDATES} (default: by the ending of OUT).")
   private @Nullable String format;
 
-  @Mixin private NewFiles files = new NewFiles();
+  @Mixin private Overwriting overwriting = new Overwriting();
 
   @Mixin private Output output = new Output();
 
   @Override
   public void run() {
-    NewFiles.requireFileName(out);
+    OutputFiles.nameOf(out);
     WorkloadWriter writer = format == null ? byEnding() : named(format);
-    Standalone file = workload.read(/* toRun= */ true, output);
+    Standalone file = overwriting.reading(() -> workload.read(/* toRun= */ true, output));
     WorkloadWriter.Output planned = writer.plan(file.graph(), file.ranks(), out);
-    List<String> written = files.write(planned.files());
+    List<String> written = NewFiles.write(planned.files(), overwriting.protection());
     planned.notes().forEach(output::note);
     output.print(
         () ->

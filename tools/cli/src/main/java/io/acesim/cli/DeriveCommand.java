@@ -1,14 +1,20 @@
 package io.acesim.cli;
 
+import io.acesim.core.input.Documents;
 import io.acesim.core.input.Field;
 import io.acesim.core.input.Node;
-import io.acesim.core.input.TextFiles;
+import io.acesim.core.output.Content;
+import io.acesim.core.output.OutputFiles;
+import io.acesim.core.output.RelativePaths;
 import io.acesim.report.TextTable;
 import io.acesim.simulator.scenario.Derivation;
 import io.acesim.simulator.scenario.Resolved;
 import io.acesim.simulator.scenario.Trees;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -22,6 +28,7 @@ import picocli.CommandLine.Option;
 final class DeriveCommand implements Runnable {
   @Mixin private MachineArgument machine = new MachineArgument();
   @Mixin private Output output = new Output();
+  @Mixin private Overwriting overwriting = new Overwriting();
 
   @Option(
       names = "--out",
@@ -31,11 +38,13 @@ final class DeriveCommand implements Runnable {
 
   @Override
   public void run() {
-    Resolved resolved = machine.resolved();
+    Resolved resolved = overwriting.reading(machine::resolved);
     Field before = resolved.root().get("machine");
-    if (folder != null) {
-      TextFiles.requireWritableFolder(folder);
-    }
+    Optional<OutputFiles> files =
+        Optional.ofNullable(folder)
+            .map(
+                into ->
+                    OutputFiles.results(into, List.of(MachineFile.NAME), overwriting.protection()));
     Node.Mapping after = Derivation.apply(before);
     var derived = new LinkedHashMap<String, Object>();
     var table = new TextTable("lrr").row("key", "was", "derived");
@@ -47,14 +56,17 @@ final class DeriveCommand implements Runnable {
           valueAt(after, key).plain().toString());
     }
     output.print(() -> derived, table::toString);
-    if (folder != null) {
-      MachineFile.write(
-          folder.resolve("machine.yaml"),
-          resolved,
-          after,
-          Derivation.DERIVED,
-          "derived from the cycle fidelity by acesim derive",
-          output);
+    if (files.isPresent()) {
+      Path into = files.get().folder();
+      Map<String, Object> document =
+          MachineFile.document(
+              resolved,
+              after,
+              Derivation.DERIVED,
+              "derived from the cycle fidelity by acesim derive");
+      String yaml = Documents.blockYaml(RelativePaths.in(document, into, overwriting.inputs()));
+      files.get().write(Map.of(MachineFile.NAME, Content.of(yaml)));
+      output.note(MachineFile.advice(into.resolve(MachineFile.NAME)));
     }
   }
 

@@ -1,13 +1,10 @@
 package io.acesim.cli;
 
-import static java.util.Objects.requireNonNull;
-
 import io.acesim.core.input.Documents;
-import io.acesim.core.input.Origin;
-import io.acesim.core.input.TextFiles;
+import io.acesim.core.output.Content;
 import io.acesim.simulator.Catalog;
-import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -16,7 +13,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     name = "init",
-    description = "Write a commented scenario to start from. It never overwrites a file.",
+    description = "Write a commented scenario to start from.",
     footer = {"", "Example: acesim init ace-resnet50 mine.yaml"})
 final class InitCommand implements Runnable {
   @Parameters(
@@ -39,6 +36,7 @@ final class InitCommand implements Runnable {
   private Path folder = Path.of("");
 
   @Mixin private Output output = new Output();
+  @Mixin private Overwriting overwriting = new Overwriting();
 
   @Override
   public void run() {
@@ -48,11 +46,7 @@ final class InitCommand implements Runnable {
       return;
     }
     Path file = folder.resolve(name != null ? name : Path.of(example + ".yaml"));
-    if (Files.exists(file)) {
-      throw Origin.of(file).error("exists already. Name another file, or remove this one.");
-    }
-    TextFiles.requireWritableFolder(requireNonNull(file.toAbsolutePath().getParent()));
-    TextFiles.write(file, text);
+    NewFiles.write(Map.of(file, Content.of(text)), overwriting.protection());
     output.print(() -> Documents.map("file", file.toString()), () -> "Wrote " + file + "\n");
   }
 }

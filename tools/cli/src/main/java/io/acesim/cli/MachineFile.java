@@ -2,7 +2,6 @@ package io.acesim.cli;
 
 import io.acesim.core.input.Documents;
 import io.acesim.core.input.Node;
-import io.acesim.core.input.TextFiles;
 import io.acesim.simulator.scenario.Keys;
 import io.acesim.simulator.scenario.Resolved;
 import io.acesim.simulator.scenario.Trees;
@@ -11,18 +10,19 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Writes a machine with every key, so that it stands alone, and where each value comes from. */
+/** A machine with every key, so that it stands alone, and where each value comes from. */
 final class MachineFile {
+  static final String NAME = "machine.yaml";
+
   private MachineFile() {}
 
+  static String advice(Path file) {
+    return "wrote " + file + "; use it with --set machine.preset=" + file;
+  }
+
   /** The keys in {@code changed}, given without {@code machine.}, have {@code source} as theirs. */
-  static void write(
-      Path file,
-      Resolved resolved,
-      Node.Mapping machine,
-      List<String> changed,
-      String source,
-      Output output) {
+  static Map<String, Object> document(
+      Resolved resolved, Node.Mapping machine, List<String> changed, String source) {
     var sources = new LinkedHashMap<String, String>();
     for (String key : Keys.meanings().keySet()) {
       if (key.startsWith("machine.")) {
@@ -36,7 +36,6 @@ final class MachineFile {
     Map<String, Object> document = Documents.map("schema", Resolved.SCHEMA);
     document.putAll(machine.plain());
     document.put("sources", sources);
-    TextFiles.write(file, Documents.blockYaml(document));
-    output.note("wrote " + file + "; use it with --set machine.preset=" + file);
+    return document;
   }
 }

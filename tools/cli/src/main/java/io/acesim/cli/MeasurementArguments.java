@@ -5,6 +5,7 @@ import io.acesim.core.Names;
 import io.acesim.core.input.Node;
 import io.acesim.core.input.Origin;
 import io.acesim.core.input.YamlReader;
+import io.acesim.simulator.Scenario;
 import io.acesim.validation.LogHints;
 import io.acesim.validation.Testbed;
 import java.nio.file.Path;
@@ -67,6 +68,16 @@ final class MeasurementArguments {
                     YamlReader.parseValue(
                         assignment.value(), Origin.named("--set " + assignment.key()))));
     return new Testbed(Optional.ofNullable(machine), settings);
+  }
+
+  /** Names the table, and opens the machine files that the command line leads to. */
+  void visitFiles() {
+    Arguments.field("FILE", file.toString()).file();
+    Scenario scenario = Scenario.parse("{}");
+    if (machine != null) {
+      scenario = scenario.with("machine.preset", Arguments.field("--machine", machine).node());
+    }
+    overrides.applyTo(scenario).resolve();
   }
 
   LogHints hints() {

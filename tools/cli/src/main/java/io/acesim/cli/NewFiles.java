@@ -1,36 +1,22 @@
 package io.acesim.cli;
 
-import static java.util.Objects.requireNonNull;
-
-import io.acesim.core.input.Origin;
-import io.acesim.core.input.TextFiles;
-import java.nio.file.Files;
+import io.acesim.core.output.Content;
+import io.acesim.core.output.OutputFiles;
+import io.acesim.core.output.Protection;
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import picocli.CommandLine.Option;
 
-/** Writes files that belong together, and replaces none unless asked. */
+/** Writes the files of a workload, such as one for each rank. */
 final class NewFiles {
-  @Option(names = "--force", description = "Replace files that exist.")
-  private boolean force;
-
-  static void requireFileName(Path out) {
-    if (Files.isDirectory(out)) {
-      throw Origin.of(out).error("is a folder. Name a file in it.");
-    }
-  }
+  private NewFiles() {}
 
   /** Returns their names. They are all in one folder. */
-  List<String> write(Map<Path, TextFiles.Bytes> files) {
-    for (Path path : files.keySet()) {
-      if (!force && Files.exists(path)) {
-        throw Origin.of(path).error("exists already. Name another file, or add --force.");
-      }
-    }
-    TextFiles.requireWritableFolder(
-        requireNonNull(files.keySet().iterator().next().toAbsolutePath().getParent()));
-    files.forEach(TextFiles::writeBytes);
+  static List<String> write(Map<Path, Content> files, Protection protection) {
+    var byName = new LinkedHashMap<String, Content>();
+    files.forEach((file, content) -> byName.put(OutputFiles.nameOf(file), content));
+    OutputFiles.fresh(files.keySet(), protection).write(byName);
     return files.keySet().stream().map(Path::toString).toList();
   }
 

@@ -3,8 +3,11 @@ package io.acesim.cli;
 import static java.util.Objects.requireNonNull;
 
 import io.acesim.core.input.Documents;
+import io.acesim.core.output.RelativePaths;
 import io.acesim.report.TextTable;
 import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
@@ -28,6 +31,11 @@ final class Output {
     PrintWriter out = requireNonNull(command).commandLine().getOut();
     out.print(json ? Documents.json(data.get()) : TextTable.printable(text.get()));
     out.flush();
+  }
+
+  /** The same for a result, whose JSON names files from the working folder. */
+  void printResult(Supplier<Map<String, Object>> data, Supplier<String> text) {
+    print(() -> RelativePaths.in(data.get(), Path.of("")), text);
   }
 
   void note(String text) {

@@ -3,7 +3,8 @@ package io.acesim.cli;
 import io.acesim.core.Names;
 import io.acesim.core.Units;
 import io.acesim.core.input.Documents;
-import io.acesim.core.input.TextFiles;
+import io.acesim.core.output.Content;
+import io.acesim.core.output.OutputFiles;
 import io.acesim.report.TextTable;
 import io.acesim.validation.ParaGraphStudy;
 import io.acesim.workloads.format.trace.RankFiles;
@@ -51,23 +52,24 @@ final class ParaGraphCommand {
             "A name ending in .pb or .textproto. Each processor's number goes before the ending.")
     private Path out = Path.of("");
 
-    @Mixin private NewFiles files = new NewFiles();
+    @Mixin private Overwriting overwriting = new Overwriting();
     @Mixin private Output output = new Output();
 
     @Override
     public void run() {
-      NewFiles.requireFileName(out);
+      OutputFiles.nameOf(out);
       List<ParaGraph> lowered =
-          Translator.read(configuration).translate(ParaGraph.read(graph, output::note));
+          overwriting.reading(
+              () -> Translator.read(configuration).translate(ParaGraph.read(graph, output::note)));
       if (lowered.size() > 1) {
         RankFiles.requireNoneBeyond(out, lowered.size(), ".pb");
       }
-      var planned = new LinkedHashMap<Path, TextFiles.Bytes>();
+      var planned = new LinkedHashMap<Path, Content>();
       for (ParaGraph each : lowered) {
         Path path = RankFiles.numbered(out, each.processor(), ".pb");
         planned.put(path, bytes -> each.write(bytes, path));
       }
-      List<String> written = files.write(planned);
+      List<String> written = NewFiles.write(planned, overwriting.protection());
       output.print(() -> Documents.map("files", written), () -> NewFiles.summary(written));
     }
   }

@@ -1,9 +1,12 @@
 package io.acesim.cli;
 
 import io.acesim.core.input.Documents;
+import io.acesim.core.input.Field;
 import io.acesim.core.input.Origin;
-import io.acesim.core.input.TextFiles;
 import io.acesim.core.input.YamlReader;
+import io.acesim.core.output.Content;
+import io.acesim.core.output.OutputFiles;
+import io.acesim.core.output.RelativePaths;
 import io.acesim.planner.Outcome;
 import io.acesim.planner.Plan;
 import io.acesim.planner.PlanReport;
@@ -15,6 +18,8 @@ import io.acesim.simulator.run.RunObserver;
 import io.acesim.telemetry.server.Dashboard;
 import java.nio.file.Path;
 import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +33,10 @@ import picocli.CommandLine.Option;
         "Search for a faster schedule or placement, costing each candidate in the simulator.",
     footer = {"", "Example: acesim plan coconet-mlp --with coconet --out plan"})
 final class PlanCommand implements Runnable {
+  private static final String PLANNED = "planned.yaml";
+  private static final String PLAN = "plan.json";
+  private static final String REPORT = "report.html";
+
   static final class PlannerNames implements Iterable<String> {
     @Override
     public Iterator<String> iterator() {
@@ -66,23 +75,30 @@ final class PlanCommand implements Runnable {
   private @Nullable Path folder;
 
   @Mixin private Output output = new Output();
+  @Mixin private Overwriting overwriting = new Overwriting();
   @Mixin private Threads threads = new Threads();
   @Mixin private ServeOption serve = new ServeOption();
 
   @Override
   public void run() {
     Planner chosen = Planners.named(planner);
-    Scenario scenario = with(with(argument.load(), "budget", budget), "seed", seed);
-    if (folder != null) {
-      TextFiles.requireWritableFolder(folder);
-    }
+    Scenario scenario =
+        with(with(overwriting.reading(argument::load), "budget", budget), "seed", seed);
+    Optional<OutputFiles> files =
+        Optional.ofNullable(folder)
+            .map(
+                into ->
+                    OutputFiles.results(
+                        into,
+                        List.of(PLANNED, PLAN, REPORT),
+                        overwriting.protection(() -> visitFiles(scenario))));
     serve.around(
         output.err(),
         dashboard -> {
           dashboard.ifPresent(board -> show(board, "as given", scenario));
           Outcome outcome = search(chosen, new Search(scenario, threads.count()), dashboard);
           outcome.notes().forEach(output::note);
-          Optional<PlanReport> saved = Optional.ofNullable(folder).map(into -> save(into, outcome));
+          Optional<PlanReport> saved = files.map(each -> save(each, outcome));
           output.print(outcome::toData, () -> saved.orElseGet(outcome::report).toText());
           dashboard.ifPresent(
               board ->
@@ -119,11 +135,24 @@ final class PlanCommand implements Runnable {
     return outcome;
   }
 
-  private PlanReport save(Path into, Outcome outcome) {
-    TextFiles.write(into.resolve("planned.yaml"), outcome.toYaml());
-    TextFiles.write(into.resolve("plan.json"), Documents.json(outcome.toData()));
+  private static void visitFiles(Scenario scenario) {
+    scenario
+        .resolve()
+        .root()
+        .find("plan")
+        .flatMap(keys -> keys.find("prior"))
+        .ifPresent(Field::file);
+    scenario.validate();
+  }
+
+  private PlanReport save(OutputFiles files, Outcome outcome) {
     PlanReport report = outcome.report();
-    TextFiles.write(into.resolve("report.html"), report.toHtml("Plan for " + argument.name()));
+    Object data = RelativePaths.in(outcome.toData(), files.folder(), overwriting.inputs());
+    files.write(
+        Map.of(
+            PLANNED, Content.of(outcome.toYaml(files.folder())),
+            PLAN, Content.of(Documents.json(data)),
+            REPORT, Content.of(report.toHtml("Plan for " + argument.name()))));
     return report;
   }
 

@@ -1,15 +1,14 @@
 package io.acesim.cli;
 
-import static java.util.Objects.requireNonNull;
-
 import io.acesim.core.InputException;
 import io.acesim.core.input.Documents;
-import io.acesim.core.input.TextFiles;
+import io.acesim.core.output.Content;
+import io.acesim.core.output.OutputFiles;
 import io.acesim.planner.tag.PriorEvaluation;
 import io.acesim.planner.tag.PriorTraining;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.DoubleAccumulator;
 import java.util.function.DoubleConsumer;
@@ -48,22 +47,20 @@ final class PriorCommand {
     private int clusters = 120;
 
     @Mixin private Output output = new Output();
+    @Mixin private Overwriting overwriting = new Overwriting();
     @Mixin private Threads threads = new Threads();
 
     @Override
     public void run() {
       requireWithin("--clusters", clusters, 1000);
-      if (Files.isDirectory(file)) {
-        throw new InputException(file + ": is a folder. Name the file to write.");
-      }
-      TextFiles.requireWritableFolder(requireNonNull(file.toAbsolutePath().getParent()));
+      OutputFiles files = OutputFiles.single(file, overwriting.protection());
       var log = new ArrayList<String>();
       String weights =
           watched(
               "training",
               output,
               progress -> PriorTraining.train(seed, clusters, threads.count(), log::add, progress));
-      TextFiles.write(file, weights);
+      files.write(Map.of(OutputFiles.nameOf(file), Content.of(weights)));
       output.print(
           () -> Documents.map("file", file.toString(), "rounds", log),
           () -> String.join("\n", log) + "\nWrote " + file + "\n");

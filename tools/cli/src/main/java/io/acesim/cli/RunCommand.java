@@ -17,13 +17,13 @@ final class RunCommand implements Runnable {
 
   @Override
   public void run() {
-    runs.run(Map.of(scenario.name(), scenario.load()), output, this::answer);
+    runs.run(Map.of(scenario.name(), runs.reading(scenario::load)), output, this::answer);
   }
 
-  private Supplier<Object> answer(Map<String, Result> results) {
+  private Supplier<Map<String, Object>> answer(Map<String, Result> results) {
     Result result = results.values().iterator().next();
     result.notes().forEach(output::note);
-    output.print(result::toData, () -> ResultText.of(result));
+    output.printResult(result::toData, () -> ResultText.of(result));
     return result::toData;
   }
 }

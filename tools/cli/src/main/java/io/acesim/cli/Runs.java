@@ -3,7 +3,9 @@ package io.acesim.cli;
 import io.acesim.core.InputException;
 import io.acesim.core.SimulationException;
 import io.acesim.core.input.Documents;
-import io.acesim.core.input.TextFiles;
+import io.acesim.core.output.Content;
+import io.acesim.core.output.OutputFiles;
+import io.acesim.core.output.RelativePaths;
 import io.acesim.simulator.Result;
 import io.acesim.simulator.Scenario;
 import io.acesim.telemetry.export.Exports;
@@ -20,12 +22,15 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The options of commands that run named scenarios: threads, a dashboard, and files to share. */
 final class Runs {
+  static final String RESULT = "result.json";
+
   @Option(
       names = "--out",
       paramLabel = "DIR",
@@ -33,6 +38,7 @@ final class Runs {
           "Also write result.json, report.html, trace.json, CSV tables and histogram logs in DIR.")
   private @Nullable Path folder;
 
+  @Mixin private Overwriting overwriting = new Overwriting();
   @Mixin private Threads threads = new Threads();
   @Mixin private ServeOption serve = new ServeOption();
 
@@ -41,6 +47,11 @@ final class Runs {
       description = "With --serve: start paused, to step from the first operation.")
   private boolean paused;
 
+  /** Runs {@code work}, whose files the results must not replace. */
+  <T> T reading(Supplier<T> work) {
+    return overwriting.reading(work);
+  }
+
   /**
    * Runs them all. {@code answer} gets the results by name, prints them, and returns what goes in
    * {@code result.json}.
@@ -48,14 +59,12 @@ final class Runs {
   void run(
       Map<String, Scenario> scenarios,
       Output output,
-      Function<Map<String, Result>, Supplier<Object>> answer) {
+      Function<Map<String, Result>, Supplier<Map<String, Object>>> answer) {
     if (paused && !serve.given()) {
       throw new InputException(
           "--paused needs --serve, since only the dashboard can resume a run.");
     }
-    if (folder != null) {
-      TextFiles.requireWritableFolder(folder);
-    }
+    Optional<OutputFiles> files = Optional.ofNullable(folder).map(into -> claim(into, scenarios));
     if (scenarios.size() > 1 || serve.given()) {
       scenarios.values().forEach(Scenario::validate);
     }
@@ -78,16 +87,31 @@ final class Runs {
           Iterator<Result> ran = runJobs(jobs, output.err()).iterator();
           var results = new LinkedHashMap<String, Result>();
           scenarios.keySet().forEach(name -> results.put(name, ran.next()));
-          Supplier<Object> data = answer.apply(results);
-          if (folder != null) {
+          Supplier<Map<String, Object>> data = answer.apply(results);
+          if (files.isPresent()) {
             recordings.stream()
                 .flatMap(each -> each.notes().stream())
                 .distinct()
                 .forEach(output::note);
-            TextFiles.write(folder.resolve("result.json"), Documents.json(data.get()));
-            Exports.write(folder, recordings);
+            save(files.get(), data.get(), recordings);
           }
         });
+  }
+
+  private OutputFiles claim(Path into, Map<String, Scenario> scenarios) {
+    return OutputFiles.results(
+        into,
+        Stream.concat(Stream.of(RESULT), Exports.NAMES.stream()).toList(),
+        overwriting.protection(() -> scenarios.values().forEach(Scenario::validate)));
+  }
+
+  private void save(OutputFiles files, Map<String, Object> data, List<Recording> recordings) {
+    var contents = new LinkedHashMap<String, Content>();
+    contents.put(
+        RESULT,
+        Content.of(Documents.json(RelativePaths.in(data, files.folder(), overwriting.inputs()))));
+    contents.putAll(Exports.files(files.folder(), recordings));
+    files.write(contents);
   }
 
   /** The state in which a run got stuck is worth a look, so a dashboard outlives the failure. */

@@ -1,13 +1,18 @@
 package io.acesim.cli;
 
 import io.acesim.core.input.Documents;
-import io.acesim.core.input.TextFiles;
+import io.acesim.core.output.Content;
+import io.acesim.core.output.OutputFiles;
+import io.acesim.core.output.RelativePaths;
 import io.acesim.report.TextTable;
 import io.acesim.validation.Prediction;
 import io.acesim.validation.RowResult;
 import io.acesim.validation.Validation;
 import io.acesim.validation.ValidationReport;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -19,6 +24,8 @@ import picocli.CommandLine.Option;
         "Simulate each row of a table or an nccl-tests log from its settings, and compare with its results. Tables hold measured GEMMs, collectives, contention or training steps, or runs of a reference simulator.",
     footer = {"", "Example: acesim validate all_reduce.log --machine dgx-h100 --out checked"})
 final class ValidateCommand implements Runnable {
+  private static final String REPORT = "report.html";
+
   @Mixin private MeasurementArguments input = new MeasurementArguments();
 
   @Option(
@@ -28,22 +35,39 @@ final class ValidateCommand implements Runnable {
   private @Nullable Path folder;
 
   @Mixin private Output output = new Output();
+  @Mixin private Overwriting overwriting = new Overwriting();
   @Mixin private Threads threads = new Threads();
 
   @Override
   public void run() {
-    if (folder != null) {
-      TextFiles.requireWritableFolder(folder);
-    }
+    Optional<OutputFiles> files =
+        Optional.ofNullable(folder)
+            .map(
+                into ->
+                    OutputFiles.results(
+                        into,
+                        List.of(Runs.RESULT, REPORT),
+                        overwriting.protection(input::visitFiles)));
     Validation validation =
-        Validation.run(input.file(), input.testbed(), input.hints(), threads.count());
+        files.map(each -> overwriting.reading(each, this::validate)).orElseGet(this::validate);
     validation.notes().forEach(output::note);
     output.print(validation::toData, () -> rows(validation) + summary(validation));
-    if (folder != null) {
-      TextFiles.write(folder.resolve("result.json"), Documents.json(validation.toData()));
-      TextFiles.write(folder.resolve("report.html"), ValidationReport.page(validation).html());
-      output.note("the plots are in " + folder.resolve("report.html"));
-    }
+    files.ifPresent(each -> save(each, validation));
+  }
+
+  private Validation validate() {
+    return Validation.run(input.file(), input.testbed(), input.hints(), threads.count());
+  }
+
+  private void save(OutputFiles files, Validation validation) {
+    Object data = RelativePaths.in(validation.toData(), files.folder(), overwriting.inputs());
+    files.write(
+        Map.of(
+            Runs.RESULT,
+            Content.of(Documents.json(data)),
+            REPORT,
+            Content.of(ValidationReport.page(validation).html())));
+    output.note("the plots are in " + files.folder().resolve(REPORT));
   }
 
   private static String rows(Validation validation) {

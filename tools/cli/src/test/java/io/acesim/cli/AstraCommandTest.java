@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.within;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.acesim.core.input.TextFiles;
+import io.acesim.core.output.OutputFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -32,7 +33,7 @@ class AstraCommandTest {
     Map.of("workload", workload, "system", system, "network", network)
         .forEach(
             (name, text) -> {
-              TextFiles.write(folder.resolve(name + ".txt"), text);
+              OutputFiles.replace(folder.resolve(name + ".txt"), text);
               args.add("--%s-configuration=%s".formatted(name, folder.resolve(name)));
             });
     args.addAll(List.of(flags));

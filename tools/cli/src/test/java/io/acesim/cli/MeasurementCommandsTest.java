@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.acesim.core.input.Field;
 import io.acesim.core.input.TextFiles;
+import io.acesim.core.output.OutputFiles;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -14,7 +15,7 @@ class MeasurementCommandsTest {
   @Test
   void aCalibratedMachineFileReproducesItsTable() {
     Path table = folder.resolve("mine.csv");
-    TextFiles.write(
+    OutputFiles.replace(
         table,
         """
         machine,ranks,collective,bytes,time_us

@@ -7,6 +7,8 @@ import io.acesim.core.input.Field;
 import io.acesim.core.input.Origin;
 import io.acesim.core.input.TextFiles;
 import io.acesim.core.input.YamlReader;
+import io.acesim.core.output.Content;
+import io.acesim.core.output.OutputFiles;
 import io.acesim.simulator.Scenario;
 import io.acesim.workloads.Workloads;
 import io.acesim.workloads.format.WorkloadWriter;
@@ -40,7 +42,7 @@ final class Seeds {
       texts
           .get(target.folderName())
           .entries()
-          .forEach((name, text) -> TextFiles.write(own.resolve(name), text.text()));
+          .forEach((name, text) -> OutputFiles.replace(own.resolve(name), text.text()));
     }
     everyKey(folder);
     workloads(folder.resolve(Target.WORKLOAD.folderName()));
@@ -53,7 +55,7 @@ final class Seeds {
           Scenario.parse(
                   "{machine: {preset: " + preset + ", ranks: 4}, workload: {model: resnet50}}")
               .resolved();
-      TextFiles.write(
+      OutputFiles.replace(
           folder.resolve(Target.MACHINE.folderName()).resolve(preset + ".yaml"),
           Documents.yaml(requireNonNull(all.get("machine"))));
     }
@@ -61,7 +63,7 @@ final class Seeds {
     for (String name : List.of("transformer", "model")) {
       var all = new LinkedHashMap<>(Scenario.load(scenarios.resolve(name + ".yaml")).resolved());
       all.put("machine", Map.of("fabric", Map.of("shape", "2x4")));
-      TextFiles.write(scenarios.resolve(name + "-resolved.yaml"), Documents.yaml(all));
+      OutputFiles.replace(scenarios.resolve(name + "-resolved.yaml"), Documents.yaml(all));
     }
   }
 
@@ -76,7 +78,7 @@ final class Seeds {
                 "{collective: {all-reduce: {algorithm: dissemination}}, protocol: {sendrecv: {algorithm: push}}}")
             .translate(composite)
             .stream()
-            .<TextFiles.Bytes>map(own -> out -> own.write(out, Path.of("binary")))
+            .<Content>map(own -> out -> own.write(out, Path.of("binary")))
             .toList());
     Graph sample =
         Workloads.read(
@@ -102,8 +104,8 @@ final class Seeds {
     }
   }
 
-  private static void ranks(Path file, List<TextFiles.Bytes> parts) {
-    TextFiles.writeBytes(
+  private static void ranks(Path file, List<Content> parts) {
+    OutputFiles.replace(
         file,
         out -> {
           for (int rank = 0; rank < parts.size(); rank++) {

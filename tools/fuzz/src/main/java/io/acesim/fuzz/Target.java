@@ -5,8 +5,8 @@ import io.acesim.core.input.Documents;
 import io.acesim.core.input.Field;
 import io.acesim.core.input.Node;
 import io.acesim.core.input.Origin;
-import io.acesim.core.input.TextFiles;
 import io.acesim.core.input.YamlReader;
+import io.acesim.core.output.Content;
 import io.acesim.planner.Outcome;
 import io.acesim.planner.Planners;
 import io.acesim.planner.Search;
@@ -149,7 +149,7 @@ enum Target {
       // Writing is slow, so the file's length picks a writer, or more often none.
       for (WorkloadWriter writer :
           Workloads.writers().stream().skip(Files.size(file) % 16).limit(1).toList()) {
-        for (TextFiles.Bytes content :
+        for (Content content :
             writer
                 .plan(read.graph(), read.ranks(), file.resolveSibling("converted"))
                 .files()

@@ -5,7 +5,8 @@ import io.acesim.core.Names;
 import io.acesim.core.SimulationException;
 import io.acesim.core.input.FileGuard;
 import io.acesim.core.input.Origin;
-import io.acesim.core.input.TextFiles;
+import io.acesim.core.output.Content;
+import io.acesim.core.output.OutputFiles;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
@@ -77,7 +78,9 @@ public final class Trial {
             .resolve(Names.of(target) + "-" + fault.getClass().getSimpleName() + "-" + place);
     if (!Files.exists(file)) {
       Files.write(file, input);
-      TextFiles.write(Path.of(file + ".trace"), out -> fault.printStackTrace(new PrintWriter(out)));
+      OutputFiles.replace(
+          Path.of(file + ".trace"),
+          Content.text(out -> fault.printStackTrace(new PrintWriter(out))));
     }
   }
 }

@@ -4,12 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import io.acesim.core.Units;
 import io.acesim.core.input.Documents;
+import io.acesim.core.output.RelativePaths;
 import io.acesim.report.TextTable;
 import io.acesim.simulator.scenario.Resolved;
 import io.acesim.workloads.format.GraphYaml;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -76,10 +77,16 @@ public final class Outcome {
     return planned().seconds() > 0 ? baseline().seconds() / planned().seconds() : 1;
   }
 
-  /** A scenario that needs no other file, and takes the planned time. */
+  /** A scenario that holds its own workload, and takes the planned time. */
   public String toYaml() {
+    return toYaml(Path.of(""));
+  }
+
+  /** The same for saving in {@code folder}, from which it names any MSCCL files. */
+  public String toYaml(Path folder) {
     Candidate candidate = planned().candidate();
-    Map<String, Object> keys = new LinkedHashMap<>(candidate.applyTo(search.scenario()).resolved());
+    Map<String, Object> keys =
+        RelativePaths.in(candidate.applyTo(search.scenario()).resolved(), folder);
     keys.keySet().removeAll(List.of("plan", "workload", "description"));
     keys.put("workload", GraphYaml.inlineKeys(candidate.graph()));
     var text = new StringBuilder("# Planned with " + planner + ". `acesim run FILE` replays it.\n");

@@ -3,6 +3,7 @@ package io.acesim.sweepspark;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.acesim.core.input.TextFiles;
+import io.acesim.core.output.OutputFiles;
 import io.acesim.sweep.LocalWorkers;
 import io.acesim.sweep.Shard;
 import io.acesim.sweep.Sweep;
@@ -51,7 +52,7 @@ class SparkSweepTest {
 
   private Path write(String yaml) {
     Path file = folder.resolve("sweep.yaml");
-    TextFiles.write(file, yaml);
+    OutputFiles.replace(file, yaml);
     return file;
   }
 }

@@ -2,7 +2,8 @@ package io.acesim.sweep;
 
 import static java.util.Objects.requireNonNull;
 
-import io.acesim.core.input.TextFiles;
+import io.acesim.core.output.Content;
+import io.acesim.core.output.OutputFiles;
 import io.acesim.report.Csv;
 import io.acesim.sweep.space.Column;
 import java.io.IOException;
@@ -44,16 +45,17 @@ public final class ResultsTable {
         .forEach(column -> columns.put(column.name(), row -> row.cell(column.name())));
     columns.put("collective_limit", Row::limit);
     columns.put("error", row -> row.failure().orElse(""));
-    TextFiles.write(
+    OutputFiles.replace(
         file,
-        out -> {
-          out.write(Csv.line(List.copyOf(columns.keySet())));
-          try {
-            batch.forEach((row, outcome) -> writeLine(out, columns.values(), row));
-          } catch (UncheckedIOException e) {
-            throw requireNonNull(e.getCause());
-          }
-        });
+        Content.text(
+            out -> {
+              out.write(Csv.line(List.copyOf(columns.keySet())));
+              try {
+                batch.forEach((row, outcome) -> writeLine(out, columns.values(), row));
+              } catch (UncheckedIOException e) {
+                throw requireNonNull(e.getCause());
+              }
+            }));
   }
 
   /** A variant's name is text, whatever it looks like. */

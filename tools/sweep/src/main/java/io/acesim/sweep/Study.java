@@ -2,7 +2,7 @@ package io.acesim.sweep;
 
 import io.acesim.core.input.Documents;
 import io.acesim.core.input.Origin;
-import io.acesim.core.input.TextFiles;
+import io.acesim.core.output.OutputFiles;
 import io.acesim.report.Report;
 import io.acesim.simulator.scenario.Resolved;
 import java.nio.file.Path;
@@ -81,7 +81,7 @@ public final class Study {
     summaries.values().forEach(summary -> sections.add(summary.section(summary.sweep().title())));
     sections.add(new Report.Section("Notes", outcomes.notes(), List.of(), List.of()));
     String title = String.valueOf(folder.toAbsolutePath().normalize().getFileName());
-    TextFiles.write(outcomes.page(), Report.page(title, sections, Map.of()).html());
+    OutputFiles.replace(outcomes.page(), Report.page(title, sections, Map.of()).html());
     return outcomes;
   }
 }

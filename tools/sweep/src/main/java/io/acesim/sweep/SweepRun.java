@@ -7,6 +7,8 @@ import io.acesim.core.input.Field;
 import io.acesim.core.input.Node;
 import io.acesim.core.input.Origin;
 import io.acesim.core.input.TextFiles;
+import io.acesim.core.output.OutputFiles;
+import io.acesim.core.output.Protection;
 import io.acesim.simulator.Catalog;
 import io.acesim.simulator.scenario.Resolved;
 import java.io.IOException;
@@ -63,7 +65,7 @@ public final class SweepRun {
   }
 
   private Summary run(Shard shard, List<Path> given, boolean merging) {
-    TextFiles.requireWritableFolder(folder);
+    OutputFiles.results(folder, List.of(), Protection.DEFAULT);
     boolean whole = shard.count() == 1;
     Path journal = folder.resolve(shard.journalName());
     int reused;
@@ -95,9 +97,9 @@ public final class SweepRun {
     Summary summary =
         whole ? wholeSummary(reused, findings, refined) : shardSummary(reused, findings);
     record.putAll(summary.toData());
-    TextFiles.write(folder.resolve(RECORD), Documents.json(record));
+    OutputFiles.replace(folder.resolve(RECORD), Documents.json(record));
     if (whole) {
-      TextFiles.write(folder.resolve(REPORT), SweepPage.html(summary));
+      OutputFiles.replace(folder.resolve(REPORT), SweepPage.html(summary));
     }
     return summary;
   }

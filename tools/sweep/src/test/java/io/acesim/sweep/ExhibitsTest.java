@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import io.acesim.core.input.TextFiles;
+import io.acesim.core.output.OutputFiles;
 import io.acesim.report.Figure;
 import java.nio.file.Path;
 import java.util.List;
@@ -179,10 +180,11 @@ class ExhibitsTest {
 
   @Test
   void aStudyPutsEachSweepsPlotsOnOnePage() {
-    TextFiles.write(
+    OutputFiles.replace(
         folder.resolve("b.yaml"),
         GRID + "plots: [{title: <b>Second, bars: breakdown, x: variant}]");
-    TextFiles.write(folder.resolve("a.yaml"), ONE_KERNEL + "description: First\nvariants: [ace]");
+    OutputFiles.replace(
+        folder.resolve("a.yaml"), ONE_KERNEL + "description: First\nvariants: [ace]");
 
     Study.Outcomes outcomes =
         new Study(folder, List.of())

@@ -1,6 +1,7 @@
 package io.acesim.sweep;
 
 import io.acesim.core.input.TextFiles;
+import io.acesim.core.output.OutputFiles;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -23,7 +24,7 @@ final class Fixtures {
 
   static Sweep sweep(Path folder, String yaml) {
     Path file = folder.resolve("sweep.yaml");
-    TextFiles.write(file, yaml);
+    OutputFiles.replace(file, yaml);
     return Sweep.load(file);
   }
 

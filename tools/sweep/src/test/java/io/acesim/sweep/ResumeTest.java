@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.acesim.core.input.TextFiles;
+import io.acesim.core.output.OutputFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -75,14 +76,14 @@ class ResumeTest {
   void aChangedInputFileMakesItsPointsStale() {
     String yaml =
         "scenario: {workload: {file: graph.yaml}, machine: {preset: chip.yaml}}\nvariants: [ace]";
-    TextFiles.write(folder.resolve("chip.yaml"), "compute: {units: 40}");
-    TextFiles.write(folder.resolve("graph.yaml"), "ops: [{id: k, op: compute, time: 1 s}]");
+    OutputFiles.replace(folder.resolve("chip.yaml"), "compute: {units: 40}");
+    OutputFiles.replace(folder.resolve("graph.yaml"), "ops: [{id: k, op: compute, time: 1 s}]");
     run(folder, yaml);
     assertThat(run(folder, yaml).reused()).isEqualTo(1);
 
-    TextFiles.write(folder.resolve("graph.yaml"), "ops: [{id: k, op: compute, time: 20 s}]");
+    OutputFiles.replace(folder.resolve("graph.yaml"), "ops: [{id: k, op: compute, time: 20 s}]");
     assertThat(numbers(run(folder, yaml).findings().rows(), "time_s")).containsExactly(20.0);
-    TextFiles.write(folder.resolve("chip.yaml"), "compute: {units: 400}");
+    OutputFiles.replace(folder.resolve("chip.yaml"), "compute: {units: 400}");
     assertThat(run(folder, yaml).reused()).isZero();
     assertThat(TextFiles.read(folder.resolve("out/sweep.json")))
         .contains("graph.yaml\": \"", "chip.yaml\": \"", Fingerprints.MODEL);
@@ -90,7 +91,7 @@ class ResumeTest {
 
   @Test
   void anInputThatChangesDuringTheSweepStopsIt() {
-    TextFiles.write(folder.resolve("graph.yaml"), "ops: [{id: k, op: compute, time: 1 s}]");
+    OutputFiles.replace(folder.resolve("graph.yaml"), "ops: [{id: k, op: compute, time: 1 s}]");
     Sweep sweep =
         Fixtures.sweep(folder, "scenario: {workload: {file: graph.yaml}}\nvariants: [sm, ace]");
     var editor =
@@ -98,7 +99,7 @@ class ResumeTest {
           @Override
           public void began(Stage stage, int points) {
             if (stage == Stage.RUNNING) {
-              TextFiles.write(
+              OutputFiles.replace(
                   folder.resolve("graph.yaml"), "ops: [{id: k, op: compute, time: 20 s}]");
             }
           }

@@ -1,6 +1,6 @@
 package io.acesim.workloads.format;
 
-import io.acesim.core.input.TextFiles;
+import io.acesim.core.output.Content;
 import io.acesim.workloads.graph.Graph;
 import java.nio.file.Path;
 import java.util.List;
@@ -14,7 +14,7 @@ public interface WorkloadWriter {
    * @param files in order; the first is the one to name in a scenario
    * @param notes what the format cannot express
    */
-  record Output(Map<Path, TextFiles.Bytes> files, List<String> notes) {}
+  record Output(Map<Path, Content> files, List<String> notes) {}
 
   /** One lower-case word, as {@code convert --to} takes it. */
   String name();

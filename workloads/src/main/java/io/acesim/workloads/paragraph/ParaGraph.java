@@ -1,6 +1,6 @@
 package io.acesim.workloads.paragraph;
 
-import io.acesim.core.input.TextFiles;
+import io.acesim.core.output.OutputFiles;
 import io.acesim.workloads.format.Characters;
 import io.acesim.workloads.format.Remarks;
 import io.acesim.workloads.format.WorkloadFile;
@@ -55,7 +55,7 @@ public record ParaGraph(String name, int processor, Subroutine entry) {
 
   /** Writes text if the file's name ends in {@code .textproto}, and otherwise binary. */
   public void write(Path file) {
-    TextFiles.writeBytes(file, out -> write(out, file));
+    OutputFiles.replace(file, out -> write(out, file));
   }
 
   /** Internal: writes what the file of this name should hold. */

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import io.acesim.core.input.Documents;
-import io.acesim.core.input.TextFiles;
+import io.acesim.core.output.OutputFiles;
 import io.acesim.simulator.Result;
 import io.acesim.simulator.Scenario;
 import io.acesim.simulator.run.RunObserver;
@@ -146,7 +146,7 @@ class ApiTest {
   void aSavedResultOpensWithItsTimelineAndRunsAgainWithAChange() {
     var recording = new Recording("saved");
     Result result = recording.run(Scenarios.stretched("k"), RunObserver.NONE);
-    TextFiles.write(folder.resolve("result.json"), result.toJson());
+    OutputFiles.replace(folder.resolve("result.json"), result.toJson());
     Exports.write(folder, List.of(recording));
 
     client.post("/api/open", "path", "result.json").json();
@@ -163,7 +163,7 @@ class ApiTest {
   @Test
   void theRecordingOfAnotherRunIsNotShownWithAResult() {
     Exports.write(folder, List.of(Scenarios.recorded("older", Scenarios.chain(3))));
-    TextFiles.write(
+    OutputFiles.replace(
         folder.resolve("result.json"),
         Documents.json(Map.of("variants", Map.of("newer", Scenarios.chain(4).run().toData()))));
 
@@ -184,7 +184,7 @@ class ApiTest {
         "{\"variants\": 3} | not a result"
       })
   void aFileThatIsNoResultIsRefused(String text, String cause) {
-    TextFiles.write(folder.resolve("result.json"), text);
+    OutputFiles.replace(folder.resolve("result.json"), text);
 
     Client.Reply reply = client.post("/api/open", "path", "result.json");
 

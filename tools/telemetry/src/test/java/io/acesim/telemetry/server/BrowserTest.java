@@ -3,7 +3,7 @@ package io.acesim.telemetry.server;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import io.acesim.core.input.TextFiles;
+import io.acesim.core.output.OutputFiles;
 import io.acesim.simulator.Result;
 import io.acesim.simulator.Scenario;
 import io.acesim.simulator.run.RunObserver;
@@ -179,7 +179,7 @@ class BrowserTest {
   @Test
   void aServedFolderOpensItsResult() {
     var recording = new Recording("saved");
-    TextFiles.write(
+    OutputFiles.replace(
         folder.resolve("result.json"),
         recording.run(Scenarios.stretched("k"), RunObserver.NONE).toJson());
     Exports.write(folder, List.of(recording));

@@ -1,7 +1,7 @@
 package io.acesim.telemetry.server;
 
 import io.acesim.core.input.Documents;
-import io.acesim.core.input.TextFiles;
+import io.acesim.core.output.OutputFiles;
 import io.acesim.sweep.LocalWorkers;
 import io.acesim.sweep.Shard;
 import io.acesim.sweep.Sweep;
@@ -19,7 +19,7 @@ final class SweepFixture {
 
   static Sweep written(Path folder) {
     Path file = folder.resolve("units.yaml");
-    TextFiles.write(
+    OutputFiles.replace(
         file,
         """
         scenario: %s

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.protobuf.CodedOutputStream;
 import io.acesim.core.input.Documents;
 import io.acesim.core.input.Origin;
-import io.acesim.core.input.TextFiles;
+import io.acesim.core.output.Content;
 import io.acesim.workloads.format.Allowance;
 import io.acesim.workloads.format.Annotations;
 import io.acesim.workloads.format.WorkloadWriter;
@@ -68,7 +68,7 @@ public final class ChakraWriter implements WorkloadWriter {
         .filter(group -> group.size() < ranks)
         .forEach(group -> groups.putIfAbsent(group, String.valueOf(groups.size() + 1)));
     var trace = new Trace(ops, graph, groups, new NodeMaker(new Memberships(ranks)));
-    var files = new LinkedHashMap<Path, TextFiles.Bytes>();
+    var files = new LinkedHashMap<Path, Content>();
     IntStream.range(0, ranks)
         .forEach(
             rank ->

@@ -2,7 +2,7 @@ package io.acesim.workloads.format.paragraph;
 
 import io.acesim.core.CollectiveKind;
 import io.acesim.core.input.Origin;
-import io.acesim.core.input.TextFiles;
+import io.acesim.core.output.Content;
 import io.acesim.workloads.format.Annotations;
 import io.acesim.workloads.format.WorkloadWriter;
 import io.acesim.workloads.format.trace.RankFiles;
@@ -43,7 +43,7 @@ public final class ParaGraphWriter implements WorkloadWriter {
 
   @Override
   public Output plan(Graph graph, int ranks, Path path) {
-    var files = new LinkedHashMap<Path, TextFiles.Bytes>();
+    var files = new LinkedHashMap<Path, Content>();
     var maker = new InstructionMaker(ranks);
     var notes =
         new ArrayList<>(

@@ -3,7 +3,7 @@ package io.acesim.workloads.format.chakra;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.acesim.core.input.Documents;
-import io.acesim.core.input.TextFiles;
+import io.acesim.core.output.OutputFiles;
 import io.acesim.workloads.Fixtures;
 import io.acesim.workloads.format.trace.Protobuf;
 import io.acesim.workloads.graph.Census;
@@ -57,7 +57,7 @@ class ChakraTraceTest {
 
   private Path rank(int rank, Protobuf.Fields... nodes) {
     Path file = folder.resolve("t." + rank + ".et");
-    TextFiles.writeBytes(
+    OutputFiles.replace(
         file,
         out ->
             out.write(
