@@ -226,13 +226,13 @@ public final class OutputFiles implements AutoCloseable {
     String listed =
         files.stream().limit(NAMES_SHOWN).map(Path::toString).collect(Collectors.joining(", "))
             + (files.size() > NAMES_SHOWN ? ", ..." : "");
-    String exists = files.size() == 1 ? ": exists already" : ": exist already";
-    return listed
-        + exists
-        + (kind == Kind.NEW
-            ? ". Name another file, or add --force."
-            : ", and not as acesim wrote %s. Write elsewhere, or add --force to replace %<s."
-                .formatted(files.size() == 1 ? "it" : "them"));
+    boolean one = files.size() == 1;
+    return "%s: %sexists already%s. Write elsewhere, or add --force to replace %s."
+        .formatted(
+            listed,
+            one ? "" : "each ",
+            kind == Kind.NEW ? "" : ", and acesim did not write it or it has been edited",
+            one ? "it" : "them");
   }
 
   private boolean isInput(String name) throws IOException {

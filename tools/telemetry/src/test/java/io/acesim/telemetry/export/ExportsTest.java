@@ -35,7 +35,8 @@ class ExportsTest {
             "telemetry.json",
             "operations.csv",
             "links.csv",
-            "latency.hlog");
+            "latency.hlog",
+            ".acesim-files");
     assertThat(Files.readString(folder.resolve("report.html")))
         .contains("id=marker")
         .doesNotContain("<img id=marker");
