@@ -1,27 +1,24 @@
 package io.acesim.simulator;
 
-import io.acesim.core.Units;
 import io.acesim.core.compute.ComputeConfig;
 import io.acesim.core.input.Documents;
 import io.acesim.simulator.machine.Machine;
 import io.acesim.workloads.graph.ModelFacts;
-import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.Optional;
 
 /**
  * What a run of a transformer achieved.
  *
  * @param flopsUtilisation the matrix work that the tokens need, as a share of what all the ranks
  *     could do in the time at their 16-bit peak
- * @param capacityBytes of the rank that has least memory
+ * @param capacityBytes of the rank that needs most
  */
 public record ModelFigures(
     ModelFacts facts, double tokensPerSecond, double flopsUtilisation, long capacityBytes) {
-  static ModelFigures of(ModelFacts facts, Machine machine, double seconds) {
+  static ModelFigures of(ModelFacts facts, Machine machine, double seconds, long capacityBytes) {
     double peakFlops = 0;
-    long capacityBytes = Long.MAX_VALUE;
+
     for (Machine.RankClass ranks : machine.classes()) {
       ComputeConfig compute = ranks.chip().compute();
       peakFlops +=
@@ -29,7 +26,6 @@ public record ModelFigures(
               * compute.units()
               * compute.clockHz()
               * compute.matrix().flopsPerCycle();
-      capacityBytes = Math.min(capacityBytes, ranks.chip().hbm().capacityBytes());
     }
     return new ModelFigures(
         facts,
@@ -53,31 +49,6 @@ public record ModelFigures(
     parts.put("activations", memory.activations());
     parts.put("kv_cache", memory.kvCache());
     return parts;
-  }
-
-  Optional<String> warning() {
-    if (fits()) {
-      return Optional.empty();
-    }
-    String largest =
-        Collections.max(memoryBytes().entrySet(), Map.Entry.comparingByValue()).getKey();
-    String advice =
-        switch (largest) {
-          case "activations" ->
-              "The largest part is activations: try workload.recompute, a smaller micro_batch or a larger tp.";
-          case "kv_cache" ->
-              "The largest part is the KV cache: try a smaller workload.batch, a larger tp or pp, or kv_dtype: fp8.";
-          case "weights" ->
-              "The largest part is weights: try a larger workload.tp, pp or ep, or zero: 3.";
-          default ->
-              "The largest part is the optimiser's state or the gradients: try a larger workload.zero, tp or pp.";
-        };
-    return Optional.of(
-        "The model does not fit: a rank needs %s and has %s (machine.hbm.capacity). It is timed as if it did. %s"
-            .formatted(
-                Units.formatBytes(facts.memory().total()),
-                Units.formatBytes((double) capacityBytes),
-                advice));
   }
 
   Map<String, Object> toData() {

@@ -57,6 +57,7 @@ final class Simulation {
   private final Fidelity fidelity;
   private final CollectivePolicy policy;
   private final Graph graph;
+  private final Optional<Capacity> capacity;
   private final Steps steps;
 
   private final Placement placement;
@@ -73,6 +74,7 @@ final class Simulation {
     policy = PolicyReader.read(root, machine);
     List<Integer> sizes = machine.fabric().topology().sizes();
     graph = given.orElseGet(() -> RecentGraphs.SHARED.read(root.get("workload"), sizes));
+    capacity = Capacity.require(graph.memory(), machine, root.get("workload"));
     if (graph.continuous()) {
       machine = MachineReader.read(root.get("machine"), true);
     }
@@ -166,8 +168,12 @@ final class Simulation {
     }
     double seconds = Time.seconds(measurement.timePs());
     Optional<ModelFigures> model =
-        graph.model().map(facts -> ModelFigures.of(facts, placement.machine(), seconds));
-    model.flatMap(ModelFigures::warning).ifPresent(notes::add);
+        graph
+            .model()
+            .map(
+                facts ->
+                    ModelFigures.of(
+                        facts, placement.machine(), seconds, capacity.orElseThrow().bytes()));
     return new Result(
         measurement,
         graph.recordedPs(),

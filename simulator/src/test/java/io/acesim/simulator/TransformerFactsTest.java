@@ -25,7 +25,10 @@ class TransformerFactsTest {
       "model: transformer, hidden: 256, heads: 4, vocab: 64, seq: 128, ";
 
   private static Result run(int ranks, String keys) {
-    return Scenarios.onLine("switch", ranks, "ideal").with("workload", "{" + keys + "}").run();
+    return Scenarios.onLine("switch", ranks, "ideal")
+        .with("machine.hbm.capacity", "8 TiB")
+        .with("workload", "{" + keys + "}")
+        .run();
   }
 
   private static ModelFacts facts(int ranks, String keys) {

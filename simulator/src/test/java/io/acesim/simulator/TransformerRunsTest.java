@@ -192,7 +192,7 @@ class TransformerRunsTest {
   }
 
   @Test
-  void reportsRatesAndWarnsOfMemory() {
+  void reportsRates() {
     Scenario scenario = on(2, "layers: 2, global_batch: 6");
     Result result = scenario.run();
     ModelFigures model = result.model().orElseThrow();
@@ -200,9 +200,6 @@ class TransformerRunsTest {
     assertThat(model.tokensPerSecond() * result.seconds())
         .isCloseTo(6 * 128, withinPercentage(1e-6));
     assertThat(model.flopsUtilisation()).isBetween(0.0, 1.0);
-    assertThat(result.notes()).noneMatch(note -> note.contains("does not fit"));
-    assertThat(scenario.with("machine.hbm.capacity", "20 MB").run().notes())
-        .anyMatch(note -> note.contains("does not fit") && note.contains("workload.zero"));
   }
 
   @ParameterizedTest

@@ -29,6 +29,9 @@ public record RowResult(
     Map<String, Object> data = Documents.map("id", id);
     if (prediction instanceof Prediction.Values values) {
       data.put("predicted", values.byColumn());
+      values
+          .neededBytes()
+          .ifPresent(bytes -> data.putAll(Documents.map("fits", false, "memory_bytes", bytes)));
     } else if (prediction instanceof Prediction.Skipped skipped) {
       data.put("skipped", skipped.reason());
     }

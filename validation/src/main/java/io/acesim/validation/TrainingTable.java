@@ -2,7 +2,9 @@ package io.acesim.validation;
 
 import static java.util.Objects.requireNonNull;
 
+import io.acesim.core.InfeasibleException;
 import io.acesim.core.input.Documents;
+import io.acesim.simulator.Scenario;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -86,8 +88,18 @@ record TrainingTable(Testbed testbed) implements TableKind {
     KEYS.forEach(key -> row.find(key).ifPresent(cell -> workload.put(key, cell.text())));
     Map<String, Object> keys =
         Documents.map("machine.ranks", row.get("ranks").integer(1, 1 << 20), "workload", workload);
-    return testbed.simulate(
-        row, keys, scenario -> new Prediction.Values(Map.of(TIME, scenario.run().seconds())));
+    return testbed.simulate(row, keys, TrainingTable::step);
+  }
+
+  /** A measured row did run, so one that seems not to fit is timed and the miss is reported. */
+  private static Prediction step(Scenario scenario) {
+    try {
+      return new Prediction.Values(Map.of(TIME, scenario.run().seconds()));
+    } catch (InfeasibleException refusal) {
+      long neededBytes = refusal.neededBytes().orElseThrow(() -> refusal);
+      Scenario larger = scenario.with("machine.hbm.capacity", neededBytes + " B");
+      return new Prediction.Values(Map.of(TIME, larger.run().seconds()), refusal.neededBytes());
+    }
   }
 
   /** Of an unknown family, a model is like GPT if its feed-forward layer is four times as wide. */

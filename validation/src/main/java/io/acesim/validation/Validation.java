@@ -1,6 +1,7 @@
 package io.acesim.validation;
 
 import io.acesim.core.Parallel;
+import io.acesim.core.Units;
 import io.acesim.core.input.Documents;
 import io.acesim.core.input.Field;
 import io.acesim.core.input.Node;
@@ -13,6 +14,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * A table's rows as the model predicts them.
@@ -75,7 +77,7 @@ public record Validation(
                     Score.of(figure.name(), figure.column(), figure.allowedMeanError(), rows)
                         .stream())
             .toList(),
-        notes);
+        Stream.concat(notes.stream(), rows.stream().flatMap(Validation::misfit)).toList());
   }
 
   public Optional<Score> score(String figure) {
@@ -138,5 +140,15 @@ public record Validation(
               .collect(Collectors.joining(" "));
       return new RowResult(row.id(), row.text("machine"), settings, prediction, comparisons);
     };
+  }
+
+  private static Stream<String> misfit(RowResult row) {
+    return row.prediction() instanceof Prediction.Values values
+        ? values.neededBytes().stream()
+            .mapToObj(
+                bytes ->
+                    "Row %s was measured, but by acesim's memory model it would not fit: a rank needs %s. It is timed all the same."
+                        .formatted(row.id(), Units.formatBinaryBytes((double) bytes)))
+        : Stream.empty();
   }
 }

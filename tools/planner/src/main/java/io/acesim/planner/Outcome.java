@@ -114,20 +114,36 @@ public final class Outcome {
       before = step.trial().seconds();
     }
     return Documents.map(
-        "schema", Resolved.SCHEMA,
-        "planner", planner,
-        "baseline_s", baseline().seconds(),
-        "planned_s", planned().seconds(),
-        "gain", gain(),
-        "steps", chosen,
-        "settings", planned().candidate().settings(),
-        "baseline_breakdown_s", requireNonNull(baseline().result().toData().get("breakdown_s")),
-        "planned_breakdown_s", requireNonNull(planned().result().toData().get("breakdown_s")),
-        "details", plan.details(),
-        "notes", notes,
-        "seed", search.seed(),
-        "trials", search.trials(),
-        "host", Documents.map("wall_s", wallSeconds));
+        "schema",
+        Resolved.SCHEMA,
+        "planner",
+        planner,
+        "baseline_s",
+        baseline().seconds(),
+        "planned_s",
+        planned().seconds(),
+        "gain",
+        gain(),
+        "baseline_fits",
+        plan.inputUsable(),
+        "steps",
+        chosen,
+        "settings",
+        planned().candidate().settings(),
+        "baseline_breakdown_s",
+        requireNonNull(baseline().result().toData().get("breakdown_s")),
+        "planned_breakdown_s",
+        requireNonNull(planned().result().toData().get("breakdown_s")),
+        "details",
+        plan.details(),
+        "notes",
+        notes,
+        "seed",
+        search.seed(),
+        "trials",
+        search.trials(),
+        "host",
+        Documents.map("wall_s", wallSeconds));
   }
 
   /** Simulates the input and the plan once more, for their timelines. */
@@ -137,12 +153,17 @@ public final class Outcome {
 
   /** The gain in one line. */
   public String summary() {
-    return "%s: %s to %s, %sx (%s candidate%s in %s s)"
+    String planned = Units.formatSeconds(planned().seconds());
+    return "%s: %s (%s candidate%s in %s s)"
         .formatted(
             planner,
-            Units.formatSeconds(baseline().seconds()),
-            Units.formatSeconds(planned().seconds()),
-            TextTable.fixed(gain(), 2),
+            plan.inputUsable()
+                ? "%s to %s, %sx"
+                    .formatted(
+                        Units.formatSeconds(baseline().seconds()),
+                        planned,
+                        TextTable.fixed(gain(), 2))
+                : planned + ", where the input does not fit",
             search.trials(),
             search.trials() == 1 ? "" : "s",
             TextTable.fixed(wallSeconds, 1));

@@ -1,5 +1,6 @@
 package io.acesim.planner;
 
+import io.acesim.core.InfeasibleException;
 import io.acesim.core.Parallel;
 import io.acesim.core.input.Field;
 import io.acesim.core.input.Node;
@@ -63,6 +64,7 @@ public final class Search {
   private final AtomicInteger trials = new AtomicInteger();
   private volatile double shareReported;
   private volatile boolean cutShort;
+  private @Nullable Graph input;
   private @Nullable Trial baseline;
 
   /** The usual advice for a missing or unknown unit would be nanoseconds. */
@@ -134,18 +136,46 @@ public final class Search {
   /** The scenario as it is. It is simulated when first asked for. */
   public synchronized Trial baseline() {
     if (baseline == null) {
-      baseline =
-          cost(new Candidate(Workloads.read(workload(), machine.fabric().topology().sizes())));
+      baseline = cost(input());
     }
     return baseline;
+  }
+
+  /** The scenario's own graph. */
+  public synchronized Graph input() {
+    if (input == null) {
+      input = Workloads.read(workload(), machine.fabric().topology().sizes());
+    }
+    return input;
+  }
+
+  /**
+   * For a planner that can place a model which does not fit as given: why it does not. The baseline
+   * is then timed as if it did, and no gain over it may be claimed.
+   */
+  public synchronized Optional<InfeasibleException> inputMisfit() {
+    try {
+      baseline();
+      return Optional.empty();
+    } catch (InfeasibleException misfit) {
+      if (misfit.neededBytes().isEmpty()) {
+        throw misfit;
+      }
+      baseline = cost(new Graph(input().ops(), input().steadyState(), input().notes()));
+      return Optional.of(misfit);
+    }
   }
 
   public Trial cost(Graph graph) {
     return cost(new Candidate(graph));
   }
 
-  /** Checks and simulates a candidate, whatever time is left. Safe to call from many threads. */
-  public Trial cost(Candidate candidate) {
+  /**
+   * Checks and simulates a candidate under the input's run conditions, whatever time is left. Safe
+   * to call from many threads.
+   */
+  public Trial cost(Candidate given) {
+    var candidate = new Candidate(given.graph().continuous(input().continuous()), given.settings());
     GraphCheck.require(candidate.graph(), machine.ranks(), workload().node().origin());
     trials.incrementAndGet();
     return new Trial(
@@ -154,7 +184,7 @@ public final class Search {
 
   /**
    * Builds and costs each of {@code choices}, on all threads. The answer keeps their order, and
-   * leaves out those whose turn came after the time was up.
+   * leaves out those that do not fit, or whose turn came after the time was up.
    */
   public <T> Map<T, Trial> costAll(Collection<T> choices, Function<T, Candidate> build) {
     List<T> distinct = List.copyOf(new LinkedHashSet<>(choices));
@@ -163,13 +193,21 @@ public final class Search {
             distinct,
             threads,
             "plan",
-            choice -> outOfTime() ? Optional.empty() : Optional.of(cost(build.apply(choice))));
+            choice -> outOfTime() ? Optional.empty() : costIfItFits(build.apply(choice)));
     var costed = new LinkedHashMap<T, Trial>();
     for (int i = 0; i < distinct.size(); i++) {
       T choice = distinct.get(i);
       answers.get(i).ifPresent(trial -> costed.put(choice, trial));
     }
     return costed;
+  }
+
+  private Optional<Trial> costIfItFits(Candidate candidate) {
+    try {
+      return Optional.of(cost(candidate));
+    } catch (InfeasibleException tooLarge) {
+      return Optional.empty();
+    }
   }
 
   /** Ask only with work left to do, since a yes is reported as a search cut short. */

@@ -145,11 +145,7 @@ public final class GraphYaml implements WorkloadFormat, WorkloadWriter {
     String note =
         "This graph was written for %s ranks, not %s. Operations that name no ranks run on them all, at the same sizes."
             .formatted(saved.ranks().getAsInt(), ranks);
-    return new Graph(
-            graph.ops(),
-            graph.steadyState(),
-            Stream.concat(graph.notes().stream(), Stream.of(note)).toList())
-        .continuous(graph.continuous());
+    return graph.noting(note);
   }
 
   @Override

@@ -3,6 +3,7 @@ package io.acesim.workloads.graph;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.stream.Stream;
 
 /**
  * A workload ready to run.
@@ -12,6 +13,8 @@ import java.util.OptionalLong;
  * @param continuous whether it is one step of a job that keeps the chips at their power limit
  * @param notes what was skipped or approximated in making it, for the user to read
  * @param model present if it was built from a transformer
+ * @param memory for each pipeline stage, among which the ranks are divided evenly and in order;
+ *     empty if its tensors are not known
  * @param recordedPs what it took where it was traced, if it was
  */
 public record Graph(
@@ -20,11 +23,13 @@ public record Graph(
     boolean continuous,
     List<String> notes,
     Optional<ModelFacts> model,
+    List<MemoryNeed> memory,
     Dataflow dataflow,
     OptionalLong recordedPs) {
   public Graph {
     ops = List.copyOf(ops);
     notes = List.copyOf(notes);
+    memory = List.copyOf(memory);
   }
 
   public Graph(List<Op> ops, boolean steadyState, List<String> notes) {
@@ -32,19 +37,49 @@ public record Graph(
   }
 
   public Graph(List<Op> ops, boolean steadyState, List<String> notes, Optional<ModelFacts> model) {
-    this(ops, steadyState, model.isPresent(), notes, model, Dataflow.UNKNOWN, OptionalLong.empty());
+    this(
+        ops,
+        steadyState,
+        model.isPresent(),
+        notes,
+        model,
+        List.of(),
+        Dataflow.UNKNOWN,
+        OptionalLong.empty());
   }
 
   public Graph with(Dataflow known) {
-    return new Graph(ops, steadyState, continuous, notes, model, known, recordedPs);
+    return new Graph(ops, steadyState, continuous, notes, model, memory, known, recordedPs);
   }
 
   public Graph continuous(boolean is) {
-    return new Graph(ops, steadyState, is, notes, model, dataflow, recordedPs);
+    return new Graph(ops, steadyState, is, notes, model, memory, dataflow, recordedPs);
   }
 
   public Graph recordedIn(long durationPs) {
     return new Graph(
-        ops, steadyState, continuous, notes, model, dataflow, OptionalLong.of(durationPs));
+        ops, steadyState, continuous, notes, model, memory, dataflow, OptionalLong.of(durationPs));
+  }
+
+  public Graph needing(List<MemoryNeed> stages) {
+    return new Graph(ops, steadyState, continuous, notes, model, stages, dataflow, recordedPs);
+  }
+
+  /** Another schedule of the same job, which runs under the same conditions. */
+  public Graph rescheduled(List<Op> others) {
+    return new Graph(
+        others,
+        steadyState,
+        continuous,
+        notes,
+        model,
+        memory,
+        Dataflow.UNKNOWN,
+        OptionalLong.empty());
+  }
+
+  public Graph noting(String note) {
+    List<String> all = Stream.concat(notes.stream(), Stream.of(note)).toList();
+    return new Graph(ops, steadyState, continuous, all, model, memory, dataflow, recordedPs);
   }
 }

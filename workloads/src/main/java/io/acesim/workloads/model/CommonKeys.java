@@ -8,7 +8,6 @@ import io.acesim.workloads.graph.Graph;
 import io.acesim.workloads.program.Backward;
 import io.acesim.workloads.program.Lowering;
 import io.acesim.workloads.program.Training;
-import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 
@@ -47,13 +46,9 @@ final class CommonKeys {
     int total = GLOBAL_BATCH.in(workload).orElse(0);
     return total % ranks == 0
         ? graph
-        : new Graph(
-                graph.ops(),
-                true,
-                List.of(
-                    "A global batch of %s does not divide among %s ranks; each is timed with %s samples."
-                        .formatted(total, ranks, total / ranks + 1)))
-            .with(graph.dataflow());
+        : graph.noting(
+            "A global batch of %s does not divide among %s ranks; each is timed with %s samples."
+                .formatted(total, ranks, total / ranks + 1));
   }
 
   static Key<Integer> batch(int fallback) {

@@ -59,8 +59,9 @@ public final class Dlrm implements Model {
   private static final Key<Integer> BACKGROUND_UNITS =
       Key.count("background_units", 1, 1 << 20, "compute units for that background work", ACE_LOOP);
 
-  /** As in the Large DLRM. No time depends on it, since every row is taken to come from HBM. */
-  private static final int ROWS = 6_000_000;
+  /** No time depends on it, since every row is taken to come from HBM. */
+  private static final Key<Integer> ROWS =
+      Key.count("rows", 6_000_000, 1 << 30, "rows in each table, which must fit in memory", LARGE);
 
   private static final String EMBEDDING = "embedding";
 
@@ -80,6 +81,7 @@ public final class Dlrm implements Model {
         BATCH,
         CommonKeys.MIXED_PRECISION,
         TABLES,
+        ROWS,
         EMBEDDING_WIDTH,
         LOOKUPS,
         DENSE_FEATURES,
@@ -97,7 +99,8 @@ public final class Dlrm implements Model {
         new ProgramBuilder(ranks, BATCH.in(workload), CommonKeys.MIXED_PRECISION.in(workload));
     int width = EMBEDDING_WIDTH.in(workload);
     Tensor sparse =
-        net.layer(EMBEDDING).embedFeatures(TABLES.in(workload), ROWS, width, LOOKUPS.in(workload));
+        net.layer(EMBEDDING)
+            .embedFeatures(TABLES.in(workload), ROWS.in(workload), width, LOOKUPS.in(workload));
     var background = new Lowering.Background(EMBEDDING, BACKGROUND_UNITS.in(workload));
     return Lowering.toGraph(
         Backward.train(around(sparse, net, workload), Optimiser.SGD),
@@ -115,7 +118,8 @@ public final class Dlrm implements Model {
     for (int table = 1; table <= TABLES.in(workload); table++) {
       sums.add(
           net.layer("table" + table)
-              .embedSparsely(ROWS, EMBEDDING_WIDTH.in(workload), LOOKUPS.in(workload)));
+              .embedSparsely(
+                  ROWS.in(workload), EMBEDDING_WIDTH.in(workload), LOOKUPS.in(workload)));
     }
     return Optional.of(
         new Training(around(net.layer(EMBEDDING).concatenate(sums), net, workload), Optimiser.SGD));

@@ -75,6 +75,7 @@ public final class Lowering {
       ops.add(new Op(launch.id(), work, new Scope.All(), after, priority, 1, 0, origin));
     }
     return new Graph(ops, true, List.of())
+        .needing(List.of(PeakMemory.ofTraining(program)))
         .with(new Dataflow(List.of(), lowering.replicatedUpdates()));
   }
 

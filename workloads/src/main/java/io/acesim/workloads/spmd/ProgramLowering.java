@@ -9,9 +9,11 @@ import io.acesim.core.input.Origin;
 import io.acesim.workloads.graph.Dependency;
 import io.acesim.workloads.graph.Graph;
 import io.acesim.workloads.graph.Launch;
+import io.acesim.workloads.graph.MemoryNeed;
 import io.acesim.workloads.graph.Op;
 import io.acesim.workloads.graph.Scope;
 import io.acesim.workloads.graph.Work;
+import io.acesim.workloads.program.PeakMemory;
 import io.acesim.workloads.program.Tensor;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -20,6 +22,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /**
  * Turns a program into a graph that runs once, with an operation for each {@link Launches.Part}.
@@ -56,7 +60,42 @@ public final class ProgramLowering {
   public static Graph toGraph(TensorProgram program, Origin origin) {
     var lowering = new ProgramLowering(program, origin);
     return new Graph(lowering.parts.stream().map(lowering::op).toList(), false, List.of())
+        .needing(IntStream.range(0, program.stages()).mapToObj(lowering::memory).toList())
         .with(ProgramDataflow.of(program, lowering.parts, lowering.makers));
+  }
+
+  /** Inputs are held throughout and outputs to the end. An input's new value takes its place. */
+  private MemoryNeed memory(int stage) {
+    var resident = new HashSet<>(program.updates().values());
+    double residentBytes = 0;
+    var outputs = new ArrayList<Tensor>();
+    for (Statement statement : program.statements().values()) {
+      if (statement.stage() == stage && statement.action() instanceof Action.Input) {
+        resident.add(statement.name());
+        residentBytes += (double) statement.result().localBytes();
+      } else if (statement.stage() == stage && program.leaves(statement.name())) {
+        outputs.add(program.source(statement.name()).result());
+      }
+    }
+    List<PeakMemory.Access> accesses =
+        parts.stream()
+            .filter(part -> part.first().stage() == stage)
+            .map(
+                part ->
+                    new PeakMemory.Access(
+                        part.statements().stream()
+                            .flatMap(statement -> statement.operands().stream())
+                            .map(program::source)
+                            .filter(source -> source.stage() == stage)
+                            .map(Statement::result)
+                            .toList(),
+                        part.statements().stream().map(Statement::result).toList(),
+                        !part.first().is(Primitive.MATMUL)))
+            .collect(Collectors.toCollection(ArrayList::new));
+    accesses.add(new PeakMemory.Access(outputs, List.of(), false));
+    return new MemoryNeed(
+        residentBytes + PeakMemory.transientBytes(accesses, resident),
+        "Make the program's tensors smaller, or slice them over more ranks.");
   }
 
   private Op op(Launches.Part part) {

@@ -1,6 +1,7 @@
 package io.acesim.workloads.transformer;
 
 import io.acesim.core.DataType;
+import io.acesim.core.InfeasibleException;
 import io.acesim.core.InputException;
 import io.acesim.core.input.Field;
 import io.acesim.core.key.Key;
@@ -32,7 +33,7 @@ final class RunReader {
                         ? batch.get() / greatestDivisor(batch.get(), grid.pp())
                         : 1);
     if (batch.isPresent() && batch.get() % microBatch != 0) {
-      throw error(
+      throw infeasible(
           RunKeys.MICRO_BATCH,
           "micro-batches of %s do not divide the %s sequences of each of the %s replicas."
               .formatted(microBatch, batch.get(), grid.dp()));
@@ -84,7 +85,7 @@ final class RunReader {
     int ep = RunKeys.EP.in(workload);
     int chunks = RunKeys.VIRTUAL_STAGES.in(workload);
     if (ranks % (tp * pp) != 0) {
-      throw error(
+      throw infeasible(
           pp > 1 ? RunKeys.PP : RunKeys.TP,
           "tp x pp is %s x %s, which does not divide the machine's %s ranks."
               .formatted(tp, pp, ranks));
@@ -92,30 +93,31 @@ final class RunReader {
     int dp = ranks / (tp * pp);
     int experts = shape.mixture().experts();
     if (RunKeys.DP.in(workload).orElse(dp) != dp) {
-      throw error(
+      throw infeasible(
           RunKeys.DP,
           "the machine's %s ranks make %s replicas of tp x pp = %s x %s."
               .formatted(ranks, dp, tp, pp));
     } else if (shape.heads().count() % tp != 0) {
-      throw error(
+      throw infeasible(
           RunKeys.TP,
           "%s ranks cannot share %s heads evenly.".formatted(tp, shape.heads().count()));
     } else if (shape.heads().kvCount() % tp != 0 && tp % shape.heads().kvCount() != 0) {
-      throw error(
+      throw infeasible(
           RunKeys.TP,
           "%s ranks can neither share nor copy %s kv_heads evenly."
               .formatted(tp, shape.heads().kvCount()));
     } else if (chunks > 1 && pp == 1) {
-      throw error(RunKeys.VIRTUAL_STAGES, "interleaving needs a pipeline. Set pp to 2 or more.");
+      throw infeasible(
+          RunKeys.VIRTUAL_STAGES, "interleaving needs a pipeline. Set pp to 2 or more.");
     } else if (pp * chunks > shape.layers() + 2) {
-      throw error(
+      throw infeasible(
           chunks > 1 ? RunKeys.VIRTUAL_STAGES : RunKeys.PP,
           "%s layers, the embedding and the logits are too few for %s x %s chunks."
               .formatted(shape.layers(), pp, chunks));
     } else if (ep > 1 && experts == 0) {
       throw error(RunKeys.EP, "this model has no experts.");
     } else if (experts % ep != 0 || dp % ep != 0) {
-      throw error(
+      throw infeasible(
           RunKeys.EP,
           "%s must divide both the %s experts and the %s replicas.".formatted(ep, experts, dp));
     }
@@ -129,7 +131,7 @@ final class RunReader {
           RunKeys.SHARDS,
           "hybrid sharding needs zero of 1 or more, and 2 shards or more. Leave it out for plain data parallelism.");
     } else if (dp % shards != 0 || shards % ep != 0) {
-      throw error(
+      throw infeasible(
           RunKeys.SHARDS,
           "must divide the %s replicas%s."
               .formatted(dp, ep > 1 ? ", and be a multiple of ep" : ""));
@@ -144,7 +146,7 @@ final class RunReader {
     if (global.isEmpty()) {
       return batch;
     } else if (global.get() % dp != 0) {
-      throw error(
+      throw infeasible(
           RunKeys.GLOBAL_BATCH,
           "%s sequences cannot be divided evenly among %s replicas.".formatted(global.get(), dp));
     } else if (batch.isPresent() && batch.get() != global.get() / dp) {
@@ -162,7 +164,7 @@ final class RunReader {
     if (grid.chunks() == 1) {
       return 1;
     } else if (given.isPresent() && (given.get() < least || microBatches % given.get() != 0)) {
-      throw error(
+      throw infeasible(
           RunKeys.GROUP,
           "must be at least %s, and divide the %s micro-batches.".formatted(least, microBatches));
     }
@@ -180,5 +182,9 @@ final class RunReader {
 
   private InputException error(Key<?> key, String cause) {
     return key.given(workload).orElse(workload).error(cause);
+  }
+
+  private InfeasibleException infeasible(Key<?> key, String cause) {
+    return new InfeasibleException(String.valueOf(error(key, cause).getMessage()));
   }
 }

@@ -4,9 +4,11 @@ import io.acesim.core.input.Field;
 import io.acesim.core.input.Node;
 import io.acesim.core.key.Key;
 import io.acesim.workloads.graph.Graph;
+import io.acesim.workloads.graph.MemoryNeed;
 import io.acesim.workloads.graph.ModelFacts;
 import io.acesim.workloads.model.Model;
 import io.acesim.workloads.program.Training;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -146,23 +148,42 @@ public final class Transformer implements Model {
           shape.traits().causal()
               ? Math.min(run.seq(), shape.window() > 0 ? shape.window() : run.seq())
               : 0;
-      ModelFacts.Memory memory =
+      List<ModelFacts.Memory> stages =
           IntStream.range(0, run.grid().pp())
               .mapToObj(stage -> step.holding(stage).memory(cachedTokens * blocks.cachedPerToken()))
-              .max(Comparator.comparingDouble(ModelFacts.Memory::total))
-              .orElseThrow();
+              .toList();
       var facts =
           new ModelFacts(
               shape.parameters(),
               shape.activeParameters(),
               Math.multiplyExact(run.sequences(), run.queries()),
               flops(shape, run, blocks),
-              memory);
-      return new Graph(step.build(), false, notes, Optional.of(facts)).with(step.dataflow());
+              Collections.max(stages, Comparator.comparingDouble(ModelFacts.Memory::total)));
+      return new Graph(step.build(), false, notes, Optional.of(facts))
+          .needing(
+              stages.stream()
+                  .map(memory -> new MemoryNeed(memory.total(), advice(memory)))
+                  .toList())
+          .with(step.dataflow());
     } catch (ArithmeticException e) {
       throw workload.error(
           "the model is too large: one of its tensors is over the limit of 8 EiB.");
     }
+  }
+
+  private static String advice(ModelFacts.Memory memory) {
+    double state = memory.gradients() + memory.optimiser();
+    double largest =
+        Math.max(
+            Math.max(memory.activations(), memory.kvCache()), Math.max(memory.weights(), state));
+    if (largest == memory.activations()) {
+      return "The largest part is activations: try workload.recompute, a smaller micro_batch or seq, or a larger tp.";
+    } else if (largest == memory.kvCache()) {
+      return "The largest part is the KV cache: try a smaller workload.batch, a larger tp or pp, or kv_dtype: fp8.";
+    }
+    return largest == state
+        ? "The largest part is the gradients and the optimiser's state: try a larger workload.zero, tp or pp, or more ranks."
+        : "The largest part is weights: try a larger workload.tp, pp or ep, or zero: 3.";
   }
 
   /** A backward pass counts as two forward passes, and masked scores do not count. */

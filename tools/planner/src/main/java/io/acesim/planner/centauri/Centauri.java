@@ -75,15 +75,12 @@ public final class Centauri implements Planner {
   public Plan plan(Search search) {
     Draft input = Draft.of(search);
     List<String> notes = new ArrayList<>(requireSomethingToCut(search, input));
-    double limit =
-        search
-            .setting(MEMORY_LIMIT)
-            .orElseGet(
-                () ->
-                    search.machine().classes().stream()
-                        .mapToLong(ranks -> ranks.chip().hbm().capacityBytes())
-                        .min()
-                        .orElseThrow());
+    long capacity =
+        search.machine().classes().stream()
+            .mapToLong(ranks -> ranks.chip().hbm().capacityBytes())
+            .min()
+            .orElseThrow();
+    double limit = (double) Math.min(capacity, search.setting(MEMORY_LIMIT).orElse(capacity));
     double needed =
         input.trial().candidate().graph().model().map(facts -> facts.memory().total()).orElse(0.0);
     if (needed > limit) {

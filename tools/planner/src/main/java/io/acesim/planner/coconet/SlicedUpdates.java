@@ -101,13 +101,10 @@ final class SlicedUpdates {
                     kernel.origin())));
       }
     }
-    return new Graph(
-            graph.ops().stream()
-                .flatMap(op -> replacements.getOrDefault(op.id(), List.of(op)).stream())
-                .toList(),
-            graph.steadyState(),
-            graph.notes())
-        .continuous(graph.continuous());
+    return graph.rescheduled(
+        graph.ops().stream()
+            .flatMap(op -> replacements.getOrDefault(op.id(), List.of(op)).stream())
+            .toList());
   }
 
   private List<Op> sliced(Dataflow.Update update, boolean fused) {

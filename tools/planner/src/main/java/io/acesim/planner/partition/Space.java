@@ -59,9 +59,7 @@ public final class Space {
 
   /** The whole graph, partitioned. A site without a choice stays as it is. */
   Graph graph(Map<Site.Signature, Choice> choices) {
-    return new Graph(
-            partition(outermost, choices), graph.steadyState(), graph.notes(), graph.model())
-        .continuous(graph.continuous());
+    return graph.rescheduled(partition(outermost, choices));
   }
 
   /** The ways to do a site's collective that this fabric allows, the given one first. */
@@ -124,8 +122,7 @@ public final class Space {
     List<Op> ops =
         partition(hasChain(site) ? site.list : new OpList(List.of(site.example)), choices);
     Set<String> ids = ops.stream().map(Op::id).collect(Collectors.toSet());
-    return new Graph(ops.stream().map(op -> alone(op, ids)).toList(), false, List.of())
-        .continuous(graph.continuous());
+    return new Graph(ops.stream().map(op -> alone(op, ids)).toList(), false, List.of());
   }
 
   /** The kernels that a choice cuts around a site's example. */

@@ -1,8 +1,11 @@
 package io.acesim.planner.tag;
 
+import io.acesim.core.input.Field;
 import io.acesim.simulator.Scenario;
 import io.acesim.simulator.machine.Machine;
 import io.acesim.simulator.scenario.DeviceGroups;
+import io.acesim.simulator.scenario.MachineReader;
+import io.acesim.simulator.scenario.PolicyReader;
 import io.acesim.simulator.screening.Prices;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -27,8 +30,15 @@ final class Cluster {
   private final Map<Long, List<Integer>> devicesBySubset = new HashMap<>();
 
   Cluster(Scenario scenario) {
-    prices = scenario.prices();
-    List<String> names = DeviceGroups.names(scenario.resolve().root().get("machine"));
+    this(scenario, false);
+  }
+
+  /** A {@code continuous} load keeps the devices at their power limit. */
+  Cluster(Scenario scenario, boolean continuous) {
+    Field root = scenario.resolve().root();
+    Machine machine = MachineReader.read(root.get("machine"), continuous);
+    prices = new Prices(machine, PolicyReader.read(root, machine));
+    List<String> names = DeviceGroups.names(root.get("machine"));
     for (Machine.RankClass like : prices.machine().classes()) {
       List<Integer> devices = like.ranks().stream().boxed().toList();
       String name = names.isEmpty() ? "like rank " + devices.get(0) : names.get(groups.size());

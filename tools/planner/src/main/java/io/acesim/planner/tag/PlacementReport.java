@@ -50,7 +50,7 @@ final class PlacementReport {
             problem
                 .block(new Range(0, problem.layers().count()))
                 .footprintBytes(problem.layers().batch());
-    return "no placement was found that fits in memory: %s is missing in the nearest, where device %s (%s) needs %s and has %s. One copy of the model, with its optimiser and the batch's activations, takes %s; all devices together have %s."
+    return "no placement was found that fits in memory: %s is missing in the nearest, where device %s (%s) needs %s and has %s. One copy of the model, with its optimiser and the batch's activations, takes %s; all devices together have %s. Use a smaller batch, more devices or, for a what-if, a larger machine.hbm.capacity or group memory."
         .formatted(
             size((double) nearest.missingBytes()),
             fullest,

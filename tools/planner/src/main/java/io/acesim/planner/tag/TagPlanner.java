@@ -2,9 +2,13 @@ package io.acesim.planner.tag;
 
 import static java.util.Objects.requireNonNull;
 
+import io.acesim.core.InfeasibleException;
+import io.acesim.core.InputException;
 import io.acesim.core.Parallel;
 import io.acesim.core.Units;
 import io.acesim.core.input.Field;
+import io.acesim.core.input.Node;
+import io.acesim.core.input.Origin;
 import io.acesim.core.input.YamlReader;
 import io.acesim.core.key.Key;
 import io.acesim.planner.Candidate;
@@ -16,9 +20,10 @@ import io.acesim.simulator.machine.Machine;
 import io.acesim.workloads.Workloads;
 import io.acesim.workloads.graph.Graph;
 import io.acesim.workloads.graph.Scope;
+import io.acesim.workloads.program.Backward;
+import io.acesim.workloads.program.PeakMemory;
 import io.acesim.workloads.program.Training;
 import java.nio.file.Files;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -106,6 +111,8 @@ public final class TagPlanner implements Planner {
                         .error(
                             "tag needs a model whose tensors are known, such as vgg19, resnet101, inception3, transformer-base or bert-large. A trace, a table or a list of ops has only kernels."));
     Problem problem = problem(search, training);
+    Optional<InfeasibleException> misfit = search.inputMisfit();
+    misfit.ifPresent(refusal -> requireRoom(problem, training, refusal));
     var screener = new Screener(problem);
     BooleanSupplier stop =
         () -> {
@@ -121,13 +128,16 @@ public final class TagPlanner implements Planner {
 
     var plan = new Plan();
     Strategy proportional = problem.dataParallel().exchangedByLayer();
-    long missingBytes = inputMissingBytes(search, problem);
-    if (missingBytes > 0) {
-      plan.inputUnusable(
-          "The scenario as given does not fit: its fullest device lacks %s."
-              .formatted(Units.formatBinaryBytes((double) missingBytes)));
+    misfit.ifPresent(
+        refusal ->
+            plan.inputUnusable(
+                "The scenario as given does not fit: its fullest device needs %s. Its time is only what it would take if it did."
+                    .formatted(
+                        Units.formatBinaryBytes((double) refusal.neededBytes().orElseThrow()))));
+    var steps = new Steps(search, problem, plan, misfit.isEmpty());
+    if (misfit.isEmpty()) {
+      inOnePass(search, training).ifPresent(steps::offerOnePass);
     }
-    var steps = new Steps(search, problem, plan, missingBytes == 0);
     Stream.of(proportional.splitBySpeed(false), proportional)
         .filter(plain -> screener.estimate(plain).fits())
         .map(steps::simulate)
@@ -163,7 +173,13 @@ public final class TagPlanner implements Planner {
             finalist ->
                 steps.offer("sufficient factors broadcast in place of gradients", finalist));
     if (!steps.usable) {
-      throw search.workload().error(PlacementReport.shortfall(problem, ranked.get(0)));
+      throw new InfeasibleException(
+          String.valueOf(
+              search
+                  .workload()
+                  .error(PlacementReport.shortfall(problem, ranked.get(0)))
+                  .getMessage()),
+          misfit.orElseThrow().neededBytes().orElseThrow());
     }
 
     plan.detail("playouts", tree.history().size() - 1)
@@ -195,6 +211,13 @@ public final class TagPlanner implements Planner {
     Finalist simulate(Strategy strategy) {
       return new Finalist(
           strategy, search.cost(GraphWriter.write(problem.compile(strategy), problem.layers())));
+    }
+
+    void offerOnePass(Trial trial) {
+      if (trial.beats(standing)) {
+        plan.step("the whole batch in one pass, without micro-batches or recomputation", trial);
+        standing = trial;
+      }
     }
 
     void offer(String description, Finalist finalist) {
@@ -240,28 +263,50 @@ public final class TagPlanner implements Planner {
         .min(FASTEST);
   }
 
-  /** What the fullest device lacks for the scenario as given, where tables are divided evenly. */
-  private static long inputMissingBytes(Search search, Problem problem) {
+  /** No placement can help a model that the devices could not hold between them. */
+  private static void requireRoom(Problem problem, Training training, InfeasibleException refusal) {
     Cluster cluster = problem.cluster();
-    long[] peakBytes = problem.compile(problem.dataParallel().splitBySpeed(false)).peakBytes();
-    long tableBytes =
-        IntStream.range(0, problem.layers().count())
-            .mapToLong(layer -> problem.layers().get(layer).tableBytes())
-            .sum();
-    Arrays.setAll(
-        peakBytes, device -> peakBytes[device] - tableBytes + tableBytes / cluster.devices());
-    search
-        .baseline()
-        .candidate()
-        .graph()
-        .model()
-        .ifPresent(facts -> Arrays.fill(peakBytes, (long) facts.memory().total()));
-    return Math.max(
-        0,
-        IntStream.range(0, peakBytes.length)
-            .mapToLong(device -> peakBytes[device] - cluster.memoryBytes(device))
-            .max()
-            .orElseThrow());
+    double wholeBytes =
+        PeakMemory.ofTraining(Backward.train(training.forward(), training.optimiser())).bytes();
+    double heldBytes =
+        IntStream.range(0, cluster.devices()).mapToDouble(cluster::memoryBytes).sum();
+    if (wholeBytes > heldBytes) {
+      throw new InfeasibleException(
+          "%s No placement can help: one copy with its batch takes %s, and all devices together have %s."
+              .formatted(
+                  refusal.getMessage(),
+                  Units.formatBinaryBytes(wholeBytes),
+                  Units.formatBinaryBytes(heldBytes)),
+          refusal.neededBytes().orElseThrow());
+    }
+  }
+
+  /** A transformer as given but for its micro-batches and recomputation, which no placement has. */
+  private static Optional<Trial> inOnePass(Search search, Training training) {
+    if (training.rebuild().isEmpty()) {
+      return Optional.empty();
+    }
+    Field workload = search.workload();
+    int replicas = search.machine().ranks();
+    for (String key : List.of("tp", "pp")) {
+      replicas /= workload.find(key).map(size -> size.integer(1, Integer.MAX_VALUE)).orElse(1);
+    }
+    Origin origin = workload.node().origin();
+    String sequences = String.valueOf(training.rebuild().get().batch() / replicas);
+    Node.Mapping keys =
+        workload
+            .mapping()
+            .without("group")
+            .without("recompute")
+            .with("micro_batch", new Node.Scalar(sequences, false, origin));
+    try {
+      return Optional.of(
+          search.cost(
+              Workloads.read(
+                  new Field("workload", keys), search.machine().fabric().topology().sizes())));
+    } catch (InputException tooLarge) {
+      return Optional.empty();
+    }
   }
 
   private static Problem problem(Search search, Training training) {
@@ -283,7 +328,9 @@ public final class TagPlanner implements Planner {
     }
     try {
       return new Problem(
-          new Layers(training), new Cluster(search.scenario()), search.setting(GROUPS));
+          new Layers(training),
+          new Cluster(search.scenario(), search.input().continuous()),
+          search.setting(GROUPS));
     } catch (ArithmeticException e) {
       throw search
           .workload()

@@ -1,6 +1,7 @@
 package io.acesim.planner.tag;
 
 import io.acesim.core.DataType;
+import io.acesim.planner.Search;
 import io.acesim.simulator.Scenario;
 import io.acesim.simulator.run.RunObserver;
 import io.acesim.workloads.Workloads;
@@ -59,7 +60,10 @@ final class Cases {
 
   static double seconds(Scenario scenario, Problem problem, Strategy strategy) {
     return scenario
-        .run(GraphWriter.write(problem.compile(strategy), problem.layers()), RunObserver.NONE)
+        .run(
+            GraphWriter.write(problem.compile(strategy), problem.layers())
+                .continuous(new Search(scenario, 1).input().continuous()),
+            RunObserver.NONE)
         .seconds();
   }
 

@@ -104,7 +104,19 @@ class TagPlannerTest {
   void aModelThatFitsNowhereSaysWhatIsMissing() {
     assertThatThrownBy(() -> plan(withMemory("32 MiB")))
         .isInstanceOf(InputException.class)
-        .hasMessageMatching("(?s).*[0-9.]+ MiB is missing.*all devices together have 96 MiB.*");
+        .hasMessageMatching("(?s).*machine.hbm.capacity.*all devices together have 96 MiB.*");
+  }
+
+  @Test
+  void thePlanRunsOnAChipAsDeratedAsItsBaseline() {
+    Scenario derated =
+        SMALL.with("machine.compute.continuous", "0.1").with("workload.micro_batch", "1");
+    Outcome outcome = plan(derated);
+
+    assertThat(outcome.steps()).allMatch(step -> step.trial().candidate().graph().continuous());
+    assertThat(outcome.steps().get(0).description()).contains("without micro-batches");
+    assertThat(outcome.steps().get(0).trial().seconds())
+        .isEqualTo(derated.with("workload.micro_batch", "4").run().seconds());
   }
 
   @Test
