@@ -26,9 +26,5 @@
       <artifactId>ejml-ddense</artifactId>
       <version>0.46.1</version>
     </dependency>
-    <dependency>
-      <groupId>com.fasterxml.jackson.dataformat</groupId>
-      <artifactId>jackson-dataformat-csv</artifactId>
-    </dependency>
   </dependencies>
 </project>

@@ -1,13 +1,10 @@
 package io.acesim.validation;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.dataformat.csv.CsvFactory;
-import com.fasterxml.jackson.dataformat.csv.CsvParser;
-import com.fasterxml.jackson.dataformat.csv.CsvSchema;
+import io.acesim.core.input.Csv;
 import io.acesim.core.input.Origin;
 import io.acesim.core.input.TextFiles;
 import java.io.IOException;
+import java.io.StringReader;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -126,23 +123,12 @@ record Table(Origin headerOrigin, List<String> columns, List<Row> rows) {
 
   private static List<Line> split(String text, char separator, Origin file) {
     var lines = new ArrayList<Line>();
-    Origin origin = file;
-    try (CsvParser parser = new CsvFactory().createParser(text)) {
-      parser.setSchema(CsvSchema.emptySchema().withColumnSeparator(separator));
-      int number = 1;
-      while (parser.nextToken() == JsonToken.START_ARRAY) {
-        origin = file.atLine(number++);
-        var cells = new ArrayList<String>();
-        while (parser.nextToken() == JsonToken.VALUE_STRING) {
-          number += (int) count(parser.getText(), '\n');
-          cells.add(parser.getText().strip());
-        }
-        if (!cells.stream().allMatch(String::isEmpty)) {
-          lines.add(new Line(origin, cells));
-        }
-      }
-    } catch (JsonProcessingException e) {
-      throw origin.error("this is not valid CSV: " + e.getOriginalMessage());
+    try {
+      Csv.read(
+          new StringReader(text),
+          separator,
+          file,
+          (cells, origin) -> lines.add(new Line(origin, cells)));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -1,20 +1,23 @@
 package io.acesim.core.input;
 
 import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.JsonTokenId;
 import com.fasterxml.jackson.core.io.JsonEOFException;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import io.acesim.core.InputException;
+import io.acesim.core.input.TreeBuilder.Kind;
+import io.acesim.core.input.TreeBuilder.Token;
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
-import java.util.function.Supplier;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
-/** Parses JSON one value at a time, for files too large for {@link YamlReader}. */
+/** Makes {@link Node}s of JSON: a whole document, or one value of a stream. */
 public final class JsonReader {
-  private static final int DEPTH_LIMIT = 64;
+  private static final JsonFactory STRICT = new JsonFactory();
 
   /** Python writes NaN, and profilers copy names without escaping them. */
   public static final JsonFactory FACTORY =
@@ -31,7 +34,7 @@ public final class JsonReader {
   public static Node parse(String text, Origin origin) {
     try (JsonParser json = FACTORY.createParser(text)) {
       json.nextToken();
-      return value(json, () -> origin, 0);
+      return new TreeBuilder(() -> next(json), origin, false, null).value(token(json));
     } catch (IOException e) {
       throw origin.error("holds JSON that is not valid.");
     }
@@ -39,7 +42,7 @@ public final class JsonReader {
 
   /** The value that starts at the parser's current token. Each node has its own line. */
   public static Node value(JsonParser json, Origin file) throws IOException {
-    return value(json, () -> at(json, file), 0);
+    return new TreeBuilder(() -> next(json), file, true, null).value(token(json));
   }
 
   public static Origin at(JsonParser json, Origin file) {
@@ -57,29 +60,51 @@ public final class JsonReader {
             : "not valid JSON: " + cause + ".");
   }
 
-  private static Node value(JsonParser json, Supplier<Origin> place, int depth) throws IOException {
-    Origin here = place.get();
-    JsonToken token = json.currentToken();
-    if (depth > DEPTH_LIMIT) {
-      throw here.error("nesting is over the limit of " + DEPTH_LIMIT + " levels.");
-    } else if (token == JsonToken.START_OBJECT) {
-      var entries = new LinkedHashMap<String, Node>();
-      while (json.nextToken() == JsonToken.FIELD_NAME) {
-        String key = json.currentName();
+  /** Why the text is not one JSON value; empty if it is. */
+  static Optional<JsonProcessingException> fault(DocumentText text) throws IOException {
+    try (JsonParser json = STRICT.createParser(text)) {
+      JsonToken first = json.nextToken();
+      while (!json.getParsingContext().inRoot()) {
+        text.valueEnded();
         json.nextToken();
-        if (entries.put(key, value(json, place, depth + 1)) != null) {
-          throw place.get().error("\"" + key + "\" is given twice.");
-        }
       }
-      return new Node.Mapping(entries, here);
-    } else if (token == JsonToken.START_ARRAY) {
-      var items = new ArrayList<Node>();
-      while (json.nextToken() != JsonToken.END_ARRAY) {
-        items.add(value(json, place, depth + 1));
-      }
-      return new Node.Sequence(items, here);
+      return first != null && json.nextToken() == null
+          ? Optional.empty()
+          : Optional.of(new JsonParseException(json, "a file holds one value"));
+    } catch (JsonProcessingException e) {
+      return Optional.of(e);
     }
-    return new Node.Scalar(
-        token == null ? "" : json.getText(), token == JsonToken.VALUE_STRING, here);
+  }
+
+  /** Parses a text that has no {@link #fault}. */
+  static Node document(
+      DocumentText text, Origin origin, boolean numbered, YamlReader.@Nullable Lists lists)
+      throws IOException {
+    try (JsonParser json = STRICT.createParser(text)) {
+      TreeBuilder.Tokens tokens =
+          () -> {
+            text.valueEnded();
+            return next(json);
+          };
+      return new TreeBuilder(tokens, origin, numbered, lists).value(tokens.next());
+    }
+  }
+
+  private static Token next(JsonParser json) throws IOException {
+    json.nextToken();
+    return token(json);
+  }
+
+  private static Token token(JsonParser json) throws IOException {
+    Kind kind =
+        switch (json.currentTokenId()) {
+          case JsonTokenId.ID_START_OBJECT -> Kind.MAPPING;
+          case JsonTokenId.ID_START_ARRAY -> Kind.SEQUENCE;
+          case JsonTokenId.ID_END_OBJECT, JsonTokenId.ID_END_ARRAY -> Kind.END;
+          case JsonTokenId.ID_FIELD_NAME, JsonTokenId.ID_STRING -> Kind.QUOTED;
+          default -> Kind.PLAIN;
+        };
+    String text = json.hasCurrentToken() ? json.getText() : "";
+    return new Token(kind, text, null, json.currentTokenLocation().getLineNr());
   }
 }

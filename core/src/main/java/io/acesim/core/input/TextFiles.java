@@ -1,12 +1,12 @@
 package io.acesim.core.input;
 
+import io.acesim.core.InputException;
 import io.acesim.core.Units;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.Reader;
 import java.io.UncheckedIOException;
-import java.nio.ByteBuffer;
-import java.nio.CharBuffer;
-import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
@@ -15,11 +15,17 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.input.XmlStreamReader;
 
 /** Reads text as editors save it. */
 public final class TextFiles {
   /** The most text that is held in memory. Decoding it takes five times its size. */
   private static final int LIMIT_BYTES = (int) Heap.holds(12, 1_000_000_000);
+
+  private static final Pattern INVALID = Pattern.compile("[\\x00\\uFFFD]");
 
   private TextFiles() {}
 
@@ -52,7 +58,8 @@ public final class TextFiles {
     try (InputStream in = owner.getResourceAsStream(name)) {
       return in == null
           ? Optional.empty()
-          : Optional.of(decode(in.readAllBytes(), Origin.named(name)));
+          : Optional.of(
+              new String(in.readAllBytes(), StandardCharsets.UTF_8).replace("\r\n", "\n"));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -70,20 +77,34 @@ public final class TextFiles {
     return String.valueOf(e instanceof FileSystemException f ? f.getReason() : e.getMessage());
   }
 
+  /**
+   * Turns bytes into text: UTF-8, unless a byte-order mark says otherwise. Despite its name, the
+   * library's reader takes any text. A byte that is not valid becomes U+FFFD.
+   */
+  public static Reader reader(InputStream bytes) throws IOException {
+    return XmlStreamReader.builder().setInputStream(bytes).get();
+  }
+
+  /** The same for bytes in memory. */
+  public static String text(byte[] bytes, Origin origin) {
+    try {
+      return IOUtils.toString(reader(new ByteArrayInputStream(bytes)));
+    } catch (IOException e) {
+      throw origin.error("cannot be read: " + reason(e) + ".");
+    }
+  }
+
   /** The text that {@link #read} would give for a file of these bytes. */
   public static String decode(byte[] bytes, Origin origin) {
-    int mark = bytes.length < 2 ? 0 : (bytes[0] & 0xff) << 8 | (bytes[1] & 0xff);
-    Charset charset =
-        mark == 0xfffe || mark == 0xfeff ? StandardCharsets.UTF_16 : StandardCharsets.UTF_8;
-    CharBuffer chars = CharBuffer.allocate(bytes.length);
-    boolean malformed = charset.newDecoder().decode(ByteBuffer.wrap(bytes), chars, true).isError();
-    String text = chars.flip().toString().replace("\r\n", "\n").replace('\r', '\n');
-    int zero = text.indexOf('\0');
-    if (malformed || zero >= 0) {
-      long line =
-          1 + text.chars().limit(zero >= 0 ? zero : text.length()).filter(c -> c == '\n').count();
-      throw origin.atLine((int) line).error("this is not UTF-8 text. Save the file as UTF-8.");
+    String text = text(bytes, origin).replace("\r\n", "\n").replace('\r', '\n');
+    Matcher invalid = INVALID.matcher(text);
+    if (invalid.find()) {
+      throw notText(origin.atLine((int) text.substring(0, invalid.end()).lines().count()));
     }
-    return text.startsWith("\uFEFF") ? text.substring(1) : text;
+    return text;
+  }
+
+  static InputException notText(Origin where) {
+    return where.error("this is not UTF-8 text. Save the file as UTF-8.");
   }
 }

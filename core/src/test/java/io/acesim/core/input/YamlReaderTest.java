@@ -9,7 +9,11 @@ import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
+import net.jqwik.api.Assume;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -44,12 +48,51 @@ class YamlReaderTest {
         "a: {b: 1|cut short",
         "a: 1~---~b: 2|second YAML document",
         "a: *b|no anchor",
+        "<<: [1]|merges a mapping",
+        "{\"a\": 1, \"a\": 2}|given twice",
+        "{\"a\": \"\\/\",~\"b\": 1 2}|f.yaml:2: not valid JSON",
+        "{\"a\": \"\\/\", \"b\": [|cut short",
         "a:~\tb: 1|tab"
       })
   void ambiguousOrBrokenTextIsRefused(String text, String cause) {
     assertThatThrownBy(() -> parse(text.replace('~', '\n')))
         .isInstanceOf(InputException.class)
         .hasMessageContainingAll("f.yaml:", cause);
+  }
+
+  @Test
+  void everyValidJsonIsReadWithItsLines() {
+    String longKey = "k".repeat(2000);
+    Field json =
+        parse(
+            "{\n\t\"rate\"\n\t:\t\"4 GB\\/s\",\"%s\":1,\n\t\"odd\":\"\\ud83d\\ude00\u007f\u0085 \u2028\"}"
+                .formatted(longKey));
+    assertThat(json.get("rate").bytesPerSecond()).isEqualTo(4e9);
+    assertThat(json.get(longKey).text()).isEqualTo("1");
+    assertThat(json.get("odd").node())
+        .isEqualTo(
+            new Node.Scalar(
+                "\ud83d\ude00\u007f\u0085 \u2028", true, Origin.named("f.yaml").atLine(4)));
+    assertThat(parse("\t[\t\"\\/\"]").node().plain()).isEqualTo(List.of("/"));
+  }
+
+  @Property(tries = 200, seed = "1")
+  void anyTextSurvivesJson(@ForAll String text) {
+    Assume.that(text.indexOf('\u00a0') < 0 && text.indexOf('\uFFFD') < 0);
+    assertThat(parse(Documents.json(List.of(text))).node().plain()).isEqualTo(List.of(text));
+  }
+
+  @Test
+  void yamlThatStartsLikeJsonIsStillYaml() {
+    assertThat(parse("{\"a\": 1 GB,\n\tb: 2} # two").node().plain())
+        .isEqualTo(Map.of("a", "1 GB", "b", 2L));
+  }
+
+  @Test
+  void ownKeysWinAMergeAndThenTheEarlierSource() {
+    Field merged =
+        parse("a: &a {x: 1, y: 1}\nb: &b {x: 2, y: 2, z: 2}\nc: {x: 3, <<: [*a, *b]}").get("c");
+    assertThat(merged.node().plain()).isEqualTo(Map.of("x", 3L, "y", 1L, "z", 2L));
   }
 
   @Test

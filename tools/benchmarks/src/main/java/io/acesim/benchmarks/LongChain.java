@@ -1,14 +1,16 @@
 package io.acesim.benchmarks;
 
-import com.google.protobuf.CodedOutputStream;
+import com.google.protobuf.Message;
 import io.acesim.core.output.Content;
 import io.acesim.core.output.OutputFiles;
+import io.acesim.workloads.format.chakra.ChakraSchema;
 import io.acesim.workloads.format.trace.Protobuf;
 import io.acesim.workloads.paragraph.Instruction;
 import io.acesim.workloads.paragraph.Opcode;
 import io.acesim.workloads.paragraph.ParaGraph;
 import io.acesim.workloads.paragraph.Subroutine;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.IntFunction;
@@ -58,8 +60,7 @@ public enum LongChain {
                       + (sums(i)
                           ? "\"op\": \"all-reduce\", \"size\": 4194304}"
                           : "\"op\": \"compute\", \"time\": \"" + micros(i) + " us\"}"));
-      case CHAKRA ->
-          OutputFiles.replace(file, out -> chakra(CodedOutputStream.newInstance(out), ops));
+      case CHAKRA -> OutputFiles.replace(file, out -> chakra(out, ops));
       case KINETO ->
           text(
               file,
@@ -187,33 +188,30 @@ public enum LongChain {
         0);
   }
 
-  private static void chakra(CodedOutputStream out, int ops) throws IOException {
-    out.writeByteArrayNoTag(Protobuf.message(metadata -> metadata.writeString(1, "0.0.4")));
+  private static void chakra(OutputStream out, int ops) throws IOException {
+    Protobuf.message(ChakraSchema.METADATA, "version", "0.0.4").writeDelimitedTo(out);
+    List<Message> kernel = List.of(ChakraSchema.attribute("is_cpu_op", "bool", false));
+    List<Message> sum =
+        List.of(
+            kernel.get(0),
+            ChakraSchema.attribute("comm_type", "int64", 0L),
+            ChakraSchema.attribute("comm_size", "int64", 4L << 20));
     for (int i = 0; i < ops; i++) {
-      int id = i;
-      out.writeByteArrayNoTag(
-          Protobuf.message(
-              node -> {
-                node.writeUInt64(1, id);
-                node.writeString(2, "op" + id);
-                node.writeEnum(3, sums(id) ? 7 : 4);
-                Protobuf.writeIntegers(node, 5, id == 0 ? List.of() : List.of(id - 1L));
-                node.writeUInt64(7, micros(id));
-                node.writeByteArray(10, attribute("is_cpu_op", 0));
-                if (sums(id)) {
-                  node.writeByteArray(10, attribute("comm_type", 0));
-                  node.writeByteArray(10, attribute("comm_size", 4 << 20));
-                }
-              }));
+      Protobuf.message(
+              ChakraSchema.NODE,
+              "id",
+              (long) i,
+              "name",
+              "op" + i,
+              "type",
+              sums(i) ? 7 : 4,
+              "data_deps",
+              i == 0 ? List.of() : List.of(i - 1L),
+              "duration_micros",
+              (long) micros(i),
+              "attr",
+              sums(i) ? sum : kernel)
+          .writeDelimitedTo(out);
     }
-    out.flush();
-  }
-
-  private static byte[] attribute(String name, long value) throws IOException {
-    return Protobuf.message(
-        out -> {
-          out.writeString(1, name);
-          out.writeInt64(9, value);
-        });
   }
 }

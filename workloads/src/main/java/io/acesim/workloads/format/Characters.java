@@ -3,7 +3,6 @@ package io.acesim.workloads.format;
 import io.acesim.core.InputException;
 import io.acesim.core.input.Origin;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.Reader;
 
 /** A text file as a stream of characters, with a little look-ahead and the number of the line. */
@@ -22,13 +21,6 @@ public final class Characters {
     this.reader = reader;
     this.file = start;
     this.line = Math.max(1, start.line());
-  }
-
-  /** The bytes of {@code file}, past any byte-order mark. */
-  public static Characters of(WorkloadFile file, InputStream in) throws IOException {
-    var text = new Characters(file.characters(in), file.origin());
-    text.skip('\uFEFF');
-    return text;
   }
 
   public int peek() throws IOException {

@@ -3,7 +3,6 @@ package io.acesim.workloads.format;
 import io.acesim.core.input.Documents;
 import io.acesim.core.input.Field;
 import io.acesim.core.input.Node;
-import io.acesim.core.input.PlainYaml;
 import io.acesim.core.input.YamlReader;
 import io.acesim.core.key.Key;
 import io.acesim.workloads.graph.Graph;
@@ -14,7 +13,6 @@ import java.nio.file.Path;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -158,18 +156,8 @@ public final class GraphYaml implements WorkloadFormat, WorkloadWriter {
   }
 
   private static Saved parse(WorkloadFile file, TimedShares timed) {
-    return parsePlain(file, new StreamedOps(timed, file.allowance()))
-        .orElseGet(
-            () -> {
-              var ops = new StreamedOps(timed, new Allowance());
-              return checked(
-                  file.read(in -> YamlReader.stream(file.characters(in), file.origin(), ops)), ops);
-            });
-  }
-
-  private static Optional<Saved> parsePlain(WorkloadFile file, StreamedOps ops) {
-    return file.read(in -> PlainYaml.stream(file.characters(in), file.origin(), ops))
-        .map(root -> checked(root, ops));
+    var ops = new StreamedOps(timed, file.allowance());
+    return checked(YamlReader.stream(file::readText, file.origin(), ops), ops);
   }
 
   private static Saved checked(Node root, StreamedOps ops) {

@@ -1,13 +1,9 @@
 package io.acesim.workloads.format;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.MappingIterator;
-import com.fasterxml.jackson.dataformat.csv.CsvMapper;
-import com.fasterxml.jackson.dataformat.csv.CsvParser;
-import com.fasterxml.jackson.dataformat.csv.CsvSchema;
 import io.acesim.core.DataType;
 import io.acesim.core.Division;
 import io.acesim.core.compute.Kernel;
+import io.acesim.core.input.Csv;
 import io.acesim.core.input.Documents;
 import io.acesim.core.input.Field;
 import io.acesim.core.input.Node;
@@ -18,7 +14,7 @@ import io.acesim.workloads.graph.Graph;
 import io.acesim.workloads.graph.Scope;
 import io.acesim.workloads.graph.Work;
 import java.io.IOException;
-import java.io.InputStream;
+import java.io.Reader;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.MatchResult;
@@ -75,29 +71,19 @@ public final class ScaleSimTable implements WorkloadFormat {
   public Graph read(WorkloadFile file, Field workload, List<Integer> dimensionSizes) {
     MatchResult start = start(file).orElseThrow();
     var layers = new Layers(start.group(2) != null, BATCH.in(workload), TYPE.in(workload));
-    return file.read(in -> read(file, in, start.group(1).charAt(0), layers));
+    return file.readText(text -> read(file, text, start.group(1).charAt(0), layers));
   }
 
-  private static Graph read(WorkloadFile file, InputStream in, char separator, Layers layers)
+  private static Graph read(WorkloadFile file, Reader text, char separator, Layers layers)
       throws IOException {
-    try (MappingIterator<List<String>> rows =
-        new CsvMapper()
-            .enable(CsvParser.Feature.WRAP_AS_ARRAY)
-            .enable(CsvParser.Feature.TRIM_SPACES)
-            .readerForListOf(String.class)
-            .with(CsvSchema.emptySchema().withColumnSeparator(separator))
-            .readValues(file.characters(in))) {
-      while (rows.hasNextValue()) {
-        Origin origin = file.origin().atLine(rows.getCurrentLocation().getLineNr());
-        file.allowance().take(1, origin);
-        layers.add(rows.nextValue().stream().map(String::strip).toList(), origin);
-      }
-    } catch (JsonProcessingException e) {
-      int line = e.getLocation() == null ? 0 : e.getLocation().getLineNr();
-      throw file.origin()
-          .atLine(line)
-          .error("is not a well-formed table. Check its quotation marks.");
-    }
+    Csv.read(
+        text,
+        separator,
+        file.origin(),
+        (cells, origin) -> {
+          file.allowance().take(1, origin);
+          layers.add(cells, origin);
+        });
     if (layers.list.ops().isEmpty()) {
       throw file.origin().error("the table has no layers.");
     }
@@ -147,9 +133,7 @@ public final class ScaleSimTable implements WorkloadFormat {
 
     void add(List<String> cells, Origin origin) {
       List<String> values = cells.stream().skip(1).limit(columns.size()).toList();
-      if (cells.stream().allMatch(String::isBlank)) {
-        return;
-      } else if (values.stream().allMatch(String::isBlank)
+      if (values.stream().allMatch(String::isBlank)
           || (previous.isEmpty() && values.stream().noneMatch(cell -> cell.matches("[\\d.]+")))) {
         if (headed || values.stream().allMatch(String::isBlank)) {
           remarks.count("Lines without numbers are skipped", "line " + origin.line());

@@ -4,27 +4,23 @@ import io.acesim.core.Units;
 import io.acesim.core.input.FileGuard;
 import io.acesim.core.input.Origin;
 import io.acesim.core.input.TextFiles;
+import io.acesim.core.input.YamlReader;
 import java.io.BufferedInputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.InputStreamReader;
-import java.io.Reader;
-import java.nio.charset.Charset;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipException;
 
 /** A file whose format is not yet known, unpacked if it is gzipped. For one thread. */
 public final class WorkloadFile {
   private static final int HEAD_BYTES = 1 << 16;
-  private static final int TEXT_TEST_BYTES = 512;
+  private static final int TEXT_TEST_CHARS = 512;
   private static final long LIMIT_BYTES = 16L << 30;
 
   /** Real traces shrink 10 to 50 times, and nothing shrinks over 1,032 times. */
@@ -40,6 +36,7 @@ public final class WorkloadFile {
   private final Path path;
   private final long limitBytes;
   private final byte[] head;
+  private final String headText;
   private final Map<Class<?>, Object> parsed = new HashMap<>();
   private final Allowance allowance;
 
@@ -48,6 +45,7 @@ public final class WorkloadFile {
     this.path = path;
     this.limitBytes = limitBytes;
     this.head = read(in -> in.readNBytes(HEAD_BYTES));
+    this.headText = TextFiles.text(head, origin());
   }
 
   public static WorkloadFile open(Path path) {
@@ -89,30 +87,19 @@ public final class WorkloadFile {
     return head.clone();
   }
 
-  /** The same as text, without a byte-order mark. Its last character may be damaged. */
+  /** The same as text. Its last character may be damaged. */
   public String headText() {
-    String start = new String(head, charset());
-    return start.startsWith("\uFEFF") ? start.substring(1) : start;
+    return headText;
   }
 
-  /** Whether it starts as text does: with a UTF-16 mark, or without low control bytes. */
+  /** Whether it starts as text does, without low control characters. */
   public boolean isText() {
-    return isUtf16()
-        || IntStream.range(0, Math.min(head.length, TEXT_TEST_BYTES))
-            .allMatch(i -> (head[i] & 0xff) >= '\t');
+    return headText.chars().limit(TEXT_TEST_CHARS).allMatch(each -> each >= '\t');
   }
 
-  /** The text in the bytes that {@link #read} gives. A UTF-8 byte-order mark stays in it. */
-  public Reader characters(InputStream in) {
-    return new InputStreamReader(in, charset());
-  }
-
-  private Charset charset() {
-    return isUtf16() ? StandardCharsets.UTF_16 : StandardCharsets.UTF_8;
-  }
-
-  private boolean isUtf16() {
-    return head.length > 1 && (head[0] & 0xfe) == 0xfe && (head[0] ^ head[1]) == 1;
+  /** Streams the text from the start. */
+  public <T> T readText(YamlReader.TextParser<T> parser) {
+    return read(in -> parser.parse(TextFiles.reader(in)));
   }
 
   /** All of it, held in memory. A format whose files may be large uses {@link #read} instead. */

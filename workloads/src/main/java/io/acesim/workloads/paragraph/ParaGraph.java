@@ -1,7 +1,6 @@
 package io.acesim.workloads.paragraph;
 
 import io.acesim.core.output.OutputFiles;
-import io.acesim.workloads.format.Characters;
 import io.acesim.workloads.format.Remarks;
 import io.acesim.workloads.format.WorkloadFile;
 import java.io.IOException;
@@ -33,16 +32,7 @@ public record ParaGraph(String name, int processor, Subroutine entry) {
   /** Internal: the same for a file that is open already. */
   public static ParaGraph read(WorkloadFile file, Consumer<String> warnings) {
     var remarks = new Remarks();
-    ParaGraph graph =
-        file.read(
-            in ->
-                new Decoder(
-                        file,
-                        startsLikeBinary(file)
-                            ? new BinaryFields(in, file.origin())
-                            : new TextFields(Characters.of(file, in)),
-                        remarks)
-                    .graph());
+    ParaGraph graph = new Decoder(file, remarks).graph();
     Rules.require(graph, file.origin());
     remarks.notes().forEach(warnings);
     return graph;
@@ -50,7 +40,7 @@ public record ParaGraph(String name, int processor, Subroutine entry) {
 
   /** Internal: whether a file starts with a graph's fields and then a subroutine's. */
   public static boolean startsLikeBinary(WorkloadFile file) {
-    return BinaryFields.startsLikeGraph(file.head());
+    return Decoder.startsLikeBinary(file.head());
   }
 
   /** Writes text if the file's name ends in {@code .textproto}, and otherwise binary. */

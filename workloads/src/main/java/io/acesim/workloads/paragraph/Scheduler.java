@@ -1,12 +1,14 @@
 package io.acesim.workloads.paragraph;
 
 import io.acesim.core.Names;
+import io.acesim.core.input.Csv;
 import io.acesim.core.input.Origin;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -48,18 +50,15 @@ public final class Scheduler {
 
     /** A line of that log, without its line feed. */
     public String toCsv() {
-      String name = instruction.name().replaceFirst("^[=+@-]", "'$0");
-      return String.format(
-          Locale.ROOT,
-          "%d,%s,%s,%.12f,%.12f,%.12f,%.12f,%.12f",
-          processor,
-          name.matches("[^,\"\\r\\n]*") ? name : '"' + name.replace("\"", "\"\"") + '"',
-          Names.of(instruction.opcode()),
-          ready,
-          started,
-          finished,
-          clock,
-          finished - started);
+      var cells = new ArrayList<Object>();
+      cells.addAll(List.of(processor, instruction.name(), Names.of(instruction.opcode())));
+      for (double seconds : List.of(ready, started, finished, clock, finished - started)) {
+        cells.add(
+            Double.isFinite(seconds)
+                ? BigDecimal.valueOf(seconds).setScale(12, RoundingMode.HALF_UP)
+                : seconds);
+      }
+      return Csv.line(cells).stripTrailing();
     }
   }
 

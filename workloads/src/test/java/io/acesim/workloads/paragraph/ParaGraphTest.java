@@ -130,6 +130,8 @@ class ParaGraphTest {
         "operand_ids: [1] | operand_ids: 2 | cycle",
         "0.75 | 0.7 | sums to 1",
         "seconds: 7 | second: 7 | :4: unknown field \"second\". Did you mean",
+        "seconds: 7 | seconds: soon | :4: not valid protobuf text",
+        "operand_ids: [1] | communication_groups: [{}, {group_ids: -2}] | :10: processor -2",
         "COUNT | 0 | execution_count",
         "instruction_id: 7 | instruction_id: 4 | earlier instruction",
         "0.5 | -1 | cost"

@@ -1,8 +1,9 @@
 package io.acesim.workloads.format.chakra;
 
+import static io.acesim.workloads.format.chakra.ChakraSchema.attribute;
 import static java.util.Objects.requireNonNull;
 
-import com.google.protobuf.CodedOutputStream;
+import com.google.protobuf.Message;
 import io.acesim.core.input.Documents;
 import io.acesim.core.input.Origin;
 import io.acesim.core.output.Content;
@@ -31,14 +32,6 @@ import java.util.stream.IntStream;
 /** Writes a graph as a Chakra trace for each rank, and a JSON file of their groups. */
 public final class ChakraWriter implements WorkloadWriter {
   private static final double NODE_LIMIT = 2e7;
-
-  /** The fields of an attribute that hold each type of value. */
-  private static final int INT32 = 7;
-
-  private static final int INT64 = 9;
-  private static final int UINT64 = 13;
-  private static final int BOOL = 27;
-  private static final int STRING = 29;
 
   @Override
   public String name() {
@@ -104,86 +97,63 @@ public final class ChakraWriter implements WorkloadWriter {
       annotations = ops.stream().map(Annotations::of).toList();
     }
 
-    void write(int rank, OutputStream file) throws IOException {
-      CodedOutputStream out = CodedOutputStream.newInstance(file);
-      out.writeByteArrayNoTag(
-          Protobuf.message(
-              metadata -> {
-                metadata.writeString(1, "0.0.4");
-                metadata.writeByteArray(
-                    2, number(TraceFile.STEADY_STATE, BOOL, graph.steadyState() ? 1 : 0));
-                metadata.writeByteArray(
-                    2, number(TraceFile.CONTINUOUS, BOOL, graph.continuous() ? 1 : 0));
-              }));
-      for (int place = 0; place < ops.size(); place++) {
-        int id = place;
+    void write(int rank, OutputStream out) throws IOException {
+      List<Message> attributes =
+          List.of(
+              attribute(TraceFile.STEADY_STATE, "bool", graph.steadyState()),
+              attribute(TraceFile.CONTINUOUS, "bool", graph.continuous()));
+      Protobuf.message(ChakraSchema.METADATA, "version", "0.0.4", "attr", attributes)
+          .writeDelimitedTo(out);
+      for (int id = 0; id < ops.size(); id++) {
         if (ops.get(id).scope().includes(rank)) {
-          out.writeByteArrayNoTag(Protobuf.message(record -> node(id, rank, record)));
+          node(id, rank).writeDelimitedTo(out);
         }
       }
-      out.flush();
     }
 
-    private void node(int id, int rank, CodedOutputStream out) throws IOException {
+    private Message node(int id, int rank) {
       Op op = ops.get(id);
       TraceNode node = maker.node(op, rank);
-      out.writeUInt64(1, id);
-      out.writeString(2, op.id());
-      out.writeEnum(3, node.type);
-      Protobuf.writeIntegers(
-          out,
-          5,
+      List<Long> after =
           op.after().stream()
               .filter(on -> on.kind() != Dependency.Kind.PREVIOUS_ITERATION)
               .map(on -> requireNonNull(places.get(on.id())))
               .filter(other -> ops.get(other).scope().includes(rank))
               .distinct()
               .map(Long::valueOf)
-              .toList());
-      out.writeUInt64(7, node.durationMicros);
-      var attributes = new ArrayList<>(List.of(number("is_cpu_op", BOOL, node.onHost ? 1 : 0)));
+              .toList();
+      var attributes = new ArrayList<>(List.of(attribute("is_cpu_op", "bool", node.onHost)));
       if (node.type == TraceNode.COLLECTIVE) {
-        attributes.add(number("comm_type", INT64, node.exchange));
-        attributes.add(number("comm_size", INT64, node.bytes));
+        attributes.add(attribute("comm_type", "int64", node.exchange));
+        attributes.add(attribute("comm_size", "int64", node.bytes));
         if (!(op.scope() instanceof Scope.All)) {
-          attributes.add(
-              text(
-                  "pg_name",
-                  groups.getOrDefault(maker.memberships().groupOf(op.scope(), rank), "0")));
+          String group = groups.getOrDefault(maker.memberships().groupOf(op.scope(), rank), "0");
+          attributes.add(attribute("pg_name", "string", group));
         }
       } else if (node.type != TraceNode.COMPUTE) {
-        attributes.addAll(
-            List.of(
-                number("comm_size", INT64, node.bytes),
-                number("comm_src", INT32, node.source),
-                number("comm_dst", INT32, node.destination),
-                number("comm_tag", INT32, id)));
+        attributes.add(attribute("comm_size", "int64", node.bytes));
+        attributes.add(attribute("comm_src", "int32", (int) node.source));
+        attributes.add(attribute("comm_dst", "int32", (int) node.destination));
+        attributes.add(attribute("comm_tag", "int32", id));
       } else if (!node.onHost) {
-        attributes.addAll(
-            List.of(
-                number("num_ops", INT64, node.operations),
-                number("tensor_size", UINT64, node.bytes)));
+        attributes.add(attribute("num_ops", "int64", node.operations));
+        attributes.add(attribute("tensor_size", "uint64", node.bytes));
       }
-      attributes.add(text("acesim", annotations.get(id)));
-      for (byte[] attribute : attributes) {
-        out.writeByteArray(10, attribute);
-      }
+      attributes.add(attribute("acesim", "string", annotations.get(id)));
+      return Protobuf.message(
+          ChakraSchema.NODE,
+          "id",
+          (long) id,
+          "name",
+          op.id(),
+          "type",
+          node.type,
+          "data_deps",
+          after,
+          "duration_micros",
+          node.durationMicros,
+          "attr",
+          attributes);
     }
-  }
-
-  private static byte[] number(String name, int field, long value) throws IOException {
-    return Protobuf.message(
-        out -> {
-          out.writeString(1, name);
-          out.writeInt64(field, value);
-        });
-  }
-
-  private static byte[] text(String name, String value) throws IOException {
-    return Protobuf.message(
-        out -> {
-          out.writeString(1, name);
-          out.writeString(STRING, value);
-        });
   }
 }

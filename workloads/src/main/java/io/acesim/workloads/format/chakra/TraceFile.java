@@ -1,9 +1,14 @@
 package io.acesim.workloads.format.chakra;
 
+import static io.acesim.workloads.format.trace.Protobuf.get;
+import static io.acesim.workloads.format.trace.Protobuf.list;
+
 import com.google.protobuf.ByteString;
 import com.google.protobuf.CodedInputStream;
+import com.google.protobuf.Descriptors.FieldDescriptor;
+import com.google.protobuf.DynamicMessage;
 import com.google.protobuf.InvalidProtocolBufferException;
-import com.google.protobuf.WireFormat;
+import com.google.protobuf.Message;
 import io.acesim.core.InputException;
 import io.acesim.core.input.Documents;
 import io.acesim.core.input.Origin;
@@ -19,7 +24,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
-import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /** One rank's file, decoded record by record. */
 final class TraceFile {
@@ -40,13 +45,6 @@ final class TraceFile {
   boolean continuous;
 
   private final Map<String, String> shared = new HashMap<>();
-
-  /** The last attribute read. */
-  private String key = "";
-
-  private long number;
-  private String text = "";
-  private List<Boolean> flags = List.of();
 
   private TraceFile(Origin origin) {
     this.origin = origin;
@@ -101,9 +99,9 @@ final class TraceFile {
         if (body.length < length) {
           throw new InvalidProtocolBufferException("it is truncated");
         } else if (record == 0) {
-          metadata(CodedInputStream.newInstance(body));
+          metadata(DynamicMessage.parseFrom(ChakraSchema.METADATA, body));
         } else {
-          TraceNode node = node(CodedInputStream.newInstance(body));
+          TraceNode node = node(DynamicMessage.parseFrom(ChakraSchema.NODE, body));
           allowance.take(
               1 + Allowance.NUMBER * (node.dataDeps.length + node.controlDeps.length), origin);
           nodes.add(node);
@@ -116,59 +114,49 @@ final class TraceFile {
     return this;
   }
 
-  private void metadata(CodedInputStream in) throws IOException {
-    for (int tag = in.readTag(); tag != 0; tag = in.readTag()) {
-      switch (tag) {
-        case 0x08 -> throw oldLayout();
-        case 0x0a -> schema = in.readString();
-        case 0x12 -> {
-          attribute(in);
-          schema = key.equals("schema") ? text : schema;
-          steadyState |= key.equals(STEADY_STATE) && number > 0;
-          continuous |= key.equals(CONTINUOUS) && number > 0;
-        }
-        default -> Protobuf.skip(in, tag);
+  private void metadata(Message record) {
+    schema = get(record, "version", String.class);
+    for (Message attribute : list(record, "attr", Message.class)) {
+      switch (get(attribute, "name", String.class)) {
+        case "schema" -> schema = get(attribute, "string", String.class);
+        case STEADY_STATE -> steadyState |= number(attribute) > 0;
+        case CONTINUOUS -> continuous |= number(attribute) > 0;
+        default -> {}
       }
     }
-    // Version 0.0.3 kept attributes where the version now is.
-    if (schema.startsWith("\n")) {
+    // The first layouts had a node here, and version 0.0.3 kept attributes where the version is.
+    if (record.getUnknownFields().hasField(1) || schema.startsWith("\n")) {
       throw oldLayout();
     }
   }
 
-  private TraceNode node(CodedInputStream in) throws IOException {
-    var node = new TraceNode();
-    LongStream.Builder control = LongStream.builder();
-    LongStream.Builder data = LongStream.builder();
-    ByteString inputs = ByteString.EMPTY;
-    for (int tag = in.readTag(); tag != 0; tag = in.readTag()) {
-      switch (tag) {
-        case 0x08 -> node.id = in.readUInt64();
-        case 0x12 -> node.name = share(in.readString());
-        case 0x18 -> node.type = in.readEnum();
-        case 0x20, 0x22 -> Protobuf.integers(in, tag, control);
-        case 0x28, 0x2a -> Protobuf.integers(in, tag, data);
-        case 0x32, 0x3a, 0x5a -> throw oldLayout();
-        case 0x38 -> node.durationMicros = in.readUInt64();
-        case 0x42 -> inputs = in.readBytes();
-        case 0x52 -> {
-          attribute(in);
-          apply(node);
-        }
-        default -> Protobuf.skip(in, tag);
-      }
+  private TraceNode node(Message record) {
+    // Old layouts had strings in fields 6 and 7, and attributes in field 11.
+    if (Stream.of(6, 7, 11)
+        .anyMatch(
+            field ->
+                !record.getUnknownFields().getField(field).getLengthDelimitedList().isEmpty())) {
+      throw oldLayout();
     }
-    node.controlDeps = orNone(control.build().toArray());
-    node.dataDeps = orNone(data.build().toArray());
+    var node = new TraceNode();
+    node.id = get(record, "id", Long.class);
+    node.name = share(get(record, "name", String.class));
+    node.type = get(record, "type", Integer.class);
+    node.controlDeps = ids(record, "ctrl_deps");
+    node.dataDeps = ids(record, "data_deps");
+    node.durationMicros = get(record, "duration_micros", Long.class);
+    list(record, "attr", Message.class).forEach(attribute -> apply(attribute, node));
     if (node.name.equals(GROUPS_NODE)) {
-      CodedInputStream values = inputs.newCodedInput();
-      groupDefinitions.add(values.readTag() == 0x0a ? values.readString() : "");
+      groupDefinitions.add(
+          get(get(record, "inputs", Message.class), "values", ByteString.class).toStringUtf8());
     }
     return node;
   }
 
-  private void apply(TraceNode node) {
-    switch (key) {
+  private void apply(Message attribute, TraceNode node) {
+    long number = number(attribute);
+    String text = get(attribute, "string", String.class);
+    switch (get(attribute, "name", String.class)) {
       case "is_cpu_op" -> node.onHost = number > 0;
       case "comm_type" -> node.exchange = number;
       case "comm_size", "tensor_size" -> node.bytes = Math.max(node.bytes, number);
@@ -181,62 +169,36 @@ final class TraceFile {
       case "stream" -> node.stream = number;
       case "pg_name" ->
           node.group = share(text.isEmpty() && number >= 0 ? Long.toString(number) : text);
-      case "involved_dim" -> node.dimensions = flags;
+      case "involved_dim" ->
+          node.dimensions = list(get(attribute, "bools", Message.class), "values", Boolean.class);
       case "op_type" -> node.operatorClass = share(text);
       case "acesim" -> node.annotation = share(text);
       default -> {}
     }
   }
 
-  /** Producers disagree on types, so every kind of number is taken for any other. */
-  private void attribute(CodedInputStream in) throws IOException {
-    int outer = Protobuf.enter(in);
-    key = "";
-    number = -1;
-    text = "";
-    flags = List.of();
-    for (int tag = in.readTag(); tag != 0; tag = in.readTag()) {
-      int field = WireFormat.getTagFieldNumber(tag);
-      switch (WireFormat.getTagWireType(tag)) {
-        case WireFormat.WIRETYPE_VARINT ->
-            number = field == 15 || field == 17 ? in.readSInt64() : in.readInt64();
-        case WireFormat.WIRETYPE_FIXED64 ->
-            number = field == 3 ? (long) in.readDouble() : in.readFixed64();
-        case WireFormat.WIRETYPE_FIXED32 ->
-            number =
-                field == 5
-                    ? (long) in.readFloat()
-                    : field == 19 ? Integer.toUnsignedLong(in.readFixed32()) : in.readSFixed32();
-        case WireFormat.WIRETYPE_LENGTH_DELIMITED -> {
-          switch (field) {
-            case 1 -> key = in.readString();
-            case 28 -> flags = flags(in);
-            case 29 -> text = in.readString();
-            default -> in.skipField(tag);
-          }
-        }
-        default -> Protobuf.skip(in, tag);
+  /** Producers disagree on types, so every kind of number is taken for any other. -1 for none. */
+  private static long number(Message attribute) {
+    for (Map.Entry<FieldDescriptor, Object> field : attribute.getAllFields().entrySet()) {
+      FieldDescriptor.Type type = field.getKey().getType();
+      if (field.getValue() instanceof Boolean flag) {
+        return flag ? 1 : 0;
+      } else if (field.getValue() instanceof Number number) {
+        return type == FieldDescriptor.Type.UINT32 || type == FieldDescriptor.Type.FIXED32
+            ? Integer.toUnsignedLong(number.intValue())
+            : number.longValue();
       }
     }
-    Protobuf.leave(in, outer);
-  }
-
-  private static List<Boolean> flags(CodedInputStream in) throws IOException {
-    var list = new ArrayList<Boolean>();
-    int outer = Protobuf.enter(in);
-    for (int tag = in.readTag(); tag != 0; tag = in.readTag()) {
-      Protobuf.integers(in, tag, flag -> list.add(flag != 0));
-    }
-    Protobuf.leave(in, outer);
-    return List.copyOf(list);
+    return -1;
   }
 
   private String share(String value) {
     return shared.computeIfAbsent(value, same -> same);
   }
 
-  private static long[] orNone(long[] ids) {
-    return ids.length == 0 ? TraceNode.NONE : ids;
+  private static long[] ids(Message record, String field) {
+    List<Long> ids = list(record, field, Long.class);
+    return ids.isEmpty() ? TraceNode.NONE : ids.stream().mapToLong(id -> id).toArray();
   }
 
   private InputException oldLayout() {

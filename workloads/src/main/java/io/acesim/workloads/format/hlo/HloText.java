@@ -143,7 +143,9 @@ public final class HloText implements WorkloadFormat {
   }
 
   private static Program program(WorkloadFile file) {
-    return file.once(Program.class, () -> file.read(in -> Parser.module(Characters.of(file, in))));
+    return file.once(
+        Program.class,
+        () -> file.readText(text -> Parser.module(new Characters(text, file.origin()))));
   }
 
   /** Warns of a dump that is not the program a device would run. */

@@ -1,22 +1,17 @@
 package io.acesim.workloads.format.hlo;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.MappingIterator;
-import com.fasterxml.jackson.dataformat.csv.CsvMapper;
-import com.fasterxml.jackson.dataformat.csv.CsvParser;
-import com.fasterxml.jackson.dataformat.csv.CsvSchema;
+import io.acesim.core.input.Csv;
 import io.acesim.core.input.Field;
 import io.acesim.core.input.Node;
 import io.acesim.core.input.Origin;
 import io.acesim.workloads.format.Characters;
 import io.acesim.workloads.format.WorkloadFile;
-import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.InputStream;
+import java.io.Reader;
 import java.io.StringReader;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -57,14 +52,14 @@ record Profile(List<Row> rows) {
   }
 
   static Profile read(WorkloadFile file) {
-    return file.once(Profile.class, () -> file.read(in -> parse(in, file)));
+    return file.once(Profile.class, () -> file.readText(text -> parse(text, file)));
   }
 
   Stream<Instruction> instructions() {
     return rows.stream().flatMap(row -> row.instruction().stream());
   }
 
-  private static Profile parse(InputStream in, WorkloadFile file) throws IOException {
+  private static Profile parse(Reader text, WorkloadFile file) throws IOException {
     var rows = new ArrayList<Row>();
     List<String> head = upToHeader(file);
     int titles = Math.max(0, head.size() - 1);
@@ -77,56 +72,50 @@ record Profile(List<Row> rows) {
                     .filter(mark -> ",;\t".indexOf(mark) >= 0)
                     .findFirst()
                     .orElse(',');
-    var text = new BufferedReader(file.characters(in));
-    for (int line = 0; line < titles; line++) {
-      text.readLine();
-    }
-
-    try (MappingIterator<Map<String, String>> table =
-        new CsvMapper()
-            .enable(CsvParser.Feature.SKIP_EMPTY_LINES)
-            .readerForMapOf(String.class)
-            .with(CsvSchema.emptySchema().withHeader().withColumnSeparator(separator))
-            .readValues(text)) {
-      while (table.hasNextValue()) {
-        Origin origin = file.origin().atLine(titles + table.getCurrentLocation().getLineNr());
-        // A row holds an instruction and its operands.
-        file.allowance().take(2, origin);
-        Map<String, String> cells = table.nextValue();
-        if (!cells.values().stream().allMatch(String::isBlank)) {
-          rows.add(row(cells, origin));
-        }
-      }
-    } catch (JsonProcessingException e) {
-      int line = e.getLocation() == null ? 0 : titles + e.getLocation().getLineNr();
-      throw file.origin()
-          .atLine(line)
-          .error("is not a well-formed table: " + e.getOriginalMessage());
-    }
+    var columns = new ArrayList<String>();
+    Csv.read(
+        text,
+        separator,
+        file.origin(),
+        (cells, origin) -> {
+          if (!columns.isEmpty()) {
+            // A row holds an instruction and its operands.
+            file.allowance().take(2, origin);
+            rows.add(row(columns, cells, origin));
+          } else if (origin.line() > titles) {
+            columns.addAll(cells);
+          }
+        });
     if (rows.isEmpty()) {
       throw file.origin().error("the profile has no rows.");
     }
     return new Profile(rows);
   }
 
-  private static Row row(Map<String, String> cells, Origin origin) throws IOException {
-    String text = cell(cells, TEXT, origin).text();
-    Optional<Instruction> instruction =
-        text.isBlank()
-            ? Optional.empty()
-            : Optional.of(Parser.loneInstruction(new Characters(new StringReader(text), origin)));
-    return new Row(
-        instruction,
-        new Field(OCCURRENCES, cell(cells, OCCURRENCES, origin)).number(1, 1e15),
-        1e6 * new Field(SELF_TIME, cell(cells, SELF_TIME, origin)).number(0, 1e12),
-        origin);
+  private static Row row(List<String> columns, List<String> cells, Origin origin) {
+    if (cells.stream().skip(columns.size()).anyMatch(cell -> !cell.isEmpty())) {
+      throw origin.error("the row has more cells than the header. Check its quotation marks.");
+    }
+    String text = cell(columns, cells, TEXT, origin).text();
+    try {
+      return new Row(
+          text.isBlank()
+              ? Optional.empty()
+              : Optional.of(Parser.loneInstruction(new Characters(new StringReader(text), origin))),
+          new Field(OCCURRENCES, cell(columns, cells, OCCURRENCES, origin)).number(1, 1e15),
+          1e6 * new Field(SELF_TIME, cell(columns, cells, SELF_TIME, origin)).number(0, 1e12),
+          origin);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
-  private static Node.Scalar cell(Map<String, String> cells, String column, Origin origin) {
-    String text = cells.get(column);
-    if (text == null) {
+  private static Node.Scalar cell(
+      List<String> columns, List<String> cells, String column, Origin origin) {
+    int place = columns.indexOf(column);
+    if (place < 0 || place >= cells.size()) {
       throw origin.error("the row has no \"" + column + "\".");
     }
-    return new Node.Scalar(text, false, origin);
+    return new Node.Scalar(cells.get(place), false, origin);
   }
 }

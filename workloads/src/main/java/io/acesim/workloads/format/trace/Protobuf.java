@@ -1,80 +1,51 @@
 package io.acesim.workloads.format.trace;
 
-import com.google.protobuf.CodedInputStream;
-import com.google.protobuf.CodedOutputStream;
+import com.google.protobuf.DescriptorProtos.FileDescriptorProto;
+import com.google.protobuf.Descriptors.Descriptor;
+import com.google.protobuf.Descriptors.DescriptorValidationException;
+import com.google.protobuf.Descriptors.FieldDescriptor;
+import com.google.protobuf.Descriptors.FileDescriptor;
+import com.google.protobuf.DynamicMessage;
 import com.google.protobuf.InvalidProtocolBufferException;
-import com.google.protobuf.WireFormat;
-import java.io.ByteArrayOutputStream;
-import java.io.IOException;
+import com.google.protobuf.Message;
+import com.google.protobuf.TextFormat;
 import java.util.List;
-import java.util.function.LongConsumer;
 
-/** The parts of the protobuf wire format that the library leaves to generated code. */
+/** Protobuf messages without generated code, so that the build needs no {@code protoc}. */
 public final class Protobuf {
-  /** Writes the fields of one message. */
-  public interface Fields {
-    void writeTo(CodedOutputStream out) throws IOException;
-  }
-
   private Protobuf() {}
 
-  /** Reads one field of a list of integers, packed or not. */
-  public static void integers(CodedInputStream in, int tag, LongConsumer each) throws IOException {
-    if (WireFormat.getTagWireType(tag) == WireFormat.WIRETYPE_VARINT) {
-      each.accept(in.readInt64());
-      return;
+  /** The message types that a {@code FileDescriptorProto} in text form declares. */
+  public static FileDescriptor schema(String text) {
+    try {
+      return FileDescriptor.buildFrom(
+          TextFormat.parse(text, FileDescriptorProto.class), new FileDescriptor[0]);
+    } catch (TextFormat.ParseException | DescriptorValidationException e) {
+      throw new IllegalArgumentException(e);
     }
-    int outer = enter(in);
-    while (in.getBytesUntilLimit() > 0) {
-      each.accept(in.readInt64());
-    }
-    in.popLimit(outer);
   }
 
-  /** Starts on a nested message, and returns what {@link #leave} needs. */
-  public static int enter(CodedInputStream in) throws IOException {
-    return in.pushLimit(in.readRawVarint32());
-  }
-
-  /**
-   * A stream that ends between two fields looks like the end of the message, but for this check.
-   */
-  public static void leave(CodedInputStream in, int outer) throws IOException {
-    if (in.getBytesUntilLimit() > 0) {
-      throw new InvalidProtocolBufferException("it is truncated");
+  /** A message, from alternating field names and values. */
+  public static Message message(Descriptor type, Object... namesAndValues) {
+    DynamicMessage.Builder message = DynamicMessage.newBuilder(type);
+    for (int i = 0; i < namesAndValues.length; i += 2) {
+      message.setField(type.findFieldByName((String) namesAndValues[i]), namesAndValues[i + 1]);
     }
-    in.popLimit(outer);
+    return message.buildPartial();
   }
 
-  public static void skip(CodedInputStream in, int tag) throws IOException {
-    int type = WireFormat.getTagWireType(tag);
-    if (type == WireFormat.WIRETYPE_START_GROUP || type == WireFormat.WIRETYPE_END_GROUP) {
-      throw new InvalidProtocolBufferException("it has a group, which the format never uses");
-    }
-    in.skipField(tag);
+  /** A single field's value, or its default. */
+  public static <T> T get(Message message, String name, Class<T> type) {
+    return type.cast(message.getField(field(message, name)));
   }
 
-  public static byte[] message(Fields fields) throws IOException {
-    var bytes = new ByteArrayOutputStream();
-    CodedOutputStream out = CodedOutputStream.newInstance(bytes, 64);
-    fields.writeTo(out);
-    out.flush();
-    return bytes.toByteArray();
+  /** A repeated field's values. */
+  public static <T> List<T> list(Message message, String name, Class<T> type) {
+    return ((List<?>) message.getField(field(message, name))).stream().map(type::cast).toList();
   }
 
-  /** Writes a packed list, unless it is empty. */
-  public static void writeIntegers(CodedOutputStream out, int field, List<Long> values)
-      throws IOException {
-    if (!values.isEmpty()) {
-      out.writeByteArray(
-          field,
-          message(
-              list -> {
-                for (long value : values) {
-                  list.writeInt64NoTag(value);
-                }
-              }));
-    }
+  public static FieldDescriptor field(Message message, String name) {
+    return message.getDescriptorForType().findFieldByName(name);
   }
 
   /** The cause of a failure to decode, for a user. */

@@ -2,15 +2,16 @@ package io.acesim.workloads.format.chakra;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.protobuf.CodedOutputStream;
 import io.acesim.core.input.Documents;
 import io.acesim.core.output.OutputFiles;
 import io.acesim.workloads.Fixtures;
-import io.acesim.workloads.format.trace.Protobuf;
 import io.acesim.workloads.graph.Census;
 import io.acesim.workloads.graph.Graph;
 import io.acesim.workloads.graph.Op;
 import io.acesim.workloads.graph.Scope;
 import io.acesim.workloads.graph.Work;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,8 +28,21 @@ class ChakraTraceTest {
 
   @TempDir Path folder;
 
+  /** Traces are written by field number here, so that they check the reader's schema. */
+  private interface Fields {
+    void writeTo(CodedOutputStream out) throws IOException;
+  }
+
+  private static byte[] message(Fields fields) throws IOException {
+    var bytes = new ByteArrayOutputStream();
+    CodedOutputStream out = CodedOutputStream.newInstance(bytes);
+    fields.writeTo(out);
+    out.flush();
+    return bytes.toByteArray();
+  }
+
   /** {@code more} alternates attributes and values; "after" and "control" are dependencies. */
-  private static Protobuf.Fields node(long id, int type, long micros, Object... more) {
+  private static Fields node(long id, int type, long micros, Object... more) {
     return out -> {
       out.writeUInt64(1, id);
       out.writeString(2, "n");
@@ -41,7 +55,7 @@ class ChakraTraceTest {
           default ->
               out.writeByteArray(
                   10,
-                  Protobuf.message(
+                  message(
                       attribute -> {
                         attribute.writeString(1, each.getKey());
                         if (each.getValue() instanceof Integer number) {
@@ -55,18 +69,18 @@ class ChakraTraceTest {
     };
   }
 
-  private Path rank(int rank, Protobuf.Fields... nodes) {
+  private Path rank(int rank, Fields... nodes) {
     Path file = folder.resolve("t." + rank + ".et");
     OutputFiles.replace(
         file,
         out ->
             out.write(
-                Protobuf.message(
+                message(
                     records -> {
                       records.writeByteArrayNoTag(
-                          Protobuf.message(metadata -> metadata.writeString(1, "0.0.4")));
-                      for (Protobuf.Fields node : nodes) {
-                        records.writeByteArrayNoTag(Protobuf.message(node));
+                          message(metadata -> metadata.writeString(1, "0.0.4")));
+                      for (Fields node : nodes) {
+                        records.writeByteArrayNoTag(message(node));
                       }
                     })));
     return file;
@@ -159,7 +173,7 @@ class ChakraTraceTest {
 
   @Test
   void ranksMustFitAndPairUp() {
-    Protobuf.Fields sum = node(1, COLLECTIVE, 0, "comm_type", 0, "comm_size", 8);
+    Fields sum = node(1, COLLECTIVE, 0, "comm_type", 0, "comm_size", 8);
     Path first = rank(0, sum);
     rank(2, sum);
     Fixtures.assertRefused(first, "", 3, "t.1.et", "is missing");

@@ -64,7 +64,7 @@ class HloSamplesTest {
   void dilatedConvolutionsCountOnlyTheirValidPairs() {
     WorkloadFile file =
         WorkloadFile.open(sample("2021/hlo_after_optimizations_dlrm_32_tpuv3.txt.gz"));
-    Program program = file.read(in -> Parser.module(Characters.of(file, in)));
+    Program program = file.readText(text -> Parser.module(new Characters(text, file.origin())));
     var costs = new Costs(program, new Remarks());
     assertThat(
             program

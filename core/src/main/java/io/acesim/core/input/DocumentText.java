@@ -3,26 +3,31 @@ package io.acesim.core.input;
 import java.io.IOException;
 import java.io.Reader;
 
-/** The characters that the YAML scanner is given: as people save them, made fit for it. */
-final class YamlText extends Reader {
-  /** The scanner's time grows with the square of a value's length. */
+/** The characters that a YAML or JSON parser is given, within the limit on one value. */
+final class DocumentText extends Reader {
+  /** SnakeYAML's time grows with the square of a value's length. */
   private static final int VALUE_LIMIT = 1 << 20;
 
   private final Reader text;
   private final Origin file;
   private int line = 1;
   private int sinceValue;
+  private char previous;
   private boolean started;
-  private boolean json;
+  private boolean inBraces;
 
-  YamlText(Reader text, Origin file) {
+  DocumentText(Reader text, Origin file) {
     this.text = text;
     this.file = file;
   }
 
-  /** Tells it that the scanner has made a value of what it was given. */
+  /** Tells it that the parser has made a value of what it was given. */
   void valueEnded() {
     sinceValue = 0;
+  }
+
+  boolean startsWithBrace() {
+    return inBraces;
   }
 
   @Override
@@ -30,19 +35,20 @@ final class YamlText extends Reader {
     int count = text.read(buffer, offset, length);
     for (int at = offset; at < offset + count; at++) {
       char next = buffer[at];
-      if (!started && next != '\uFEFF' && !Character.isWhitespace(next)) {
+      if (!started && !Character.isWhitespace(next)) {
         started = true;
-        json = next == '{';
+        inBraces = next == '{';
       }
-      // JSON may be indented with tabs, which YAML forbids; inside its strings a tab is escaped.
+      // JSON that was edited into YAML, with a comment say, may still be indented with tabs.
       // Pasted from a page, a space may be a no-break one, which YAML would take for a letter.
-      if (next == '\u00a0' || (json && next == '\t')) {
+      if (next == '\u00a0' || (inBraces && next == '\t')) {
         buffer[at] = ' ';
-      } else if (next == '\n') {
+      } else if (next == '\r' || (next == '\n' && previous != '\r')) {
         line++;
       } else if (next == '\uFFFD' || next == 0) {
-        throw file.atLine(line).error("this is not UTF-8 text. Save the file as UTF-8.");
+        throw TextFiles.notText(file.atLine(line));
       }
+      previous = next;
     }
     sinceValue += count;
     if (sinceValue > VALUE_LIMIT) {

@@ -1,8 +1,11 @@
-package io.acesim.report;
+package io.acesim.core.input;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.io.StringReader;
 import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -19,6 +22,24 @@ class CsvTest {
   @ValueSource(strings = {"=1+1", "+1", "-1", "@SUM(A1)", " =A1"})
   void textNeverStartsAFormula(String text) {
     assertThat(Csv.line(List.of(text))).isEqualTo("'" + text + "\r\n");
+  }
+
+  @Test
+  void noOtherSeparatorCanSplitOffAFormula() {
+    assertThat(Csv.line(List.of("a;=1", "b", "c\t=1", " d")))
+        .isEqualTo("\"a;=1\",b,\"c\t=1\",\" d\"\r\n");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"\n", "\r\n", "\r"})
+  void aRowKnowsTheLineThatItStartsOn(String end) throws IOException {
+    var rows = new ArrayList<String>();
+    Csv.read(
+        new StringReader("a; b~~;~\"c~d\";e~f".replace("~", end)),
+        ';',
+        Origin.named("t"),
+        (cells, origin) -> rows.add(origin + " " + cells));
+    assertThat(rows).containsExactly("t:1 [a, b]", "t:4 [c" + end + "d, e]", "t:6 [f]");
   }
 
   @Test
