@@ -17,11 +17,6 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
-      <groupId>io.acesim</groupId>
-      <artifactId>acesim-report</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
       <groupId>org.ejml</groupId>
       <artifactId>ejml-ddense</artifactId>
       <version>0.46.1</version>

@@ -10,17 +10,19 @@ import java.util.List;
 import java.util.Map;
 
 /** The keys that the bundled machines' files mark as fitted. */
-final class FittedKeys {
+public final class FittedKeys {
+  /** {@code value} is empty where the key holds a list or a mapping. */
+  public record Entry(String key, String value) {}
 
   private FittedKeys() {}
 
   /**
-   * Each machine's own, as "key = value" by what they were fitted to. A key that a machine inherits
-   * is listed under the machine that sets it.
+   * Each machine's own, by what they were fitted to. A key that a machine inherits is listed under
+   * the machine that sets it.
    */
-  static Map<String, List<String>> of(String machine) {
+  public static Map<String, List<Entry>> of(String machine) {
     Field file = new Field("", Bundle.document("machines/" + machine));
-    var bySource = new LinkedHashMap<String, List<String>>();
+    var bySource = new LinkedHashMap<String, List<Entry>>();
     file.get("sources")
         .entries()
         .forEach(
@@ -31,12 +33,8 @@ final class FittedKeys {
                 bySource
                     .computeIfAbsent(source.text(), unused -> new ArrayList<>())
                     .add(
-                        "`"
-                            + key
-                            + "`"
-                            + (value instanceof Node.Scalar
-                                ? " " + new Field(key, value).text()
-                                : ""));
+                        new Entry(
+                            key, value instanceof Node.Scalar ? new Field(key, value).text() : ""));
               }
             });
     return bySource;

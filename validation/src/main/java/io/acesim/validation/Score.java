@@ -41,8 +41,12 @@ public record Score(
                     allowedMeanError));
   }
 
-  boolean holds() {
-    return allowedMeanError == Figure.NO_TARGET || meanError <= allowedMeanError;
+  public boolean hasTarget() {
+    return allowedMeanError != Figure.NO_TARGET;
+  }
+
+  public boolean holds() {
+    return !hasTarget() || meanError <= allowedMeanError;
   }
 
   Map<String, Object> toData() {

@@ -85,7 +85,7 @@ public record Validation(
   }
 
   /** A score taken apart by machine, in the order of their first rows. */
-  Map<String, Score> byMachine(Score whole) {
+  public Map<String, Score> byMachine(Score whole) {
     return apart(whole, RowResult::machine);
   }
 

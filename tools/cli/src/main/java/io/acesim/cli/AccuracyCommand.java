@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.acesim.core.output.Content;
 import io.acesim.core.output.OutputFiles;
-import io.acesim.validation.AccuracyPage;
+import io.acesim.validation.Accuracy;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
@@ -49,7 +49,8 @@ final class AccuracyCommand implements Runnable {
             .map(into -> OutputFiles.single(into.resolve(PAGE), overwriting.protection()));
     String page =
         AccuracyPage.markdown(
-            Optional.ofNullable(layerTables), threads.count(), line.getErr()::println);
+            new Accuracy(
+                Optional.ofNullable(layerTables), threads.count(), line.getErr()::println));
     if (files.isEmpty()) {
       line.getOut().print(page);
       line.getOut().flush();

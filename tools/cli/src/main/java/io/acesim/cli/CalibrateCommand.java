@@ -10,7 +10,6 @@ import io.acesim.simulator.scenario.Resolved;
 import io.acesim.validation.Calibration;
 import io.acesim.validation.Score;
 import io.acesim.validation.Validation;
-import io.acesim.validation.ValidationReport;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;

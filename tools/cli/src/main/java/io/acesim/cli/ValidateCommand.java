@@ -8,7 +8,6 @@ import io.acesim.report.TextTable;
 import io.acesim.validation.Prediction;
 import io.acesim.validation.RowResult;
 import io.acesim.validation.Validation;
-import io.acesim.validation.ValidationReport;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;

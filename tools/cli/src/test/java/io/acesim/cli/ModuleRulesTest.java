@@ -1,6 +1,9 @@
 package io.acesim.cli;
 
+import static com.tngtech.archunit.base.DescribedPredicate.not;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
@@ -23,13 +26,21 @@ class ModuleRulesTest {
           Map.entry("workloads", List.of("core")),
           Map.entry("simulator", List.of("memory", "noc", "aceengine", "workloads")),
           Map.entry("report", List.of("core")),
-          Map.entry("validation", List.of("simulator", "report")),
+          Map.entry("validation", List.of("simulator")),
           Map.entry("sweep", List.of("simulator", "report")),
           Map.entry("planner", List.of("simulator", "report")),
           Map.entry("telemetry", List.of("sweep", "planner")),
-          Map.entry("cli", List.of("telemetry", "validation")));
+          Map.entry("cli", List.of("telemetry", "validation")),
+          // These are on the class path only where all modules are compiled together.
+          Map.entry("benchmarks", List.of("telemetry", "validation")),
+          Map.entry("fuzz", List.of("validation", "sweep", "planner")),
+          Map.entry("sweepspark", List.of("sweep")));
 
-  private static final JavaClasses CLASSES = new ClassFileImporter().importPackages("io.acesim");
+  /** Tests are left out, since a package's test may drive it through those above it. */
+  private static final JavaClasses SOURCE =
+      new ClassFileImporter()
+          .withImportOption(location -> !location.contains("/test-classes/"))
+          .importPackages("io.acesim");
 
   private static Stream<String> reach(String module) {
     return Stream.concat(
@@ -38,7 +49,7 @@ class ModuleRulesTest {
 
   @Test
   void everyClassBelongsToAKnownModule() {
-    assertThat(CLASSES.stream().map(each -> each.getPackageName().split("\\.", -1)[2]).distinct())
+    assertThat(SOURCE.stream().map(each -> each.getPackageName().split("\\.", -1)[2]).distinct())
         .contains("core", "simulator", "cli")
         .isSubsetOf(USES.keySet());
   }
@@ -59,18 +70,44 @@ class ModuleRulesTest {
           .dependOnClassesThat()
           .resideInAnyPackage(forbidden)
           .allowEmptyShould(true)
-          .check(CLASSES);
+          .check(SOURCE);
     }
   }
 
   @Test
+  void noPackagesFormACycle() {
+    slices()
+        .matching("io.acesim.(**)")
+        .should()
+        .beFreeOfCycles()
+        .check(SOURCE.that(not(resideInAPackage("io.acesim.planner"))));
+  }
+
+  @Test
+  void flowDoesNotUseCycle() {
+    forbid("simulator.flow", "simulator.cycle");
+  }
+
+  @Test
   void theRunnerKnowsNeitherFidelity() {
+    for (String shared : List.of("simulator.run", "simulator.placement", "simulator.machine")) {
+      forbid(shared, "simulator.flow");
+      forbid(shared, "simulator.cycle");
+    }
+  }
+
+  @Test
+  void readingAScenarioRunsNoSimulation() {
+    forbid("simulator.scenario", "simulator.flow");
+  }
+
+  private static void forbid(String user, String used) {
     noClasses()
         .that()
-        .resideInAnyPackage("io.acesim.simulator.run..", "io.acesim.simulator.placement..")
+        .resideInAPackage("io.acesim." + user + "..")
         .should()
         .dependOnClassesThat()
-        .resideInAnyPackage("io.acesim.simulator.flow..", "io.acesim.simulator.cycle..")
-        .check(CLASSES);
+        .resideInAPackage("io.acesim." + used + "..")
+        .check(SOURCE);
   }
 }

@@ -1,11 +1,16 @@
-package io.acesim.validation;
+package io.acesim.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import io.acesim.report.Figure;
 import io.acesim.report.Listing;
 import io.acesim.report.Page;
 import io.acesim.report.Report;
 import io.acesim.report.TextTable;
+import io.acesim.validation.Prediction;
+import io.acesim.validation.RowResult;
+import io.acesim.validation.Score;
+import io.acesim.validation.Validation;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -14,22 +19,20 @@ import java.util.Map;
 import java.util.function.Function;
 
 /** A validation as tables and as a page with a plot for each figure. */
-public final class ValidationReport {
+final class ValidationReport {
   private static final int WORST_ROWS = 10;
 
   private ValidationReport() {}
 
   /** Each figure's error, over all rows and then by machine if there are several. */
-  public static Listing scores(Validation validation) {
+  static Listing scores(Validation validation) {
     var rows = new ArrayList<List<String>>();
     for (Score score : validation.scores()) {
       rows.add(
           cells(
               score.figure(),
               score,
-              score.allowedMeanError() == 0
-                  ? "none"
-                  : TextTable.percent(score.allowedMeanError())));
+              score.hasTarget() ? TextTable.percent(score.allowedMeanError()) : "none"));
       Map<String, Score> byMachine = validation.byMachine(score);
       if (byMachine.size() > 1) {
         byMachine.forEach((machine, part) -> rows.add(cells("  " + machine, part, "")));
@@ -43,12 +46,9 @@ public final class ValidationReport {
   }
 
   /** The comparisons that are furthest off, among the figures that have a target. */
-  public static Listing worstRows(Validation validation) {
+  static Listing worstRows(Validation validation) {
     List<String> targeted =
-        validation.scores().stream()
-            .filter(score -> score.allowedMeanError() > 0)
-            .map(Score::figure)
-            .toList();
+        validation.scores().stream().filter(Score::hasTarget).map(Score::figure).toList();
     List<List<String>> rows =
         validation.rows().stream()
             .flatMap(
@@ -78,7 +78,7 @@ public final class ValidationReport {
         rows);
   }
 
-  public static Page page(Validation validation) {
+  static Page page(Validation validation) {
     var paragraphs = new ArrayList<>(validation.notes());
     long skipped =
         validation.rows().stream()
@@ -109,7 +109,7 @@ public final class ValidationReport {
     return Report.page("Validation: " + validation.table(), sections, Map.of());
   }
 
-  private static io.acesim.report.Figure plot(Validation validation, Score score) {
+  private static Figure plot(Validation validation, Score score) {
     List<RowResult> rows =
         validation.rows().stream()
             .filter(row -> row.comparisons().containsKey(score.figure()))
@@ -134,14 +134,14 @@ public final class ValidationReport {
                                     ? scale * pair.apply(row).predicted()
                                     : Double.NaN)
                         .toList()));
-    return new io.acesim.report.Figure(
-        io.acesim.report.Figure.Kind.PARITY,
+    return new Figure(
+        Figure.Kind.PARITY,
         "%s: %s mean error".formatted(score.figure(), TextTable.percent(score.meanError())),
-        new io.acesim.report.Figure.Axis(
-            new io.acesim.report.Figure.Label("reference", unit),
+        new Figure.Axis(
+            new Figure.Label("reference", unit),
             rows.stream().map(row -> row.id() + ": " + row.settings()).toList(),
             rows.stream().map(row -> scale * pair.apply(row).reference()).toList()),
-        new io.acesim.report.Figure.Label("predicted", unit),
+        new Figure.Label("predicted", unit),
         "machine",
         series);
   }
