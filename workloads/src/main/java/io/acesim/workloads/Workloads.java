@@ -233,7 +233,8 @@ public final class Workloads {
   }
 
   /**
-   * An {@link Allowance} counts operations; this is for what it misses, such as very long names.
+   * An {@code OperationBudget} counts operations; this is for what it misses, such as very long
+   * names.
    */
   private static <T> T withinHeap(WorkloadFile file, Supplier<T> reading) {
     try {

@@ -2,9 +2,9 @@ package io.acesim.sweep;
 
 import static java.util.Objects.requireNonNull;
 
+import io.acesim.core.input.Csv;
 import io.acesim.core.output.Content;
 import io.acesim.core.output.OutputFiles;
-import io.acesim.report.Csv;
 import io.acesim.sweep.space.Column;
 import java.io.IOException;
 import java.io.UncheckedIOException;

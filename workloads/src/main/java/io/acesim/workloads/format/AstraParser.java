@@ -104,7 +104,7 @@ final class AstraParser {
     var layers = new ArrayList<Layer>();
     while (layers.size() < count) {
       layers.add(layer(header, layers.size(), count));
-      Allowance.require(
+      OperationBudget.require(
           (double) OPS_PER_LAYER * layers.size(), layers.get(layers.size() - 1).origin());
     }
     if (!tokens.peek().isEmpty()) {

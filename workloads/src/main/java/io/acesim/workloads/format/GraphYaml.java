@@ -156,7 +156,7 @@ public final class GraphYaml implements WorkloadFormat, WorkloadWriter {
   }
 
   private static Saved parse(WorkloadFile file, TimedShares timed) {
-    var ops = new StreamedOps(timed, file.allowance());
+    var ops = new StreamedOps(timed, file.budget());
     return checked(YamlReader.stream(file::readText, file.origin(), ops), ops);
   }
 

@@ -81,13 +81,13 @@ public final class ScaleSimTable implements WorkloadFormat {
         separator,
         file.origin(),
         (cells, origin) -> {
-          file.allowance().take(1, origin);
+          file.budget().take(1, origin);
           layers.add(cells, origin);
         });
     if (layers.list.ops().isEmpty()) {
       throw file.origin().error("the table has no layers.");
     }
-    return new Graph(layers.list.ops(), false, layers.remarks.notes());
+    return new Graph(layers.list.ops(), false, layers.readerNotes.notes());
   }
 
   @Override
@@ -117,8 +117,8 @@ public final class ScaleSimTable implements WorkloadFormat {
         List.of(
             "height", "width", "filter height", "filter width", "channels", "filters", "stride");
 
-    final OpList list = new OpList();
-    final Remarks remarks = new Remarks();
+    final OpListBuilder list = new OpListBuilder();
+    final ReaderNotes readerNotes = new ReaderNotes();
     private final List<String> columns;
     private final int batch;
     private final DataType type;
@@ -136,7 +136,7 @@ public final class ScaleSimTable implements WorkloadFormat {
       if (values.stream().allMatch(String::isBlank)
           || (previous.isEmpty() && values.stream().noneMatch(cell -> cell.matches("[\\d.]+")))) {
         if (headed || values.stream().allMatch(String::isBlank)) {
-          remarks.count("Lines without numbers are skipped", "line " + origin.line());
+          readerNotes.count("Lines without numbers are skipped", "line " + origin.line());
         } else {
           headed = true;
         }
@@ -152,7 +152,7 @@ public final class ScaleSimTable implements WorkloadFormat {
               .toArray();
       String extra = cells.size() > columns.size() + 1 ? cells.get(columns.size() + 1) : "";
       if (extra.matches("\\d+:\\d+") && !extra.equals("1:1")) {
-        remarks.count("Sparse layers are costed as dense", cells.get(0));
+        readerNotes.count("Sparse layers are costed as dense", cells.get(0));
       }
       Kernel kernel =
           columns.size() == PRODUCT.size()

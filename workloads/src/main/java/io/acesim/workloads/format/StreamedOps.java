@@ -18,12 +18,12 @@ import org.jspecify.annotations.Nullable;
 final class StreamedOps implements YamlReader.Lists {
   private final IdentityHashMap<List<Node>, List<Op>> lists = new IdentityHashMap<>();
   private final OpReader reader;
-  private final Allowance allowance;
+  private final OperationBudget budget;
   private @Nullable InputException fault;
 
-  StreamedOps(TimedShares timed, Allowance allowance) {
+  StreamedOps(TimedShares timed, OperationBudget budget) {
     this.reader = new OpReader(timed, lists);
-    this.allowance = allowance;
+    this.budget = budget;
   }
 
   @Override
@@ -36,7 +36,7 @@ final class StreamedOps implements YamlReader.Lists {
     var ops = new ArrayList<Op>();
     lists.put(standIn, ops);
     return item -> {
-      allowance.take(1, item.node().origin());
+      budget.take(1, item.node().origin());
       if (fault == null) {
         try {
           ops.add(reader.op(item));

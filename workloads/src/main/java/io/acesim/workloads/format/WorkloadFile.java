@@ -38,10 +38,10 @@ public final class WorkloadFile {
   private final byte[] head;
   private final String headText;
   private final Map<Class<?>, Object> parsed = new HashMap<>();
-  private final Allowance allowance;
+  private final OperationBudget budget;
 
-  WorkloadFile(Path path, long limitBytes, Allowance allowance) {
-    this.allowance = allowance;
+  WorkloadFile(Path path, long limitBytes, OperationBudget budget) {
+    this.budget = budget;
     this.path = path;
     this.limitBytes = limitBytes;
     this.head = read(in -> in.readNBytes(HEAD_BYTES));
@@ -49,20 +49,20 @@ public final class WorkloadFile {
   }
 
   public static WorkloadFile open(Path path) {
-    return open(path, new Allowance());
+    return open(path, new OperationBudget());
   }
 
   /** Another file of the same workload, or this one. */
   public WorkloadFile beside(Path other) {
-    return other.equals(path) ? this : open(other, allowance);
+    return other.equals(path) ? this : open(other, budget);
   }
 
   /** What the files of this workload may still hold. */
-  public Allowance allowance() {
-    return allowance;
+  public OperationBudget budget() {
+    return budget;
   }
 
-  private static WorkloadFile open(Path path, Allowance allowance) {
+  private static WorkloadFile open(Path path, OperationBudget budget) {
     FileGuard.check(path);
     if (Files.exists(path) && !Files.isRegularFile(path)) {
       throw Origin.of(path)
@@ -71,7 +71,7 @@ public final class WorkloadFile {
     if (path.toFile().length() > LIMIT_BYTES) {
       throw Origin.of(path).error("is over the limit of 16 GiB for a workload file.");
     }
-    return new WorkloadFile(path, LIMIT_BYTES, allowance);
+    return new WorkloadFile(path, LIMIT_BYTES, budget);
   }
 
   public Path path() {

@@ -18,11 +18,12 @@ final class CollectiveLowering {
   private record Stage(String name, Opcode opcode, List<Integer> group, double share) {}
 
   private final Instruction collective;
-  private final Algorithm algorithm;
+  private final LoweringAlgorithm algorithm;
   private final int own;
   private final LongSupplier ids;
 
-  CollectiveLowering(Instruction collective, Algorithm algorithm, int own, LongSupplier ids) {
+  CollectiveLowering(
+      Instruction collective, LoweringAlgorithm algorithm, int own, LongSupplier ids) {
     this.collective = collective;
     this.algorithm = algorithm;
     this.own = own;

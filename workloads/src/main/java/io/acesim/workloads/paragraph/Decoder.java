@@ -19,8 +19,8 @@ import io.acesim.core.Units;
 import io.acesim.core.input.Heap;
 import io.acesim.core.input.Origin;
 import io.acesim.core.input.TextFiles;
-import io.acesim.workloads.format.Allowance;
-import io.acesim.workloads.format.Remarks;
+import io.acesim.workloads.format.OperationBudget;
+import io.acesim.workloads.format.ReaderNotes;
 import io.acesim.workloads.format.WorkloadFile;
 import io.acesim.workloads.format.trace.Protobuf;
 import io.acesim.workloads.format.trace.RankStep;
@@ -57,12 +57,12 @@ final class Decoder {
   private record Located(Message message, Origin origin, @Nullable TextFormatParseInfoTree tree) {}
 
   private final WorkloadFile file;
-  private final Remarks remarks;
+  private final ReaderNotes readerNotes;
   private final Map<List<Integer>, List<Integer>> groups = new HashMap<>();
 
-  Decoder(WorkloadFile file, Remarks remarks) {
+  Decoder(WorkloadFile file, ReaderNotes readerNotes) {
     this.file = file;
-    this.remarks = remarks;
+    this.readerNotes = readerNotes;
   }
 
   /** Whether a graph's fields come first, and then a subroutine's. No text has these tags there. */
@@ -212,7 +212,7 @@ final class Decoder {
   private Instruction instruction(Located located, int depth) {
     Message message = located.message();
     List<Long> operands = list(message, "operand_ids", Long.class);
-    file.allowance().take(1 + Allowance.NUMBER * operands.size(), located.origin());
+    file.budget().take(1 + OperationBudget.NUMBER * operands.size(), located.origin());
     List<List<Integer>> members =
         children(located, "communication_groups").map(this::group).toList();
     List<Subroutine> inner =
@@ -221,7 +221,7 @@ final class Decoder {
     Opcode opcode = OPCODES.get(word);
     if (opcode == null) {
       opcode = inner.isEmpty() ? Opcode.DELAY : Opcode.CALL;
-      remarks.count(
+      readerNotes.count(
           "Unknown opcodes are taken as delays, or calls if they have subroutines"
               + (members.isEmpty() ? "" : ", and their groups are dropped"),
           '"' + RankStep.shortened(word) + '"');
@@ -247,7 +247,7 @@ final class Decoder {
 
   private List<Integer> group(Located group) {
     List<Long> ids = list(group.message(), "group_ids", Long.class);
-    file.allowance().take(Allowance.NUMBER * ids.size(), group.origin());
+    file.budget().take(OperationBudget.NUMBER * ids.size(), group.origin());
     return groups.computeIfAbsent(
         ids.stream().map(id -> processor(id, 0, group)).toList(), same -> same);
   }

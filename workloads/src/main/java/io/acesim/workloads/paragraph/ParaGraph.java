@@ -1,7 +1,7 @@
 package io.acesim.workloads.paragraph;
 
 import io.acesim.core.output.OutputFiles;
-import io.acesim.workloads.format.Remarks;
+import io.acesim.workloads.format.ReaderNotes;
 import io.acesim.workloads.format.WorkloadFile;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -31,10 +31,10 @@ public record ParaGraph(String name, int processor, Subroutine entry) {
 
   /** Internal: the same for a file that is open already. */
   public static ParaGraph read(WorkloadFile file, Consumer<String> warnings) {
-    var remarks = new Remarks();
-    ParaGraph graph = new Decoder(file, remarks).graph();
-    Rules.require(graph, file.origin());
-    remarks.notes().forEach(warnings);
+    var readerNotes = new ReaderNotes();
+    ParaGraph graph = new Decoder(file, readerNotes).graph();
+    GraphValidator.require(graph, file.origin());
+    readerNotes.notes().forEach(warnings);
     return graph;
   }
 

@@ -121,7 +121,7 @@ public final class Scheduler {
       throw new IllegalArgumentException(
           "a scheduler runs one processor's graph; see ParaGraph.forProcessor");
     }
-    Rules.require(graph, Origin.named(graph.name()));
+    GraphValidator.require(graph, Origin.named(graph.name()));
     this.processor = graph.processor();
     this.seed = seed;
     this.log = log;

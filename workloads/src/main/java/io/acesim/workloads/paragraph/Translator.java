@@ -5,7 +5,7 @@ import io.acesim.core.Names;
 import io.acesim.core.input.Field;
 import io.acesim.core.input.Origin;
 import io.acesim.core.input.YamlReader;
-import io.acesim.workloads.format.Allowance;
+import io.acesim.workloads.format.OperationBudget;
 import io.acesim.workloads.format.trace.RankStep;
 import java.nio.file.Path;
 import java.util.EnumMap;
@@ -26,7 +26,7 @@ public final class Translator {
       List.of(Opcode.ALL_REDUCE, Opcode.REDUCE_SCATTER, Opcode.ALL_GATHER, Opcode.BARRIER);
   private static final List<Opcode> MESSAGES = List.of(Opcode.SEND, Opcode.RECV, Opcode.SENDRECV);
 
-  private final Map<Opcode, Algorithm> algorithms = new EnumMap<>(Opcode.class);
+  private final Map<Opcode, LoweringAlgorithm> algorithms = new EnumMap<>(Opcode.class);
   private final Set<Opcode> pushed = EnumSet.noneOf(Opcode.class);
   private final Field configuration;
 
@@ -34,7 +34,8 @@ public final class Translator {
   public Translator(Field configuration) {
     this.configuration = configuration.allowOnly("collective", "protocol");
     section("collective", COLLECTIVES)
-        .forEach((opcode, settings) -> algorithms.put(opcode, Algorithm.read(opcode, settings)));
+        .forEach(
+            (opcode, settings) -> algorithms.put(opcode, LoweringAlgorithm.read(opcode, settings)));
     section("protocol", MESSAGES)
         .forEach(
             (opcode, settings) -> {
@@ -56,21 +57,20 @@ public final class Translator {
   /** A graph for each processor of a composite one, in order; for any other, just its own. */
   public List<ParaGraph> translate(ParaGraph graph) {
     int processors = graph.isComposite() ? Math.max(1, graph.processors()) : 1;
-    var allowance = new Allowance();
-    allowance.take(
-        (double) graph.entry().all().count() * processors, configuration.node().origin());
+    var budget = new OperationBudget();
+    budget.take((double) graph.entry().all().count() * processors, configuration.node().origin());
     long highest = graph.entry().all().mapToLong(Instruction::id).reduce(0, Math::max);
     return IntStream.range(0, processors)
         .mapToObj(each -> graph.isComposite() ? graph.forProcessor(each) : graph)
-        .map(own -> lowered(own, highest, allowance))
+        .map(own -> lowered(own, highest, budget))
         .toList();
   }
 
-  private ParaGraph lowered(ParaGraph graph, long highestId, Allowance allowance) {
+  private ParaGraph lowered(ParaGraph graph, long highestId, OperationBudget budget) {
     var added = new AtomicLong();
     LongSupplier ids =
         () -> {
-          allowance.take(1, configuration.node().origin());
+          budget.take(1, configuration.node().origin());
           return highestId + added.incrementAndGet();
         };
     Subroutine entry =
@@ -82,7 +82,7 @@ public final class Translator {
   }
 
   private Instruction collectives(Instruction each, int own, LongSupplier ids) {
-    Algorithm algorithm = algorithms.get(each.opcode());
+    LoweringAlgorithm algorithm = algorithms.get(each.opcode());
     if (algorithm == null || !each.isLeaf()) {
       return each.mapInner(inner -> collectives(inner, own, ids));
     } else if (algorithm.name().equals("null")) {

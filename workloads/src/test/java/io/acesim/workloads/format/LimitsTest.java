@@ -50,7 +50,7 @@ class LimitsTest {
 
   @Test
   void soIsOneThatUnpacksPastTheLimit() throws IOException {
-    var file = new WorkloadFile(packed("", "a", 3), 2 << 20, new Allowance());
+    var file = new WorkloadFile(packed("", "a", 3), 2 << 20, new OperationBudget());
     assertThatThrownBy(() -> file.read(InputStream::readAllBytes))
         .hasMessageContaining("unpacks to over the limit of 2 MiB");
   }
@@ -71,7 +71,7 @@ class LimitsTest {
       })
   void everyReaderCountsItsOperations(String text) {
     WorkloadFile file = WorkloadFile.open(Fixtures.written(folder.resolve("one"), text));
-    file.allowance().take((double) Allowance.OPERATIONS, file.origin());
+    file.budget().take((double) OperationBudget.OPERATIONS, file.origin());
     WorkloadFormat format =
         Stream.of(new ParaGraphFormat(), new KinetoTrace(), new ScaleSimTable(), new GraphYaml())
             .filter(each -> each.recognises(file))

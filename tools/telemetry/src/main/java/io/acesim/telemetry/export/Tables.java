@@ -2,7 +2,7 @@ package io.acesim.telemetry.export;
 
 import io.acesim.core.ChipResource;
 import io.acesim.core.Names;
-import io.acesim.report.Csv;
+import io.acesim.core.input.Csv;
 import io.acesim.telemetry.recording.History;
 import io.acesim.telemetry.recording.RankCounters;
 import io.acesim.telemetry.recording.RankHistory;

@@ -3,16 +3,16 @@ package io.acesim.workloads.format.chakra;
 import io.acesim.core.input.Field;
 import io.acesim.core.key.Key;
 import io.acesim.workloads.format.Annotations;
-import io.acesim.workloads.format.Remarks;
+import io.acesim.workloads.format.ReaderNotes;
 import io.acesim.workloads.format.WorkloadFile;
 import io.acesim.workloads.format.WorkloadFormat;
+import io.acesim.workloads.format.trace.AnnotatedOps;
 import io.acesim.workloads.format.trace.Durations;
 import io.acesim.workloads.format.trace.Memberships;
 import io.acesim.workloads.format.trace.MissingSizes;
 import io.acesim.workloads.format.trace.RankFiles;
 import io.acesim.workloads.format.trace.RankPrograms;
 import io.acesim.workloads.format.trace.RankStep;
-import io.acesim.workloads.format.trace.Restoration;
 import io.acesim.workloads.graph.Graph;
 import io.acesim.workloads.graph.GraphCheck;
 import io.acesim.workloads.graph.Op;
@@ -111,7 +111,7 @@ public final class ChakraTrace implements WorkloadFormat {
   private static Graph graph(
       WorkloadFile file, Field workload, List<Integer> dimensionSizes, boolean toRun) {
     Ranks all = open(file, workload);
-    var remarks = new Remarks();
+    var readerNotes = new ReaderNotes();
     var setting =
         new NodeSteps.Setting(
             all.files(),
@@ -119,7 +119,7 @@ public final class ChakraTrace implements WorkloadFormat {
             all.groups(),
             Durations.in(workload),
             ELEMENT_BYTES.in(workload),
-            remarks);
+            readerNotes);
     RankFiles.requireFit(all.files(), setting.ranks());
     var notes = new ArrayList<String>();
     if (all.traces().get(0).nodes.stream().anyMatch(node -> !node.annotation.isEmpty())) {
@@ -137,11 +137,12 @@ public final class ChakraTrace implements WorkloadFormat {
     var programs = new ArrayList<List<RankStep>>();
     for (TraceFile trace : all.traces()) {
       programs.add(
-          new NodeSteps(trace, programs.size(), setting, new MissingSizes(workload, toRun, remarks))
+          new NodeSteps(
+                  trace, programs.size(), setting, new MissingSizes(workload, toRun, readerNotes))
               .steps());
     }
     notes.addAll(cautions(all, setting));
-    notes.addAll(remarks.notes());
+    notes.addAll(readerNotes.notes());
     return new Graph(
         programs.size() == 1
             ? RankPrograms.everywhere(programs.get(0))
@@ -180,7 +181,7 @@ public final class ChakraTrace implements WorkloadFormat {
   /** The graph that our writer was given, unless the files have changed since. */
   private static Optional<List<Op>> restore(List<TraceFile> traces) {
     var annotations = new Annotations();
-    var restoration = new Restoration();
+    var annotated = new AnnotatedOps();
     var writer = new NodeMaker(new Memberships(traces.size()));
     for (int rank = 0; rank < traces.size(); rank++) {
       TraceFile trace = traces.get(rank);
@@ -197,7 +198,7 @@ public final class ChakraTrace implements WorkloadFormat {
         if (op.work() instanceof Work.Loop
             || !op.scope().includes(rank)
             || !writer.node(op, rank).worksLike(node)
-            || !restoration.add(
+            || !annotated.add(
                 node.id,
                 node.name,
                 op,
@@ -206,6 +207,6 @@ public final class ChakraTrace implements WorkloadFormat {
         }
       }
     }
-    return restoration.isWhole(traces.size()) ? Optional.of(restoration.ops()) : Optional.empty();
+    return annotated.isWhole(traces.size()) ? Optional.of(annotated.ops()) : Optional.empty();
   }
 }

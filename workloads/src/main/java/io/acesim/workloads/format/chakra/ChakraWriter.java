@@ -7,8 +7,8 @@ import com.google.protobuf.Message;
 import io.acesim.core.input.Documents;
 import io.acesim.core.input.Origin;
 import io.acesim.core.output.Content;
-import io.acesim.workloads.format.Allowance;
 import io.acesim.workloads.format.Annotations;
+import io.acesim.workloads.format.OperationBudget;
 import io.acesim.workloads.format.WorkloadWriter;
 import io.acesim.workloads.format.trace.Memberships;
 import io.acesim.workloads.format.trace.Protobuf;
@@ -50,7 +50,7 @@ public final class ChakraWriter implements WorkloadWriter {
           .error(
               "Chakra has no loops, and a file for each rank: this graph would be over the limit of 20 million nodes. Write YAML or ParaGraph.");
     }
-    Allowance.require(Unrolling.count(graph.ops()), Origin.of(path));
+    OperationBudget.require(Unrolling.count(graph.ops()), Origin.of(path));
     List<Op> ops = Unrolling.of(graph);
     var groups = new LinkedHashMap<List<Integer>, String>();
     ops.stream()

@@ -1,7 +1,7 @@
 package io.acesim.workloads.format.chakra;
 
 import io.acesim.core.Division;
-import io.acesim.workloads.format.trace.Amounts;
+import io.acesim.workloads.format.trace.KernelWork;
 import io.acesim.workloads.format.trace.Memberships;
 import io.acesim.workloads.format.trace.TracedCollective;
 import io.acesim.workloads.graph.Op;
@@ -16,11 +16,11 @@ record NodeMaker(Memberships memberships) {
   TraceNode node(Op op, int rank) {
     var node = new TraceNode();
     if (op.work() instanceof Work.Compute compute) {
-      Amounts amounts = Amounts.of(compute.kernel());
+      KernelWork least = KernelWork.of(compute.kernel());
       node.type = TraceNode.COMPUTE;
-      node.durationMicros = Math.round(amounts.durationPs() / PS_PER_MICROSECOND);
-      node.operations = (long) amounts.flops();
-      node.bytes = (long) (amounts.readBytes() + amounts.writeBytes());
+      node.durationMicros = Math.round(least.durationPs() / PS_PER_MICROSECOND);
+      node.operations = (long) least.flops();
+      node.bytes = (long) (least.readBytes() + least.writeBytes());
     } else if (op.work() instanceof Work.Collective collective) {
       TracedCollective exchange = TracedCollective.of(collective.kind());
       node.type = TraceNode.COLLECTIVE;

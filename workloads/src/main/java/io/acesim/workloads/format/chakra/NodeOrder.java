@@ -1,6 +1,6 @@
 package io.acesim.workloads.format.chakra;
 
-import io.acesim.workloads.format.Remarks;
+import io.acesim.workloads.format.ReaderNotes;
 import io.acesim.workloads.format.trace.StartOrder;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -17,7 +17,7 @@ import java.util.stream.IntStream;
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared, and there may be millions of edges.
 record NodeOrder(List<Integer> places, int[][] after) {
-  static NodeOrder of(TraceFile trace, Remarks remarks) {
+  static NodeOrder of(TraceFile trace, ReaderNotes readerNotes) {
     List<TraceNode> nodes = trace.nodes;
     var placeOf = new HashMap<Long, Integer>(2 * nodes.size());
     for (TraceNode node : nodes) {
@@ -35,7 +35,7 @@ record NodeOrder(List<Integer> places, int[][] after) {
       if (node.controlDeps.length > 0) {
         controlled = true;
         both[place] =
-            IntStream.concat(Arrays.stream(data[place]), controlPlaces(node, placeOf, remarks))
+            IntStream.concat(Arrays.stream(data[place]), controlPlaces(node, placeOf, readerNotes))
                 .toArray();
       }
     }
@@ -50,7 +50,7 @@ record NodeOrder(List<Integer> places, int[][] after) {
       if (sorted.inCycle().isEmpty()) {
         return new NodeOrder(sorted.places(), both);
       }
-      remarks.count(
+      readerNotes.count(
           "Control dependencies form a cycle, so all are dropped; it passes through",
           nodes.get(sorted.inCycle().getAsInt()).label());
     }
@@ -78,12 +78,12 @@ record NodeOrder(List<Integer> places, int[][] after) {
   }
 
   private static IntStream controlPlaces(
-      TraceNode node, Map<Long, Integer> placeOf, Remarks remarks) {
+      TraceNode node, Map<Long, Integer> placeOf, ReaderNotes readerNotes) {
     IntStream.Builder places = IntStream.builder();
     for (long id : node.controlDeps) {
       Integer place = placeOf.get(id);
       if (place == null || id == node.id) {
-        remarks.count(
+        readerNotes.count(
             "Dangling control dependencies are dropped",
             place == null ? "on an absent node" : "on the node itself");
       } else {

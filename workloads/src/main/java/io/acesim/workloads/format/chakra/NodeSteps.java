@@ -5,7 +5,7 @@ import io.acesim.core.Names;
 import io.acesim.core.QueueOrder;
 import io.acesim.core.Time;
 import io.acesim.core.compute.Kernel;
-import io.acesim.workloads.format.Remarks;
+import io.acesim.workloads.format.ReaderNotes;
 import io.acesim.workloads.format.trace.Durations;
 import io.acesim.workloads.format.trace.MissingSizes;
 import io.acesim.workloads.format.trace.RankFiles;
@@ -39,7 +39,7 @@ final class NodeSteps {
       ProcessGroups groups,
       Durations durations,
       int elementBytes,
-      Remarks remarks) {
+      ReaderNotes readerNotes) {
     int ranks() {
       return dimensionSizes.stream().reduce(1, Math::multiplyExact);
     }
@@ -59,7 +59,7 @@ final class NodeSteps {
   }
 
   List<RankStep> steps() {
-    NodeOrder order = NodeOrder.of(trace, setting.remarks());
+    NodeOrder order = NodeOrder.of(trace, setting.readerNotes());
     var steps = new ArrayList<RankStep>(trace.nodes.size());
     var stepOf = new Integer[trace.nodes.size()];
     var lastOfThread = new HashMap<Long, Integer>();
@@ -92,7 +92,7 @@ final class NodeSteps {
       case TraceNode.COMPUTE, TraceNode.LOAD, TraceNode.STORE -> kernel(node);
       default -> {
         setting
-            .remarks()
+            .readerNotes()
             .count("Nodes of an invalid or unknown type are costed as kernels", node.label());
         yield kernel(node);
       }
@@ -117,7 +117,7 @@ final class NodeSteps {
             .orElseGet(
                 () -> {
                   setting
-                      .remarks()
+                      .readerNotes()
                       .count(
                           "Kernels with neither a duration nor an amount of work take 1 ns",
                           RankStep.shortened(node.name));
@@ -141,7 +141,7 @@ final class NodeSteps {
             ? Math.max(1, bytes(node, exchange.takesShards() ? members : 1))
             : sizes.next(node.label(), trace.origin, "");
     if (node.priority != 0) {
-      setting.remarks().count("comm_priority is not honoured", RankStep.shortened(node.name));
+      setting.readerNotes().count("comm_priority is not honoured", RankStep.shortened(node.name));
     }
     // A recorded collective was queued on a stream.
     Optional<QueueOrder> order =
@@ -159,7 +159,7 @@ final class NodeSteps {
     }
     TracedCollective guess = TracedCollective.within(node.name).orElse(TracedCollective.ALL_REDUCE);
     setting
-        .remarks()
+        .readerNotes()
         .count(
             "Collectives with no known comm_type are costed as " + Names.of(guess), node.label());
     return guess;
@@ -173,7 +173,7 @@ final class NodeSteps {
         throw trace.error(node, "has no " + (sends ? "comm_dst." : "comm_src."));
       }
       setting
-          .remarks()
+          .readerNotes()
           .count(
               "Sends and receives that name no peer keep their recorded durations, and load nothing",
               RankStep.shortened(node.name));

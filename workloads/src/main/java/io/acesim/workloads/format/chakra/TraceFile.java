@@ -12,7 +12,7 @@ import com.google.protobuf.Message;
 import io.acesim.core.InputException;
 import io.acesim.core.input.Documents;
 import io.acesim.core.input.Origin;
-import io.acesim.workloads.format.Allowance;
+import io.acesim.workloads.format.OperationBudget;
 import io.acesim.workloads.format.WorkloadFile;
 import io.acesim.workloads.format.trace.Protobuf;
 import java.io.IOException;
@@ -53,7 +53,7 @@ final class TraceFile {
   static TraceFile read(WorkloadFile file) {
     return file.once(
         TraceFile.class,
-        () -> file.read(in -> new TraceFile(file.origin()).records(in, file.allowance())));
+        () -> file.read(in -> new TraceFile(file.origin()).records(in, file.budget())));
   }
 
   /** Whether the first record is global metadata, or a node as in the layout that had none. */
@@ -86,7 +86,7 @@ final class TraceFile {
     }
   }
 
-  private TraceFile records(InputStream bytes, Allowance allowance) throws IOException {
+  private TraceFile records(InputStream bytes, OperationBudget budget) throws IOException {
     int record = 0;
     try {
       for (int first = bytes.read(); first >= 0; first = bytes.read(), record++) {
@@ -102,8 +102,9 @@ final class TraceFile {
           metadata(DynamicMessage.parseFrom(ChakraSchema.METADATA, body));
         } else {
           TraceNode node = node(DynamicMessage.parseFrom(ChakraSchema.NODE, body));
-          allowance.take(
-              1 + Allowance.NUMBER * (node.dataDeps.length + node.controlDeps.length), origin);
+          budget.take(
+              1 + OperationBudget.NUMBER * (node.dataDeps.length + node.controlDeps.length),
+              origin);
           nodes.add(node);
         }
       }

@@ -2,7 +2,7 @@ package io.acesim.workloads.format.chakra;
 
 import static java.util.Objects.requireNonNull;
 
-import io.acesim.workloads.format.OpList;
+import io.acesim.workloads.format.OpListBuilder;
 import io.acesim.workloads.graph.Dependency;
 import io.acesim.workloads.graph.Graph;
 import io.acesim.workloads.graph.Op;
@@ -38,7 +38,7 @@ final class Unrolling {
   private final List<Op> flat = new ArrayList<>();
   private final Map<String, Runs> runsById = new HashMap<>();
   private final IdentityHashMap<Op, Runs> runsOf = new IdentityHashMap<>();
-  private final OpList names = new OpList();
+  private final OpListBuilder names = new OpListBuilder();
   private final boolean steadyState;
 
   private Unrolling(boolean steadyState) {

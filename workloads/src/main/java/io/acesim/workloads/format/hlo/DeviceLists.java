@@ -18,7 +18,7 @@ final class DeviceLists {
 
   private DeviceLists() {}
 
-  static List<List<Integer>> pairs(Instruction op) {
+  static List<List<Integer>> pairs(HloInstruction op) {
     Matcher hint = PAIRS.matcher(op.attribute("frontend_attributes"));
     List<List<Integer>> pairs =
         lists(
@@ -32,7 +32,7 @@ final class DeviceLists {
     return pairs;
   }
 
-  static List<List<Integer>> groups(Instruction op, String text) {
+  static List<List<Integer>> groups(HloInstruction op, String text) {
     List<List<Integer>> groups =
         text.startsWith("[")
             ? iota(op, text)
@@ -46,7 +46,7 @@ final class DeviceLists {
     return groups;
   }
 
-  private static List<List<Integer>> lists(Instruction op, String text) {
+  private static List<List<Integer>> lists(HloInstruction op, String text) {
     return LIST.matcher(text)
         .results()
         .map(each -> numbers(op, each.group(1)))
@@ -54,7 +54,7 @@ final class DeviceLists {
         .toList();
   }
 
-  private static List<List<Integer>> iota(Instruction op, String text) {
+  private static List<List<Integer>> iota(HloInstruction op, String text) {
     int arrow = text.indexOf("<=");
     List<Integer> cut = numbers(op, text.substring(0, Math.max(0, arrow)));
     List<Integer> ids = laidOut(op, text.substring(arrow + 2));
@@ -65,7 +65,7 @@ final class DeviceLists {
   }
 
   /** Members differ only along the axes in the closing braces. */
-  private static List<List<Integer>> mesh(Instruction op, String text) {
+  private static List<List<Integer>> mesh(HloInstruction op, String text) {
     var names = new ArrayList<String>();
     var sizes = new ArrayList<Integer>();
     MESH_AXIS
@@ -103,7 +103,7 @@ final class DeviceLists {
     return cut(places, along.stream().mapToInt(sizes::get).reduce(1, (a, b) -> a * b));
   }
 
-  private static List<Integer> laidOut(Instruction op, String text) {
+  private static List<Integer> laidOut(HloInstruction op, String text) {
     Matcher form = IOTA.matcher(text);
     if (!form.find()) {
       throw malformed(op);
@@ -119,10 +119,10 @@ final class DeviceLists {
 
   /** 0, 1, 2... laid out in {@code sizes}, and read with new axis i being old axis order[i]. */
   private static List<Integer> transposed(
-      Instruction op, List<Integer> sizes, List<Integer> order) {
+      HloInstruction op, List<Integer> sizes, List<Integer> order) {
     double count = sizes.stream().mapToDouble(n -> n).reduce(1, (a, b) -> a * b);
     if (count < 1
-        || count > Groups.DEVICE_LIMIT
+        || count > ReplicaGroups.DEVICE_LIMIT
         || !order.stream()
             .sorted()
             .toList()
@@ -146,15 +146,16 @@ final class DeviceLists {
         .toList();
   }
 
-  private static List<Integer> numbers(Instruction op, String text) {
+  private static List<Integer> numbers(HloInstruction op, String text) {
     List<Long> numbers = op.numbersIn(text);
-    if (numbers.stream().anyMatch(n -> n < 0 || n > Groups.DEVICE_LIMIT)) {
-      throw op.error("names a device outside the limits of 0 and " + Groups.DEVICE_LIMIT + ".");
+    if (numbers.stream().anyMatch(n -> n < 0 || n > ReplicaGroups.DEVICE_LIMIT)) {
+      throw op.error(
+          "names a device outside the limits of 0 and " + ReplicaGroups.DEVICE_LIMIT + ".");
     }
     return numbers.stream().map(Long::intValue).toList();
   }
 
-  private static InputException malformed(Instruction op) {
+  private static InputException malformed(HloInstruction op) {
     return op.error("has replica_groups that are not a list, an iota or a mesh of whole axes.");
   }
 }

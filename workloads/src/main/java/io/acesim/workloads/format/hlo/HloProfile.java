@@ -4,8 +4,8 @@ import io.acesim.core.Time;
 import io.acesim.core.input.Documents;
 import io.acesim.core.input.Field;
 import io.acesim.core.key.Key;
-import io.acesim.workloads.format.OpList;
-import io.acesim.workloads.format.Remarks;
+import io.acesim.workloads.format.OpListBuilder;
+import io.acesim.workloads.format.ReaderNotes;
 import io.acesim.workloads.format.WorkloadFile;
 import io.acesim.workloads.format.WorkloadFormat;
 import io.acesim.workloads.graph.Graph;
@@ -43,36 +43,36 @@ public final class HloProfile implements WorkloadFormat {
   @Override
   public OptionalInt ranks(WorkloadFile file, Field workload) {
     return HloText.stated(
-        new Groups(Map.of(), file.origin()).need(Profile.read(file).instructions()));
+        new ReplicaGroups(Map.of(), file.origin()).need(Profile.read(file).instructions()));
   }
 
   @Override
   public Graph read(WorkloadFile file, Field workload, List<Integer> dimensionSizes) {
     Profile profile = Profile.read(file);
-    var groups = new Groups(Map.of(), file.origin());
+    var groups = new ReplicaGroups(Map.of(), file.origin());
     int ranks = HloText.fitted(groups.need(profile.instructions()), dimensionSizes, file);
-    var remarks = new Remarks();
-    var exchanges = new Exchanges(groups, ranks, remarks);
+    var readerNotes = new ReaderNotes();
+    var exchanges = new HloCollectives(groups, ranks, readerNotes);
     TimedShares timed = TimedShares.in(workload);
     Profile.Row pace =
         Collections.max(
             profile.rows(),
             Comparator.comparing(Profile.Row::communicates)
                 .thenComparingDouble(row -> row.selfPs() * row.occurrences()));
-    var list = new OpList();
+    var list = new OpListBuilder();
     List<String> previous = List.of();
     for (Profile.Row row : profile.rows()) {
       double runsPerStep = row.occurrences() / pace.occurrences();
       if (row.communicates() && Math.round(runsPerStep) == 0) {
-        remarks.count("Collectives that ran in under half the steps are left out", name(row));
+        readerNotes.count("Collectives that ran in under half the steps are left out", name(row));
       } else if (row.communicates()) {
-        var body = new OpList();
+        var body = new OpListBuilder();
         exchanges.add(row.instruction().orElseThrow(), List.of(), body);
         var loop = new Work.Loop(Math.round(runsPerStep), body.ops());
         previous = List.of(list.add(name(row), loop, new Scope.All(), previous, row.origin()));
       } else {
         if (row.instruction().isEmpty()) {
-          remarks.count(
+          readerNotes.count(
               "Rows that name no instruction are kernels of their recorded time", name(row));
         }
         var work =
@@ -83,10 +83,10 @@ public final class HloProfile implements WorkloadFormat {
         previous = List.of(list.add(name(row), work, new Scope.All(), previous, row.origin()));
       }
     }
-    remarks.count(
+    readerNotes.count(
         "A profile has no dependencies, so nothing overlaps. One step is the mean time between runs of this row",
         name(pace));
-    return new Graph(list.ops(), false, remarks.notes());
+    return new Graph(list.ops(), false, readerNotes.notes());
   }
 
   @Override
@@ -99,6 +99,6 @@ public final class HloProfile implements WorkloadFormat {
   }
 
   private static String name(Profile.Row row) {
-    return row.instruction().map(Instruction::name).orElse("unknown");
+    return row.instruction().map(HloInstruction::name).orElse("unknown");
   }
 }

@@ -5,8 +5,8 @@ import io.acesim.core.compute.Kernel;
 import io.acesim.core.input.Documents;
 import io.acesim.core.input.Field;
 import io.acesim.core.key.Key;
-import io.acesim.workloads.format.Characters;
-import io.acesim.workloads.format.Remarks;
+import io.acesim.workloads.format.CharScanner;
+import io.acesim.workloads.format.ReaderNotes;
 import io.acesim.workloads.format.WorkloadFile;
 import io.acesim.workloads.format.WorkloadFormat;
 import io.acesim.workloads.graph.Graph;
@@ -74,39 +74,39 @@ public final class HloText implements WorkloadFormat {
 
   @Override
   public OptionalInt ranks(WorkloadFile file, Field workload) {
-    Program program = program(file);
-    return stated(new Groups(program.header(), file.origin()).need(program.instructions()));
+    HloModule module = module(file);
+    return stated(new ReplicaGroups(module.header(), file.origin()).need(module.instructions()));
   }
 
   @Override
   public Graph read(WorkloadFile file, Field workload, List<Integer> dimensionSizes) {
-    Program program = program(file);
-    var groups = new Groups(program.header(), file.origin());
-    int ranks = fitted(groups.need(program.instructions()), dimensionSizes, file);
-    var remarks = new Remarks();
-    var notes = new ArrayList<>(stage(program));
+    HloModule module = module(file);
+    var groups = new ReplicaGroups(module.header(), file.origin());
+    int ranks = fitted(groups.need(module.instructions()), dimensionSizes, file);
+    var readerNotes = new ReaderNotes();
+    var notes = new ArrayList<>(stage(module));
     Map<String, Kernel> measured =
         PROFILE
             .in(workload)
-            .map(
-                path -> measured(WorkloadFile.open(path), program, TimedShares.in(workload), notes))
+            .map(path -> measured(WorkloadFile.open(path), module, TimedShares.in(workload), notes))
             .orElse(Map.of());
     var options =
         new Inliner.Options(MAX_ITERATIONS.in(workload), ASSUMED_ITERATIONS.in(workload), measured);
     List<Op> ops =
-        new Inliner(program, options, new Exchanges(groups, ranks, remarks), remarks).ops();
-    notes.addAll(remarks.notes());
+        new Inliner(module, options, new HloCollectives(groups, ranks, readerNotes), readerNotes)
+            .ops();
+    notes.addAll(readerNotes.notes());
     return new Graph(ops, false, notes);
   }
 
   @Override
   public Survey survey(WorkloadFile file, Field workload, List<Integer> dimensionSizes) {
-    Program program = program(file);
+    HloModule module = module(file);
     var written = new TreeMap<String, Map<String, Long>>();
-    program
+    module
         .instructions()
         .map(op -> op.opcode().endsWith("-start") ? op.started() : op)
-        .filter(op -> Groups.COMMUNICATES.contains(op.opcode()))
+        .filter(op -> ReplicaGroups.COMMUNICATES.contains(op.opcode()))
         .forEach(
             op -> {
               Map<String, Long> sums =
@@ -116,21 +116,21 @@ public final class HloText implements WorkloadFormat {
             });
     Map<String, Object> counts =
         Documents.map(
-            "computations", program.computations().size(),
-            "instructions", program.instructions().count(),
-            "entry_instructions", program.entry().instructions().size());
+            "computations", module.computations().size(),
+            "instructions", module.instructions().count(),
+            "entry_instructions", module.entry().instructions().size());
     written.forEach(
         (opcode, sums) ->
             sums.forEach((what, sum) -> counts.put(opcode.replace('-', '_') + "_" + what, sum)));
     return new Survey(read(file, workload, dimensionSizes), counts);
   }
 
-  static OptionalInt stated(Groups.Need need) {
+  static OptionalInt stated(ReplicaGroups.Need need) {
     return need.devices() > 1 ? OptionalInt.of(need.devices()) : OptionalInt.empty();
   }
 
   /** The machine's ranks, if the file can run on them. */
-  static int fitted(Groups.Need need, List<Integer> dimensionSizes, WorkloadFile file) {
+  static int fitted(ReplicaGroups.Need need, List<Integer> dimensionSizes, WorkloadFile file) {
     int ranks = dimensionSizes.stream().reduce(1, Math::multiplyExact);
     if (need.devices() > 1 && need.devices() != ranks) {
       String cause =
@@ -142,27 +142,27 @@ public final class HloText implements WorkloadFormat {
     return ranks;
   }
 
-  private static Program program(WorkloadFile file) {
+  private static HloModule module(WorkloadFile file) {
     return file.once(
-        Program.class,
-        () -> file.readText(text -> Parser.module(new Characters(text, file.origin()))));
+        HloModule.class,
+        () -> file.readText(text -> Parser.module(new CharScanner(text, file.origin()))));
   }
 
   /** Warns of a dump that is not the program a device would run. */
-  private static List<String> stage(Program program) {
+  private static List<String> stage(HloModule module) {
     var notes = new ArrayList<String>();
-    if (!program.entryMarked() && program.computations().size() > 1) {
+    if (!module.entryMarked() && module.computations().size() > 1) {
       notes.add(
           "No computation is marked ENTRY, so the last, \""
-              + program.entry().name()
+              + module.entry().name()
               + "\", runs. Is the file cut short?");
     }
-    if (program
+    if (module
         .instructions()
         .anyMatch(op -> op.attribute("custom_call_target").equals("\"Sharding\""))) {
       notes.add(
           "This dump is from before partitioning: its shapes are global and its collectives are missing. Use one from after optimisation.");
-    } else if (program.instructions().noneMatch(op -> op.opcode().equals("fusion"))) {
+    } else if (module.instructions().noneMatch(op -> op.opcode().equals("fusion"))) {
       notes.add(
           "This dump has no fusions, so every instruction is charged its own memory traffic. That overestimates a compiled program's compute time.");
     }
@@ -170,15 +170,15 @@ public final class HloText implements WorkloadFormat {
   }
 
   private static Map<String, Kernel> measured(
-      WorkloadFile file, Program program, TimedShares timed, List<String> notes) {
+      WorkloadFile file, HloModule module, TimedShares timed, List<String> notes) {
     Map<String, String> opcodes = new HashMap<>();
-    program.instructions().forEach(op -> opcodes.put(op.name(), op.opcode()));
+    module.instructions().forEach(op -> opcodes.put(op.name(), op.opcode()));
     var kernels = new HashMap<String, Kernel>();
     double allPs = 0;
     double unmatchedPs = 0;
     int unmatched = 0;
     for (Profile.Row row : Profile.read(file).rows()) {
-      Optional<Instruction> match =
+      Optional<HloInstruction> match =
           row.instruction().filter(op -> op.opcode().equals(opcodes.get(op.name())));
       match.ifPresent(op -> kernels.put(op.name(), timed.kernel(Time.ceilPs(row.selfPs()))));
       allPs += row.selfPs() * row.occurrences();

@@ -1,9 +1,9 @@
 package io.acesim.workloads.format.hlo;
 
 import io.acesim.core.compute.Kernel;
-import io.acesim.workloads.format.Allowance;
-import io.acesim.workloads.format.OpList;
-import io.acesim.workloads.format.Remarks;
+import io.acesim.workloads.format.OpListBuilder;
+import io.acesim.workloads.format.OperationBudget;
+import io.acesim.workloads.format.ReaderNotes;
 import io.acesim.workloads.graph.Op;
 import io.acesim.workloads.graph.Scope;
 import io.acesim.workloads.graph.Work;
@@ -40,57 +40,57 @@ final class Inliner {
 
   /** One list of operations: the entry's, or a loop's. */
   private static final class Body {
-    final OpList list = new OpList();
+    final OpListBuilder list = new OpListBuilder();
     final Map<String, String> sendsByChannel = new HashMap<>();
 
     /** In a scheduled module, what the next instruction waits for. */
     List<String> previous = List.of();
   }
 
-  private final Program program;
+  private final HloModule module;
   private final Options options;
-  private final Remarks remarks;
-  private final Costs costs;
+  private final ReaderNotes readerNotes;
+  private final CostAnalysis costs;
   private final TripCounts trips;
-  private final Exchanges exchanges;
+  private final HloCollectives exchanges;
   private long visits;
   private int depth;
 
-  Inliner(Program program, Options options, Exchanges exchanges, Remarks remarks) {
-    this.program = program;
+  Inliner(HloModule module, Options options, HloCollectives exchanges, ReaderNotes readerNotes) {
+    this.module = module;
     this.options = options;
-    this.remarks = remarks;
+    this.readerNotes = readerNotes;
     this.exchanges = exchanges;
-    costs = new Costs(program, remarks);
-    trips = new TripCounts(program, remarks);
+    costs = new CostAnalysis(module, readerNotes);
+    trips = new TripCounts(module, readerNotes);
   }
 
   List<Op> ops() {
     var body = new Body();
-    inline(program.entry(), List.of(), List.of(), List.of(), body);
+    inline(module.entry(), List.of(), List.of(), List.of(), body);
     return body.list.ops();
   }
 
   /** Adds a computation that may begin after {@code start}, and returns its result. */
   private Value inline(
-      Computation computation,
+      HloComputation computation,
       List<Value> arguments,
-      List<Known> knownArguments,
+      List<StaticValue> knownArguments,
       List<String> start,
       Body body) {
     boolean branches =
         computation.instructions().stream().anyMatch(op -> CONTROL.contains(op.opcode()));
-    List<Known> known = branches ? trips.evaluate(computation, knownArguments) : List.of();
+    List<StaticValue> known = branches ? trips.evaluate(computation, knownArguments) : List.of();
     var values = new ArrayList<Value>(computation.instructions().size());
-    for (Instruction op : computation.instructions()) {
-      Allowance.require((double) ++visits, op.origin());
+    for (HloInstruction op : computation.instructions()) {
+      OperationBudget.require((double) ++visits, op.origin());
       List<Value> operands = op.operands().stream().map(each -> values.get(each.place())).toList();
       if (op.opcode().equals("parameter") && op.indexIn(op.literal()) < arguments.size()) {
         operands = List.of(arguments.get(op.indexIn(op.literal())));
       }
       var order = new ArrayList<String>(operands.isEmpty() ? start : List.of());
       op.controls().forEach(each -> order.addAll(values.get(each.place()).after()));
-      List<Known> knownOperands =
+      List<StaticValue> knownOperands =
           branches
               ? op.operands().stream().map(each -> known.get(each.place())).toList()
               : List.of();
@@ -105,7 +105,7 @@ final class Inliner {
               body);
       if (asynchronous) {
         body.previous = previous;
-      } else if (op.opcode().endsWith("-done") && program.scheduled()) {
+      } else if (op.opcode().endsWith("-done") && module.scheduled()) {
         body.previous = join(op, concat(previous, value.after()), body);
       }
       values.add(asynchronous ? new Value(value.after()) : value);
@@ -114,7 +114,11 @@ final class Inliner {
   }
 
   private Value instruction(
-      Instruction op, List<Value> operands, List<Known> known, List<String> order, Body body) {
+      HloInstruction op,
+      List<Value> operands,
+      List<StaticValue> known,
+      List<String> order,
+      Body body) {
     if (order.isEmpty() && operands.size() == 1) {
       List<Value> parts = operands.get(0).parts();
       if (op.opcode().equals("parameter")) {
@@ -127,7 +131,8 @@ final class Inliner {
     var after = new ArrayList<>(order);
     operands.forEach(each -> after.addAll(each.after()));
     boolean withHost = op.attribute("is_host_transfer").equals("true");
-    if (Groups.COMMUNICATES.contains(op.opcode()) || (op.opcode().equals("send") && !withHost)) {
+    if (ReplicaGroups.COMMUNICATES.contains(op.opcode())
+        || (op.opcode().equals("send") && !withHost)) {
       String id = exchanges.add(op, concat(after, body.previous), body.list);
       if (op.opcode().equals("send")) {
         body.sendsByChannel.put(op.attribute("channel_id"), id);
@@ -140,23 +145,23 @@ final class Inliner {
       case "tuple" -> new Value(join(op, after, body), order.isEmpty() ? operands : List.of());
       case "call" ->
           order.isEmpty()
-              ? call(op, program.callee(op), operands, known, List.of(), body)
-              : behind(op, program.callee(op), operands.size(), known, after, body);
+              ? call(op, module.callee(op), operands, known, List.of(), body)
+              : behind(op, module.callee(op), operands.size(), known, after, body);
       case "conditional" -> {
         int branch = costs.dearestBranch(op);
-        remarks.count("Conditionals take their dearest branch", op.name());
-        Known argument = new Known.Tuple(known).part(branch + 1);
-        yield behind(op, program.branches(op).get(branch), 1, List.of(argument), after, body);
+        readerNotes.count("Conditionals take their dearest branch", op.name());
+        StaticValue argument = new StaticValue.Tuple(known).part(branch + 1);
+        yield behind(op, module.branches(op).get(branch), 1, List.of(argument), after, body);
       }
-      case "while" -> loop(op, new Known.Tuple(known).part(0), after, body);
+      case "while" -> loop(op, new StaticValue.Tuple(known).part(0), after, body);
       default -> kernel(op, after, body);
     };
   }
 
-  private Value kernel(Instruction op, List<String> after, Body body) {
+  private Value kernel(HloInstruction op, List<String> after, Body body) {
     Kernel kernel = options.measured().get(op.name());
     if (kernel == null) {
-      Cost cost = costs.of(op);
+      HloCost cost = costs.of(op);
       if (cost.bytes() == 0 && cost.flops() == 0) {
         return new Value(join(op, after, body));
       }
@@ -168,10 +173,10 @@ final class Inliner {
   }
 
   /** The transfer is counted at its send. */
-  private Value receive(Instruction op, List<String> after, Body body) {
+  private Value receive(HloInstruction op, List<String> after, Body body) {
     String send = body.sendsByChannel.get(op.attribute("channel_id"));
     if (op.opcode().equals("recv-done") && send == null) {
-      remarks.count(
+      readerNotes.count(
           "Receives with no earlier send on their channel in the same loop do not wait", op.name());
     } else if (op.opcode().equals("recv-done")) {
       after.add(send);
@@ -179,16 +184,16 @@ final class Inliner {
     return new Value(join(op, after, body));
   }
 
-  private Value loop(Instruction op, Known initial, List<String> after, Body outer) {
+  private Value loop(HloInstruction op, StaticValue initial, List<String> after, Body outer) {
     long count = iterations(op, initial);
     if (count <= 0) {
       return new Value(join(op, after, outer));
     }
     var body = new Body();
     String start = body.list.reserve("start of iteration");
-    List<Known> state = List.of(trips.unchanged(op, initial));
-    behind(op, program.called(op, "condition"), 1, state, List.of(start), body);
-    behind(op, program.called(op, "body"), 1, state, List.of(start), body);
+    List<StaticValue> state = List.of(trips.unchanged(op, initial));
+    behind(op, module.called(op, "condition"), 1, state, List.of(start), body);
+    behind(op, module.called(op, "body"), 1, state, List.of(start), body);
     body.list.separateIterations(
         start,
         ALL,
@@ -199,16 +204,16 @@ final class Inliner {
         outer.list.add(op.name(), work, ALL, concat(after, outer.previous), op.origin()), outer);
   }
 
-  private long iterations(Instruction loop, Known initial) {
+  private long iterations(HloInstruction loop, StaticValue initial) {
     OptionalLong found = trips.count(loop, initial);
     long count = found.orElse(options.assumedIterations());
     if (found.isEmpty()) {
-      remarks.count(
+      readerNotes.count(
           "Loops whose counts depend on data run " + count + " times (assumed_iterations)",
           loop.name());
     }
     if (count > options.maxIterations()) {
-      remarks.count(
+      readerNotes.count(
           "Loops are cut to " + options.maxIterations() + " iterations (max_iterations)",
           loop.name() + " from " + count);
     }
@@ -217,10 +222,10 @@ final class Inliner {
 
   /** A call of which nothing begins until all of {@code after} has finished. */
   private Value behind(
-      Instruction op,
-      Computation callee,
+      HloInstruction op,
+      HloComputation callee,
       int arguments,
-      List<Known> known,
+      List<StaticValue> known,
       List<String> after,
       Body body) {
     List<String> start = join(op, after, body);
@@ -228,13 +233,13 @@ final class Inliner {
   }
 
   private Value call(
-      Instruction op,
-      Computation callee,
+      HloInstruction op,
+      HloComputation callee,
       List<Value> arguments,
-      List<Known> known,
+      List<StaticValue> known,
       List<String> start,
       Body body) {
-    Program.requireDepth(op, ++depth);
+    HloModule.requireDepth(op, ++depth);
     Value result = inline(callee, arguments, known, start, body);
     depth--;
     return result;
@@ -242,13 +247,13 @@ final class Inliner {
 
   private Value added(String id, Body body) {
     var value = new Value(List.of(id));
-    if (program.scheduled()) {
+    if (module.scheduled()) {
       body.previous = value.after();
     }
     return value;
   }
 
-  private static List<String> join(Instruction op, List<String> after, Body body) {
+  private static List<String> join(HloInstruction op, List<String> after, Body body) {
     return body.list.join(op.name(), ALL, after, op.origin());
   }
 

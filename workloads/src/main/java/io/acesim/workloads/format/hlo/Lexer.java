@@ -1,7 +1,7 @@
 package io.acesim.workloads.format.hlo;
 
 import io.acesim.core.input.Origin;
-import io.acesim.workloads.format.Characters;
+import io.acesim.workloads.format.CharScanner;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -15,15 +15,15 @@ final class Lexer {
   private static final int WORD_LIMIT = 1 << 16;
   private static final int VALUE_LIMIT = 1 << 24;
 
-  private final Characters text;
+  private final CharScanner text;
   private final StringBuilder spelling = new StringBuilder();
 
   /** A dump has few distinct shapes, opcodes and attributes, so each is held once. */
-  private final Map<String, Shape> arrays = new HashMap<>();
+  private final Map<String, HloShape> arrays = new HashMap<>();
 
   private final Map<String, String> pool = new HashMap<>();
 
-  Lexer(Characters text) {
+  Lexer(CharScanner text) {
     this.text = text;
   }
 
@@ -77,7 +77,7 @@ final class Lexer {
     return pool.computeIfAbsent(value, Function.identity());
   }
 
-  Shape shape() throws IOException {
+  HloShape shape() throws IOException {
     return shape(0);
   }
 
@@ -87,7 +87,7 @@ final class Lexer {
   }
 
   /** The dimensions and layout that follow an element type. */
-  Shape array(String type) throws IOException {
+  HloShape array(String type) throws IOException {
     expect('[', "after the element type \"" + type + "\"");
     spelling.setLength(0);
     spelling.append(type).append('[');
@@ -97,7 +97,8 @@ final class Lexer {
       }
       append(text.take(), WORD_LIMIT);
     }
-    Shape shape = arrays.computeIfAbsent(spelling.toString(), written -> parseArray(type, written));
+    HloShape shape =
+        arrays.computeIfAbsent(spelling.toString(), written -> parseArray(type, written));
     // A computation's body may follow its signature as closely as a layout would.
     if (text.peek() == '{' && "0123456789:}".indexOf(text.peek(1)) >= 0) {
       text.take();
@@ -119,7 +120,7 @@ final class Lexer {
 
   /** An attribute's value; empty unless it is to be kept. */
   String value(boolean kept) throws IOException {
-    if (peek() == Characters.END) {
+    if (peek() == CharScanner.END) {
       throw text.expected("a value");
     }
     spelling.setLength(0);
@@ -165,23 +166,23 @@ final class Lexer {
     return taken;
   }
 
-  private Shape shape(int depth) throws IOException {
+  private HloShape shape(int depth) throws IOException {
     if (!skip('(')) {
       return array(word("a shape"));
-    } else if (depth > Program.DEPTH_LIMIT) {
-      throw origin().error("tuples nest over the limit of " + Program.DEPTH_LIMIT + " deep.");
+    } else if (depth > HloModule.DEPTH_LIMIT) {
+      throw origin().error("tuples nest over the limit of " + HloModule.DEPTH_LIMIT + " deep.");
     }
-    var parts = new ArrayList<Shape>();
+    var parts = new ArrayList<HloShape>();
     while (!skip(')')) {
       if (!parts.isEmpty()) {
         expect(',', "or \")\" in a tuple");
       }
       parts.add(shape(depth + 1));
     }
-    return Shape.tuple(parts);
+    return HloShape.tuple(parts);
   }
 
-  private Shape parseArray(String type, String written) {
+  private HloShape parseArray(String type, String written) {
     String list = written.substring(type.length() + 1).replace("<=", "");
     List<Long> dimensions;
     try {
@@ -190,7 +191,7 @@ final class Lexer {
     } catch (NumberFormatException e) {
       throw origin().error("the shape " + written + "] has a dimension of no usable size.");
     }
-    return Shape.array(type, dimensions)
+    return HloShape.array(type, dimensions)
         .orElseThrow(() -> origin().error("\"" + type + "\" is not an element type."));
   }
 

@@ -1,8 +1,8 @@
 package io.acesim.workloads.format.hlo;
 
 import io.acesim.core.input.Origin;
-import io.acesim.workloads.format.Allowance;
-import io.acesim.workloads.format.Characters;
+import io.acesim.workloads.format.CharScanner;
+import io.acesim.workloads.format.OperationBudget;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -28,32 +28,32 @@ final class Parser {
               .split(" ", -1));
 
   private final Lexer lexer;
-  private final Allowance allowance = new Allowance();
+  private final OperationBudget budget = new OperationBudget();
 
   /** Whether operands are known only by the shapes written before them, as in a profile. */
   private final boolean lone;
 
-  private Parser(Characters text, boolean lone) {
+  private Parser(CharScanner text, boolean lone) {
     this.lexer = new Lexer(text);
     this.lone = lone;
   }
 
-  static Program module(Characters text) throws IOException {
+  static HloModule module(CharScanner text) throws IOException {
     return new Parser(text, false).module();
   }
 
   /** One instruction, out of its computation. */
-  static Instruction loneInstruction(Characters text) throws IOException {
+  static HloInstruction loneInstruction(CharScanner text) throws IOException {
     var parser = new Parser(text, true);
     return parser.instruction(parser.lexer.word("an instruction"), Map.of());
   }
 
-  private Program module() throws IOException {
+  private HloModule module() throws IOException {
     Map<String, String> header = Map.of();
-    var computations = new LinkedHashMap<String, Computation>();
-    Computation entry = null;
-    Computation last = null;
-    while (lexer.peek() != Characters.END) {
+    var computations = new LinkedHashMap<String, HloComputation>();
+    HloComputation entry = null;
+    HloComputation last = null;
+    while (lexer.peek() != CharScanner.END) {
       Origin origin = lexer.origin();
       String word = lexer.word("a computation");
       if (word.equals("HloModule") && last == null) {
@@ -76,13 +76,13 @@ final class Parser {
     }
     if (last == null) {
       throw lexer.origin().error("the module has no computation. Is it cut short?");
-    } else if (entry == null && header.containsKey(Program.ENTRY_LAYOUT)) {
+    } else if (entry == null && header.containsKey(HloModule.ENTRY_LAYOUT)) {
       throw lexer.origin().error("the dump has no ENTRY computation. Is it cut short?");
     }
-    return new Program(header, computations, entry == null ? last : entry, entry != null);
+    return new HloModule(header, computations, entry == null ? last : entry, entry != null);
   }
 
-  private Computation computation(String name) throws IOException {
+  private HloComputation computation(String name) throws IOException {
     if (lexer.skip('(')) {
       lexer.enclosed(0);
       lexer.expect('-', "and \">\" before the result's shape");
@@ -90,13 +90,13 @@ final class Parser {
       lexer.shape();
     }
     lexer.expect('{', "to open computation \"" + name + "\"");
-    var byName = new HashMap<String, Instruction>();
-    var instructions = new ArrayList<Instruction>();
-    Instruction root = null;
+    var byName = new HashMap<String, HloInstruction>();
+    var instructions = new ArrayList<HloInstruction>();
+    HloInstruction root = null;
     while (!lexer.skip('}')) {
       String word = lexer.word("an instruction or \"}\"");
       boolean isRoot = word.equals("ROOT");
-      Instruction next = instruction(isRoot ? lexer.word("an instruction") : word, byName);
+      HloInstruction next = instruction(isRoot ? lexer.word("an instruction") : word, byName);
       if (byName.put(next.name(), next) != null) {
         throw next.error("has the name of an earlier instruction.");
       }
@@ -107,21 +107,21 @@ final class Parser {
       throw lexer.origin().error("computation \"" + name + "\" is empty.");
     }
     attributes();
-    return new Computation(
+    return new HloComputation(
         name, instructions, root == null ? instructions.get(instructions.size() - 1) : root);
   }
 
-  private Instruction instruction(String name, Map<String, Instruction> earlier)
+  private HloInstruction instruction(String name, Map<String, HloInstruction> earlier)
       throws IOException {
     Origin origin = lexer.origin();
     if (!lexer.skip('=')) {
       lexer.expect('=', "after \"" + name + "\"");
     }
-    Shape shape = lexer.shape();
+    HloShape shape = lexer.shape();
     String opcode = lexer.pooled(lexer.word("an opcode"));
     lexer.expect('(', "after the opcode");
     String literal = "";
-    var operands = new ArrayList<Instruction>(2);
+    var operands = new ArrayList<HloInstruction>(2);
     if (opcode.equals("constant") || opcode.equals("parameter")) {
       literal = lexer.pooled(lexer.enclosed(LITERAL_LIMIT));
     } else {
@@ -134,15 +134,15 @@ final class Parser {
     }
     Map<String, String> attributes = attributes();
     String predecessors = lone ? null : attributes.get("control-predecessors");
-    List<Instruction> controls =
+    List<HloInstruction> controls =
         predecessors == null
             ? List.of()
             : Stream.of(predecessors.split("[{},%\\s]+", -1))
                 .filter(each -> !each.isEmpty())
                 .map(each -> find(each, name, earlier))
                 .toList();
-    allowance.take(1 + Allowance.NUMBER * operands.size(), origin);
-    return new Instruction(
+    budget.take(1 + OperationBudget.NUMBER * operands.size(), origin);
+    return new HloInstruction(
         earlier.size(),
         name,
         shape,
@@ -154,21 +154,22 @@ final class Parser {
         origin);
   }
 
-  private Instruction operand(String user, Map<String, Instruction> earlier) throws IOException {
-    Shape written = lexer.peek() == '(' ? lexer.shape() : null;
+  private HloInstruction operand(String user, Map<String, HloInstruction> earlier)
+      throws IOException {
+    HloShape written = lexer.peek() == '(' ? lexer.shape() : null;
     String name = lexer.word("an operand");
     if (lexer.atDimensions()) {
       written = lexer.array(name);
       name = lexer.word("an operand");
     }
     return lone && written != null
-        ? new Instruction(
+        ? new HloInstruction(
             0, name, written, "parameter", List.of(), List.of(), Map.of(), "0", lexer.origin())
         : find(name, user, earlier);
   }
 
-  private Instruction find(String name, String user, Map<String, Instruction> earlier) {
-    Instruction found = earlier.get(name);
+  private HloInstruction find(String name, String user, Map<String, HloInstruction> earlier) {
+    HloInstruction found = earlier.get(name);
     if (found == null) {
       throw lexer
           .origin()
@@ -186,7 +187,7 @@ final class Parser {
       lexer.expect('=', "after an attribute's name");
       boolean kept = KEPT.contains(key);
       String value = lexer.value(kept);
-      if (kept || key.equals(Program.ENTRY_LAYOUT)) {
+      if (kept || key.equals(HloModule.ENTRY_LAYOUT)) {
         attributes.put(lexer.pooled(key), lexer.pooled(value));
       }
     }

@@ -19,7 +19,7 @@ final class Products {
   private Products() {}
 
   /** The product that a {@code dot} or a cuBLAS call is. */
-  static Optional<Kernel.Gemm> gemm(Instruction op) {
+  static Optional<Kernel.Gemm> gemm(HloInstruction op) {
     String target = op.attribute("custom_call_target");
     if (op.opcode().equals("dot")) {
       return gemm(op, op.attribute("lhs_contracting_dims"), op.attribute("lhs_batch_dims"));
@@ -33,12 +33,12 @@ final class Products {
   }
 
   /** The matrix FLOPs of a library call other than cuBLAS's, if it is one that is known. */
-  static OptionalDouble libraryFlops(Instruction call) {
+  static OptionalDouble libraryFlops(HloInstruction call) {
     String target = call.attribute("custom_call_target").replace("\"", "");
-    Shape result = call.shape().firstArray();
+    HloShape result = call.shape().firstArray();
     if (target.startsWith("__cudnn$conv")) {
-      Shape first = call.operand(0).shape();
-      Shape second = call.operand(1).shape();
+      HloShape first = call.operand(0).shape();
+      HloShape second = call.operand(1).shape();
       return OptionalDouble.of(
           switch (target) {
             case "__cudnn$convBackwardInput" -> convolution(call, result, second, first);
@@ -62,7 +62,7 @@ final class Products {
   }
 
   /** Counts only the pairs of positions that touch the input, not its padding or dilation. */
-  static double convolution(Instruction op, Shape input, Shape kernel, Shape output) {
+  static double convolution(HloInstruction op, HloShape input, HloShape kernel, HloShape output) {
     Matcher labels = LABELS.matcher(op.required("dim_labels"));
     if (!labels.matches()) {
       throw op.error("has dim_labels that are not of the form b01f_01io->b01f.");
@@ -90,14 +90,14 @@ final class Products {
   }
 
   /** The number of elements under a window. */
-  static double windowSize(Instruction op) {
+  static double windowSize(HloInstruction op) {
     return op.numbersIn(windowField(op, "size")).stream()
         .mapToDouble(n -> n)
         .reduce(1, (a, b) -> a * b);
   }
 
   /** A value in {@code backend_config}, whether that is JSON, escaped JSON or a dictionary. */
-  static Optional<String> setting(Instruction op, String key, String valuePattern) {
+  static Optional<String> setting(HloInstruction op, String key, String valuePattern) {
     String config = op.attribute("backend_config");
     if (!config.contains(key)) {
       return Optional.empty();
@@ -108,8 +108,9 @@ final class Products {
     return found.find() ? Optional.of(found.group(1)) : Optional.empty();
   }
 
-  private static Optional<Kernel.Gemm> gemm(Instruction op, String summedAxes, String batchAxes) {
-    Shape left = op.operand(0).shape();
+  private static Optional<Kernel.Gemm> gemm(
+      HloInstruction op, String summedAxes, String batchAxes) {
+    HloShape left = op.operand(0).shape();
     double results = op.shape().firstArray().elements();
     if (left.elements() == 0 || results == 0) {
       return Optional.empty();
@@ -125,13 +126,14 @@ final class Products {
         new Kernel.Gemm((long) m, (long) n, (long) k, (long) batch, left.dataType()));
   }
 
-  private static double extents(Instruction op, Shape shape, String axes) {
+  private static double extents(HloInstruction op, HloShape shape, String axes) {
     return op.numbersIn(axes).stream()
         .mapToDouble(axis -> op.extent(shape, axis))
         .reduce(1, (a, b) -> a * b);
   }
 
-  private static double validPairs(Instruction op, int axis, long input, long kernel, long output) {
+  private static double validPairs(
+      HloInstruction op, int axis, long input, long kernel, long output) {
     long stride = window(op, "stride", axis, 1);
     long inputDilation = window(op, "lhs_dilate", axis, 1);
     long kernelDilation = window(op, "rhs_dilate", axis, 1);
@@ -161,17 +163,17 @@ final class Products {
     return pairs;
   }
 
-  private static long window(Instruction op, String field, int index, long fallback) {
+  private static long window(HloInstruction op, String field, int index, long fallback) {
     List<Long> values = op.numbersIn(windowField(op, field));
     return index < values.size() ? values.get(index) : fallback;
   }
 
-  private static String windowField(Instruction op, String field) {
+  private static String windowField(HloInstruction op, String field) {
     Matcher found = Pattern.compile("\\b" + field + "=([-\\dx_]+)").matcher(op.attribute("window"));
     return found.find() ? found.group(1) : "";
   }
 
-  private static double groups(Instruction op, String key) {
+  private static double groups(HloInstruction op, String key) {
     return op.attribute(key).isEmpty() ? 1 : Math.max(1, op.indexIn(op.attribute(key)));
   }
 
@@ -179,9 +181,9 @@ final class Products {
    * The scores' shape is in the configuration; without it, operands are batch, heads, length,
    * width.
    */
-  private static OptionalDouble cudnnAttention(Instruction call, boolean backward) {
-    Shape query = call.operand(0).shape();
-    Shape key = call.operand(1).shape();
+  private static OptionalDouble cudnnAttention(HloInstruction call, boolean backward) {
+    HloShape query = call.operand(0).shape();
+    HloShape key = call.operand(1).shape();
     if (query.dimensions().size() != 4 || key.dimensions().size() != 4) {
       return OptionalDouble.empty();
     }
@@ -201,7 +203,7 @@ final class Products {
         : OptionalDouble.empty();
   }
 
-  private static double number(Instruction call, String key) {
+  private static double number(HloInstruction call, String key) {
     return setting(call, key, "\\d+").map(Double::parseDouble).orElse(0.0);
   }
 }

@@ -4,7 +4,7 @@ import io.acesim.core.input.Csv;
 import io.acesim.core.input.Field;
 import io.acesim.core.input.Node;
 import io.acesim.core.input.Origin;
-import io.acesim.workloads.format.Characters;
+import io.acesim.workloads.format.CharScanner;
 import io.acesim.workloads.format.WorkloadFile;
 import java.io.IOException;
 import java.io.Reader;
@@ -29,9 +29,10 @@ record Profile(List<Row> rows) {
    * @param instruction empty where the profiler could not tell which it was
    * @param occurrences summed over the cores that were profiled
    */
-  record Row(Optional<Instruction> instruction, double occurrences, double selfPs, Origin origin) {
+  record Row(
+      Optional<HloInstruction> instruction, double occurrences, double selfPs, Origin origin) {
     boolean communicates() {
-      return instruction.filter(op -> Groups.COMMUNICATES.contains(op.opcode())).isPresent();
+      return instruction.filter(op -> ReplicaGroups.COMMUNICATES.contains(op.opcode())).isPresent();
     }
   }
 
@@ -55,7 +56,7 @@ record Profile(List<Row> rows) {
     return file.once(Profile.class, () -> file.readText(text -> parse(text, file)));
   }
 
-  Stream<Instruction> instructions() {
+  Stream<HloInstruction> instructions() {
     return rows.stream().flatMap(row -> row.instruction().stream());
   }
 
@@ -80,7 +81,7 @@ record Profile(List<Row> rows) {
         (cells, origin) -> {
           if (!columns.isEmpty()) {
             // A row holds an instruction and its operands.
-            file.allowance().take(2, origin);
+            file.budget().take(2, origin);
             rows.add(row(columns, cells, origin));
           } else if (origin.line() > titles) {
             columns.addAll(cells);
@@ -101,7 +102,8 @@ record Profile(List<Row> rows) {
       return new Row(
           text.isBlank()
               ? Optional.empty()
-              : Optional.of(Parser.loneInstruction(new Characters(new StringReader(text), origin))),
+              : Optional.of(
+                  Parser.loneInstruction(new CharScanner(new StringReader(text), origin))),
           new Field(OCCURRENCES, cell(columns, cells, OCCURRENCES, origin)).number(1, 1e15),
           1e6 * new Field(SELF_TIME, cell(columns, cells, SELF_TIME, origin)).number(0, 1e12),
           origin);

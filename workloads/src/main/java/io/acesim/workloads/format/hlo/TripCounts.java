@@ -1,6 +1,6 @@
 package io.acesim.workloads.format.hlo;
 
-import io.acesim.workloads.format.Remarks;
+import io.acesim.workloads.format.ReaderNotes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -16,41 +16,41 @@ final class TripCounts {
   /** A counter may be stepped in a fusion in a call, but is not sought deeper. */
   private static final int CALL_DEPTH = 2;
 
-  private final Program program;
-  private final Remarks remarks;
+  private final HloModule module;
+  private final ReaderNotes readerNotes;
 
-  TripCounts(Program program, Remarks remarks) {
-    this.program = program;
-    this.remarks = remarks;
+  TripCounts(HloModule module, ReaderNotes readerNotes) {
+    this.module = module;
+    this.readerNotes = readerNotes;
   }
 
   /** What is known of each instruction of a computation, by its place. */
-  List<Known> evaluate(Computation computation, List<Known> arguments) {
+  List<StaticValue> evaluate(HloComputation computation, List<StaticValue> arguments) {
     return evaluate(computation, arguments, 0);
   }
 
   /**
    * What is known of a loop's state in every iteration: the elements that its body leaves alone.
    */
-  Known unchanged(Instruction loop, Known initial) {
-    Known next = result(loop, "body");
-    return new Known.Tuple(
+  StaticValue unchanged(HloInstruction loop, StaticValue initial) {
+    StaticValue next = result(loop, "body");
+    return new StaticValue.Tuple(
         IntStream.range(0, loop.shape().parts().size())
             .mapToObj(
                 i ->
-                    next.part(i).equals(new Known.Element(i, 0))
+                    next.part(i).equals(new StaticValue.Element(i, 0))
                         ? initial.part(i)
-                        : Known.Unknown.NOTHING)
+                        : StaticValue.Unknown.NOTHING)
             .toList());
   }
 
   /** Empty if the count depends on data. */
-  OptionalLong count(Instruction loop, Known initial) {
+  OptionalLong count(HloInstruction loop, StaticValue initial) {
     Optional<String> stated = Products.setting(loop, "known_trip_count", "\\{[^}]*");
     if (stated.isPresent()) {
       return OptionalLong.of(loop.numbersIn(stated.get()).stream().findFirst().orElse(0L));
     }
-    if (result(loop, "condition") instanceof Known.Comparison test
+    if (result(loop, "condition") instanceof StaticValue.Comparison test
         && MIRRORED.containsKey(test.direction())) {
       OptionalLong count = count(loop, initial, test);
       String mirrored = MIRRORED.getOrDefault(test.direction(), "");
@@ -59,19 +59,21 @@ final class TripCounts {
           : count(
               loop,
               initial,
-              new Known.Comparison(mirrored, /* left= */ test.right(), /* right= */ test.left()));
+              new StaticValue.Comparison(
+                  mirrored, /* left= */ test.right(), /* right= */ test.left()));
     }
     return OptionalLong.empty();
   }
 
-  private OptionalLong count(Instruction loop, Known initial, Known.Comparison test) {
-    Known limit =
-        test.right() instanceof Known.Element element
+  private OptionalLong count(
+      HloInstruction loop, StaticValue initial, StaticValue.Comparison test) {
+    StaticValue limit =
+        test.right() instanceof StaticValue.Element element
             ? sum(unchanged(loop, initial).part(element.index()), element.plus())
             : test.right();
-    if (!(test.left() instanceof Known.Element counter
-        && limit instanceof Known.Constant bound
-        && stepped(loop, initial).part(counter.index()) instanceof Known.Element stepped
+    if (!(test.left() instanceof StaticValue.Element counter
+        && limit instanceof StaticValue.Constant bound
+        && stepped(loop, initial).part(counter.index()) instanceof StaticValue.Element stepped
         && stepped.index() == counter.index()
         && stepped.plus() != 0)) {
       return OptionalLong.empty();
@@ -81,10 +83,10 @@ final class TripCounts {
       return OptionalLong.empty();
     }
     long start = 0;
-    if (initial.part(counter.index()) instanceof Known.Constant given) {
+    if (initial.part(counter.index()) instanceof StaticValue.Constant given) {
       start = given.value();
     } else if (rising) {
-      remarks.count(
+      readerNotes.count(
           "Loops whose counters start at values found in data are taken to count from 0",
           loop.name() + " to " + bound.value());
     } else {
@@ -97,77 +99,79 @@ final class TripCounts {
   }
 
   /** The state after an iteration. A counter's step may be a constant that the state carries. */
-  private Known stepped(Instruction loop, Known initial) {
-    Known fixed = unchanged(loop, initial);
-    List<Known> state =
+  private StaticValue stepped(HloInstruction loop, StaticValue initial) {
+    StaticValue fixed = unchanged(loop, initial);
+    List<StaticValue> state =
         IntStream.range(0, loop.shape().parts().size())
             .mapToObj(
                 i ->
-                    fixed.part(i) instanceof Known.Constant
+                    fixed.part(i) instanceof StaticValue.Constant
                         ? fixed.part(i)
-                        : new Known.Element(i, 0))
+                        : new StaticValue.Element(i, 0))
             .toList();
-    Computation body = program.called(loop, "body");
-    return evaluate(body, List.of(new Known.Tuple(state))).get(body.root().place());
+    HloComputation body = module.called(loop, "body");
+    return evaluate(body, List.of(new StaticValue.Tuple(state))).get(body.root().place());
   }
 
-  private Known result(Instruction loop, String key) {
-    Computation computation = program.called(loop, key);
-    return evaluate(computation, List.of(new Known.State())).get(computation.root().place());
+  private StaticValue result(HloInstruction loop, String key) {
+    HloComputation computation = module.called(loop, key);
+    return evaluate(computation, List.of(new StaticValue.State())).get(computation.root().place());
   }
 
-  private List<Known> evaluate(Computation computation, List<Known> arguments, int depth) {
-    var known = new ArrayList<Known>(computation.instructions().size());
-    for (Instruction op : computation.instructions()) {
-      List<Known> operands = op.operands().stream().map(each -> known.get(each.place())).toList();
+  private List<StaticValue> evaluate(
+      HloComputation computation, List<StaticValue> arguments, int depth) {
+    var known = new ArrayList<StaticValue>(computation.instructions().size());
+    for (HloInstruction op : computation.instructions()) {
+      List<StaticValue> operands =
+          op.operands().stream().map(each -> known.get(each.place())).toList();
       known.add(
           op.opcode().equals("parameter")
-              ? new Known.Tuple(arguments).part(op.indexIn(op.literal()))
+              ? new StaticValue.Tuple(arguments).part(op.indexIn(op.literal()))
               : apply(op, operands, depth));
     }
     return known;
   }
 
-  private Known apply(Instruction op, List<Known> operands, int depth) {
-    Known first = operands.isEmpty() ? Known.Unknown.NOTHING : operands.get(0);
-    Known second = operands.size() < 2 ? Known.Unknown.NOTHING : operands.get(1);
+  private StaticValue apply(HloInstruction op, List<StaticValue> operands, int depth) {
+    StaticValue first = operands.isEmpty() ? StaticValue.Unknown.NOTHING : operands.get(0);
+    StaticValue second = operands.size() < 2 ? StaticValue.Unknown.NOTHING : operands.get(1);
     return switch (op.opcode()) {
       case "constant" ->
           op.shape().elements() == 1 && op.literal().matches("\\{*-?\\d{1,15}}*")
-              ? new Known.Constant(op.numbersIn(op.literal()).get(0))
-              : Known.Unknown.NOTHING;
+              ? new StaticValue.Constant(op.numbersIn(op.literal()).get(0))
+              : StaticValue.Unknown.NOTHING;
       case "copy", "copy-start", "copy-done", "bitcast", "reshape", "convert", "opt-barrier" ->
           first;
-      case "tuple" -> new Known.Tuple(operands);
+      case "tuple" -> new StaticValue.Tuple(operands);
       case "get-tuple-element" -> first.part(op.indexIn(op.required("index")));
-      case "compare" -> new Known.Comparison(op.attribute("direction"), first, second);
+      case "compare" -> new StaticValue.Comparison(op.attribute("direction"), first, second);
       case "add" ->
-          second instanceof Known.Constant right
+          second instanceof StaticValue.Constant right
               ? sum(first, right.value())
-              : first instanceof Known.Constant left
+              : first instanceof StaticValue.Constant left
                   ? sum(second, left.value())
-                  : Known.Unknown.NOTHING;
+                  : StaticValue.Unknown.NOTHING;
       case "subtract" ->
-          second instanceof Known.Constant right
+          second instanceof StaticValue.Constant right
               ? sum(first, -right.value())
-              : Known.Unknown.NOTHING;
+              : StaticValue.Unknown.NOTHING;
       case "fusion", "call" -> {
         if (depth == CALL_DEPTH || (op.shape().elements() > 1 && op.shape().parts().isEmpty())) {
-          yield Known.Unknown.NOTHING;
+          yield StaticValue.Unknown.NOTHING;
         }
-        Computation callee = program.callee(op);
+        HloComputation callee = module.callee(op);
         yield evaluate(callee, operands, depth + 1).get(callee.root().place());
       }
-      default -> Known.Unknown.NOTHING;
+      default -> StaticValue.Unknown.NOTHING;
     };
   }
 
-  private static Known sum(Known value, long plus) {
-    if (value instanceof Known.Constant constant) {
-      return new Known.Constant(constant.value() + plus);
+  private static StaticValue sum(StaticValue value, long plus) {
+    if (value instanceof StaticValue.Constant constant) {
+      return new StaticValue.Constant(constant.value() + plus);
     }
-    return value instanceof Known.Element element
-        ? new Known.Element(element.index(), element.plus() + plus)
-        : Known.Unknown.NOTHING;
+    return value instanceof StaticValue.Element element
+        ? new StaticValue.Element(element.index(), element.plus() + plus)
+        : StaticValue.Unknown.NOTHING;
   }
 }

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.acesim.core.QueueOrder;
 import io.acesim.core.Units;
 import io.acesim.core.input.Origin;
-import io.acesim.workloads.format.Remarks;
+import io.acesim.workloads.format.ReaderNotes;
 import io.acesim.workloads.format.trace.MissingSizes;
 import io.acesim.workloads.format.trace.RankPrograms;
 import io.acesim.workloads.format.trace.RankStep;
@@ -35,7 +35,7 @@ final class Collectives {
   private final int worldSize;
   private final boolean alone;
   private final MissingSizes sizes;
-  private final Remarks remarks;
+  private final ReaderNotes readerNotes;
   private final Map<String, Boolean> namesCollective = new HashMap<>();
   private final Map<String, String> functions = new HashMap<>();
   private final Map<String, Optional<TracedCollective>> kinds = new HashMap<>();
@@ -43,12 +43,13 @@ final class Collectives {
   private final Map<List<Integer>, Scope> scopes = new HashMap<>();
 
   /** {@code alone} says that every one of the {@code ranks} runs this trace. */
-  Collectives(ProfilerFile trace, int ranks, boolean alone, MissingSizes sizes, Remarks remarks) {
+  Collectives(
+      ProfilerFile trace, int ranks, boolean alone, MissingSizes sizes, ReaderNotes readerNotes) {
     this.trace = trace;
     this.ranks = ranks;
     this.alone = alone;
     this.sizes = sizes;
-    this.remarks = remarks;
+    this.readerNotes = readerNotes;
     worldSize = worldSize(trace);
   }
 
@@ -77,12 +78,12 @@ final class Collectives {
             ? sizing(event).flatMap(range -> TracedCollective.within(range.name))
             : Optional.empty();
     if (kind.isPresent()) {
-      remarks.count(
+      readerNotes.count(
           "Collectives that are not NCCL's are sized by their operators' inputs, and taken to span every rank",
           function(event.name));
     } else if (named
         || namesLibrary.computeIfAbsent(event.name, name -> SUSPECT.matcher(name).find())) {
-      remarks.count(
+      readerNotes.count(
           "These look like communication, but the trace does not size them, so they replay as computation",
           RankStep.shortened(event.name));
     }
@@ -100,7 +101,7 @@ final class Collectives {
     if (stated.contains("send")
         || stated.contains("recv")
         || (sendRecv && stated.contains("coalesced"))) {
-      remarks.count(
+      readerNotes.count(
           "Point-to-point transfers keep their recorded durations, as kernels, and load no link",
           stated);
       return null;
@@ -115,7 +116,7 @@ final class Collectives {
             ? byHost.or(() -> byKernel)
             : byKernel.or(() -> byHost);
     if (kind.isEmpty()) {
-      remarks.count(
+      readerNotes.count(
           "NCCL kernels of no known kind are costed as all-reduces", function(event.name));
     }
     return kind.orElse(TracedCollective.ALL_REDUCE);
@@ -196,7 +197,7 @@ final class Collectives {
     int size = (int) args.groupSize;
     boolean strided = args.rankStride > 0 && args.rankStride <= worldSize / size;
     if (!strided) {
-      remarks.count(
+      readerNotes.count(
           "Groups whose members are not recorded are taken to be consecutive ranks",
           size + " ranks");
     }

@@ -3,7 +3,7 @@ package io.acesim.workloads.format.kineto;
 import io.acesim.core.InputException;
 import io.acesim.core.input.Field;
 import io.acesim.core.key.Key;
-import io.acesim.workloads.format.Remarks;
+import io.acesim.workloads.format.ReaderNotes;
 import io.acesim.workloads.format.WorkloadFile;
 import io.acesim.workloads.format.WorkloadFormat;
 import io.acesim.workloads.format.trace.MissingSizes;
@@ -47,7 +47,8 @@ public final class KinetoTrace implements WorkloadFormat {
 
   @Override
   public List<Key<?>> keys() {
-    return TimedShares.keysWith(Window.STEP, Window.DEVICE, MissingSizes.KEY, RankFiles.ALONE);
+    return TimedShares.keysWith(
+        ReplayWindow.STEP, ReplayWindow.DEVICE, MissingSizes.KEY, RankFiles.ALONE);
   }
 
   @Override
@@ -89,7 +90,7 @@ public final class KinetoTrace implements WorkloadFormat {
         worldSize == ranks && !RankFiles.ALONE.in(workload)
             ? everyRanksFile(file.path(), ranks)
             : List.of(file.path());
-    var remarks = new Remarks();
+    var readerNotes = new ReaderNotes();
     var notes = new ArrayList<String>();
     if (files.size() == 1 && ranks > 1) {
       notes.add(
@@ -110,19 +111,19 @@ public final class KinetoTrace implements WorkloadFormat {
                 "is named for rank %s, but holds rank %s's trace."
                     .formatted(programs.size(), trace.rank));
       }
-      var sizes = new MissingSizes(workload, toRun, remarks);
-      Window window = Window.of(trace, workload, remarks);
+      var sizes = new MissingSizes(workload, toRun, readerNotes);
+      ReplayWindow window = ReplayWindow.of(trace, workload, readerNotes);
       var replay =
-          new Replay(
+          new TraceReplay(
               trace,
               window,
-              new Collectives(trace, ranks, files.size() == 1, sizes, remarks),
+              new Collectives(trace, ranks, files.size() == 1, sizes, readerNotes),
               TimedShares.in(workload));
       programs.add(replay.steps());
       sizes.requireAll();
       recordedNs = Math.max(recordedNs, window.durationNs());
       if (programs.size() == 1) {
-        notes.addAll(trace.remarks.notes());
+        notes.addAll(trace.readerNotes.notes());
         notes.addAll(replay.notes());
         if (trace.hostCollectives > 0) {
           notes.add(
@@ -131,7 +132,7 @@ public final class KinetoTrace implements WorkloadFormat {
         }
       }
     }
-    notes.addAll(remarks.notes());
+    notes.addAll(readerNotes.notes());
     return new Graph(
             files.size() == 1
                 ? RankPrograms.everywhere(programs.get(0))

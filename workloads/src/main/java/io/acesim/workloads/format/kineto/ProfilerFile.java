@@ -7,8 +7,8 @@ import io.acesim.core.input.Field;
 import io.acesim.core.input.JsonReader;
 import io.acesim.core.input.Node;
 import io.acesim.core.input.Origin;
-import io.acesim.workloads.format.Allowance;
-import io.acesim.workloads.format.Remarks;
+import io.acesim.workloads.format.OperationBudget;
+import io.acesim.workloads.format.ReaderNotes;
 import io.acesim.workloads.format.WorkloadFile;
 import io.acesim.workloads.format.trace.RankStep;
 import java.io.IOException;
@@ -40,7 +40,7 @@ final class ProfilerFile {
   record Sync(long stream, long awaitedStream, long awaitedRecord) {}
 
   final Origin origin;
-  final Remarks remarks = new Remarks();
+  final ReaderNotes readerNotes = new ReaderNotes();
 
   /** Each of these three is in order of start. */
   final List<DeviceEvent> events = new ArrayList<>();
@@ -63,11 +63,11 @@ final class ProfilerFile {
 
   private final Map<String, String> names = new HashMap<>();
 
-  private final Allowance allowance;
+  private final OperationBudget budget;
 
-  private ProfilerFile(Origin origin, Allowance allowance) {
+  private ProfilerFile(Origin origin, OperationBudget budget) {
     this.origin = origin;
-    this.allowance = allowance;
+    this.budget = budget;
   }
 
   static ProfilerFile read(WorkloadFile file) {
@@ -77,7 +77,7 @@ final class ProfilerFile {
             file.read(
                 in -> {
                   try (JsonParser json = JsonReader.FACTORY.createParser(in)) {
-                    var trace = new ProfilerFile(file.origin(), file.allowance());
+                    var trace = new ProfilerFile(file.origin(), file.budget());
                     trace.document(json);
                     trace.link();
                     return trace;
@@ -159,7 +159,7 @@ final class ProfilerFile {
       case "cuda_runtime", "Runtime", "cuda_driver" -> {
         HostCall.Kind kind = HostCall.Kind.of(event.name);
         if (kind != null) {
-          allowance.take(CALL_SHARE, origin);
+          budget.take(CALL_SHARE, origin);
           calls.add(
               new HostCall(
                   kind, event.thread, event.startNs, endNs(event, line), event.correlation));
@@ -167,7 +167,7 @@ final class ProfilerFile {
       }
       case "cpu_op", "Operator", "user_annotation" -> addRange(event, line);
       case "cuda_sync" -> {
-        allowance.take(RANGE_SHARE, origin);
+        budget.take(RANGE_SHARE, origin);
         syncsByCorrelation.put(
             event.correlation, new Sync(event.stream, event.awaitedStream, event.awaitedRecord));
       }
@@ -176,7 +176,7 @@ final class ProfilerFile {
       default -> {
         if (event.stream >= 0 && event.correlation >= 0) {
           addDeviceEvent(event, line).kernel = true;
-          remarks.count(
+          readerNotes.count(
               "Device events of an unknown category are taken as kernels",
               '"' + RankStep.shortened(event.category) + '"');
         }
@@ -185,7 +185,7 @@ final class ProfilerFile {
   }
 
   private DeviceEvent addDeviceEvent(EventFields fields, int line) {
-    allowance.take(1, origin);
+    budget.take(1, origin);
     var event = new DeviceEvent();
     event.name = names.computeIfAbsent(fields.name, same -> same);
     event.line = line;
@@ -220,7 +220,7 @@ final class ProfilerFile {
             Inputs.of(event.name, event.shapes, event.types),
             event.collective);
     if (range.startsCollective() || !event.shapes.isEmpty()) {
-      allowance.take(RANGE_SHARE, origin);
+      budget.take(RANGE_SHARE, origin);
       ranges.add(range);
     }
   }

@@ -1,7 +1,7 @@
 package io.acesim.workloads.format.paragraph;
 
 import io.acesim.core.Time;
-import io.acesim.workloads.format.trace.Amounts;
+import io.acesim.workloads.format.trace.KernelWork;
 import io.acesim.workloads.format.trace.Memberships;
 import io.acesim.workloads.graph.Op;
 import io.acesim.workloads.graph.Work;
@@ -33,11 +33,11 @@ record InstructionMaker(int ranks, Memberships memberships) {
   /** {@code processor} runs the operation, or is {@link ParaGraph#COMPOSITE} if it is no send. */
   Fields fields(Op op, int processor) {
     if (op.work() instanceof Work.Compute compute) {
-      return new Fields(Opcode.DELAY, cost(Amounts.of(compute.kernel())), List.of());
+      return new Fields(Opcode.DELAY, cost(KernelWork.of(compute.kernel())), List.of());
     } else if (op.work() instanceof Work.Delay delay) {
       return new Fields(
           delay.durationPs() == 0 ? Opcode.NULL : Opcode.DELAY,
-          cost(new Amounts(0, 0, 0, delay.durationPs())),
+          cost(new KernelWork(0, 0, 0, delay.durationPs())),
           List.of());
     } else if (op.work() instanceof Work.Send send) {
       List<Integer> ends = memberships.ends(send, op.scope(), processor);
@@ -66,18 +66,17 @@ record InstructionMaker(int ranks, Memberships memberships) {
   /** Adding two tensors of this size. */
   static Instruction.Cost reduction(Work.Collective collective) {
     double bytes = (double) collective.bytes();
-    return cost(new Amounts(bytes / collective.type().bytes(), 2 * bytes, bytes, 0));
+    return cost(new KernelWork(bytes / collective.type().bytes(), 2 * bytes, bytes, 0));
   }
 
-  private static Instruction.Cost cost(Amounts amounts) {
+  private static Instruction.Cost cost(KernelWork least) {
     double seconds =
-        amounts.durationPs() > 0
-            ? Time.seconds((double) amounts.durationPs())
+        least.durationPs() > 0
+            ? Time.seconds((double) least.durationPs())
             : Math.max(
-                amounts.flops() / FLOPS_PER_SECOND,
-                (amounts.readBytes() + amounts.writeBytes()) / BYTES_PER_SECOND);
-    return new Instruction.Cost(
-        amounts.flops(), amounts.readBytes(), amounts.writeBytes(), 0, seconds);
+                least.flops() / FLOPS_PER_SECOND,
+                (least.readBytes() + least.writeBytes()) / BYTES_PER_SECOND);
+    return new Instruction.Cost(least.flops(), least.readBytes(), least.writeBytes(), 0, seconds);
   }
 
   private static List<Integer> rootFirst(List<Integer> group, int root) {

@@ -4,9 +4,9 @@ import io.acesim.core.input.Field;
 import io.acesim.core.input.Node;
 import io.acesim.core.input.Origin;
 import io.acesim.core.key.Key;
-import io.acesim.workloads.format.Allowance;
-import io.acesim.workloads.format.OpList;
-import io.acesim.workloads.format.Remarks;
+import io.acesim.workloads.format.OpListBuilder;
+import io.acesim.workloads.format.OperationBudget;
+import io.acesim.workloads.format.ReaderNotes;
 import io.acesim.workloads.format.WorkloadFile;
 import io.acesim.workloads.format.WorkloadFormat;
 import io.acesim.workloads.format.trace.Durations;
@@ -67,7 +67,7 @@ public final class ParaGraphFormat implements WorkloadFormat {
       }
       return named.entry().all().noneMatch(Instruction::communicates)
           ? OptionalInt.empty()
-          : OptionalInt.of(Math.max(named.processors(), Written.ranks(named).orElse(0)));
+          : OptionalInt.of(Math.max(named.processors(), RoundTrip.ranks(named).orElse(0)));
     }
   }
 
@@ -142,9 +142,9 @@ public final class ParaGraphFormat implements WorkloadFormat {
     var notes = new ArrayList<>(all.notes());
     List<Origin> origins = all.files().stream().map(Origin::of).toList();
     Optional<Translator> translator = TRANSLATION.in(workload);
-    if (Written.ranks(all.named()).isPresent()) {
+    if (RoundTrip.ranks(all.named()).isPresent()) {
       Optional<Graph> restored =
-          translator.isEmpty() ? Written.restore(all.graphs(), origins, ranks) : Optional.empty();
+          translator.isEmpty() ? RoundTrip.restore(all.graphs(), origins, ranks) : Optional.empty();
       if (restored.isPresent()) {
         return restored.get();
       }
@@ -179,11 +179,11 @@ public final class ParaGraphFormat implements WorkloadFormat {
               });
       notes.add("This is one processor's graph, so each of the %s ranks runs it.".formatted(ranks));
     }
-    var remarks = new Remarks();
+    var readerNotes = new ReaderNotes();
     var scopes = new HashMap<List<List<Integer>>, List<Scope>>();
     boolean tiles = shared && !first.isComposite();
     var setting =
-        new Flattening.Setting(
+        new GraphFlattener.Setting(
             Durations.in(workload),
             SEED.in(workload),
             each ->
@@ -193,26 +193,26 @@ public final class ParaGraphFormat implements WorkloadFormat {
                         tiles
                             ? List.of(tiled(each, ranks, file))
                             : shared
-                                ? OpList.scopes(groups, ranks)
+                                ? OpListBuilder.scopes(groups, ranks)
                                 : List.of(
                                     groups.get(0).size() == ranks
                                         ? new Scope.All()
                                         : new Scope.Listed(groups.get(0)))),
-            remarks,
-            new Allowance());
+            readerNotes,
+            new OperationBudget());
     List<List<RankStep>> programs =
         IntStream.range(0, shared ? 1 : ranks)
             .mapToObj(
                 rank ->
-                    Flattening.of(
+                    GraphFlattener.of(
                         first.isComposite() && !shared
                             ? first.forProcessor(rank)
                             : graphs.get(rank),
                         origins.get(origins.size() > 1 ? rank : 0),
                         setting,
-                        new MissingSizes(workload, toRun, remarks)))
+                        new MissingSizes(workload, toRun, readerNotes)))
             .toList();
-    notes.addAll(remarks.notes());
+    notes.addAll(readerNotes.notes());
     return new Graph(
         shared ? RankPrograms.everywhere(programs.get(0)) : RankPrograms.merge(programs),
         false,

@@ -98,7 +98,7 @@ public final class ParaGraphWriter implements WorkloadWriter {
 
     ParaGraph graph(Graph graph) {
       return new ParaGraph(
-          Written.name(maker.ranks(), graph), processor, subroutine("main", graph.ops(), 1));
+          RoundTrip.name(maker.ranks(), graph), processor, subroutine("main", graph.ops(), 1));
     }
 
     private Subroutine subroutine(String name, List<Op> ops, long count) {
@@ -138,7 +138,7 @@ public final class ParaGraphWriter implements WorkloadWriter {
                   0));
         }
       }
-      list.add(plain(Written.ROOT, Opcode.NULL, Instruction.Cost.NONE, List.copyOf(ends)));
+      list.add(plain(RoundTrip.ROOT, Opcode.NULL, Instruction.Cost.NONE, List.copyOf(ends)));
       return new Subroutine(name, lastId, 1, count, list);
     }
 

@@ -5,7 +5,7 @@ import io.acesim.core.input.Field;
 import io.acesim.core.input.Node;
 import io.acesim.core.input.Origin;
 import io.acesim.core.key.Key;
-import io.acesim.workloads.format.Remarks;
+import io.acesim.workloads.format.ReaderNotes;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -26,15 +26,15 @@ public final class MissingSizes {
 
   private final Given given;
   private final boolean toRun;
-  private final Remarks remarks;
+  private final ReaderNotes readerNotes;
   private int asked;
   private @Nullable Function<Integer, InputException> firstUnsized;
 
   /** Unless {@code toRun}, a size that nobody gives is 0, and noted. */
-  public MissingSizes(Field workload, boolean toRun, Remarks remarks) {
+  public MissingSizes(Field workload, boolean toRun, ReaderNotes readerNotes) {
     this.given = KEY.in(workload);
     this.toRun = toRun;
-    this.remarks = remarks;
+    this.readerNotes = readerNotes;
   }
 
   /** Whether to believe a host annotation that disagrees with the kernel it launched. */
@@ -47,7 +47,7 @@ public final class MissingSizes {
     int place = given.listed() ? asked : 0;
     asked++;
     if (place < given.bytes().size()) {
-      remarks.count("Collectives are sized by workload.sizes", id);
+      readerNotes.count("Collectives are sized by workload.sizes", id);
       return Math.max(1, given.bytes().get(place));
     } else if (firstUnsized == null) {
       firstUnsized =
@@ -56,7 +56,7 @@ public final class MissingSizes {
                   "collective \"%s\" has no size. Give workload.sizes: one size for all that lack one, or a list of %s in the order they start. %s"
                       .formatted(id, count, hint));
     }
-    remarks.count(
+    readerNotes.count(
         "Collectives have no size, so count no bytes here and need workload.sizes to run", id);
     return 0;
   }

@@ -1,6 +1,6 @@
 package io.acesim.workloads.format.trace;
 
-import io.acesim.workloads.format.OpList;
+import io.acesim.workloads.format.OpListBuilder;
 import io.acesim.workloads.graph.Dependency;
 import io.acesim.workloads.graph.Op;
 import io.acesim.workloads.graph.Scope;
@@ -18,7 +18,7 @@ public final class RankPrograms {
 
   /** The operations of a machine whose rank i runs program i. Ranks that are alike share them. */
   public static List<Op> merge(List<List<RankStep>> programs) {
-    return common(programs).map(RankPrograms::everywhere).orElseGet(() -> Pairing.of(programs));
+    return common(programs).map(RankPrograms::everywhere).orElseGet(() -> RankMatcher.of(programs));
   }
 
   /** The operations of a machine whose every rank runs this program, which has no messages. */
@@ -52,11 +52,11 @@ public final class RankPrograms {
       if (step.action() instanceof RankStep.Local local) {
         ops.add(op(step.id(), local.work(), ALL, after, step));
       } else if (step.action() instanceof RankStep.Loop loop) {
-        List<Op> body = everywhere(loop.body(), List.of(Iterations.START));
+        List<Op> body = everywhere(loop.body(), List.of(LoopBarriers.START));
         ops.add(
             op(
                 step.id(),
-                Iterations.apart(loop.count(), body, ALL, step.origin()),
+                LoopBarriers.apart(loop.count(), body, ALL, step.origin()),
                 ALL,
                 after,
                 step));
@@ -138,7 +138,8 @@ public final class RankPrograms {
       // Each rank is in the group that it names, so groups of this total size cannot overlap.
       return groups.stream().mapToLong(List::size).sum() == actions.size()
           ? Optional.of(
-              new RankStep.Collective(collective.work(), OpList.scopes(groups, actions.size())))
+              new RankStep.Collective(
+                  collective.work(), OpListBuilder.scopes(groups, actions.size())))
           : Optional.empty();
     }
     return first instanceof RankStep.Local && actions.stream().allMatch(first::equals)

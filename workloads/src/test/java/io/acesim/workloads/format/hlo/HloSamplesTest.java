@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.acesim.workloads.Fixtures;
 import io.acesim.workloads.Standalone;
-import io.acesim.workloads.format.Characters;
-import io.acesim.workloads.format.Remarks;
+import io.acesim.workloads.format.CharScanner;
+import io.acesim.workloads.format.ReaderNotes;
 import io.acesim.workloads.format.WorkloadFile;
 import io.acesim.workloads.graph.Census;
 import java.nio.file.Path;
@@ -64,10 +64,10 @@ class HloSamplesTest {
   void dilatedConvolutionsCountOnlyTheirValidPairs() {
     WorkloadFile file =
         WorkloadFile.open(sample("2021/hlo_after_optimizations_dlrm_32_tpuv3.txt.gz"));
-    Program program = file.readText(text -> Parser.module(new Characters(text, file.origin())));
-    var costs = new Costs(program, new Remarks());
+    HloModule module = file.readText(text -> Parser.module(new CharScanner(text, file.origin())));
+    var costs = new CostAnalysis(module, new ReaderNotes());
     assertThat(
-            program
+            module
                 .instructions()
                 .filter(op -> op.opcode().equals("convolution"))
                 .mapToDouble(op -> costs.of(op).matrixFlops())

@@ -9,7 +9,7 @@ import io.acesim.core.compute.Kernel;
 import io.acesim.core.input.Documents;
 import io.acesim.core.input.Origin;
 import io.acesim.workloads.Fixtures;
-import io.acesim.workloads.format.Characters;
+import io.acesim.workloads.format.CharScanner;
 import io.acesim.workloads.graph.Graph;
 import io.acesim.workloads.graph.Op;
 import io.acesim.workloads.graph.Scope;
@@ -266,8 +266,8 @@ class HloTextTest {
     String text =
         "y = f32[1,%s,1] convolution(f32[1,%s,1] x, f32[%s,1,1] w), window={stride=%s pad=%s_0 lhs_dilate=%s rhs_dilate=%s}, dim_labels=b0f_0io->b0f"
             .formatted(output, input, taps, stride, pad, spread, gap);
-    Instruction op =
-        Parser.loneInstruction(new Characters(new StringReader(text), Origin.named("y")));
+    HloInstruction op =
+        Parser.loneInstruction(new CharScanner(new StringReader(text), Origin.named("y")));
     assertThat(Products.convolution(op, op.operand(0).shape(), op.operand(1).shape(), op.shape()))
         .isEqualTo(2.0 * pairs);
   }

@@ -6,8 +6,8 @@ import io.acesim.core.DataType;
 import io.acesim.core.Time;
 import io.acesim.core.compute.Kernel;
 import io.acesim.core.input.Origin;
-import io.acesim.workloads.format.Allowance;
-import io.acesim.workloads.format.Remarks;
+import io.acesim.workloads.format.OperationBudget;
+import io.acesim.workloads.format.ReaderNotes;
 import io.acesim.workloads.format.trace.Durations;
 import io.acesim.workloads.format.trace.MissingSizes;
 import io.acesim.workloads.format.trace.RankStep;
@@ -34,7 +34,7 @@ import java.util.stream.IntStream;
  * Makes a program of a graph's leaves. Calls are inlined, loops stay loops, and instructions that
  * cost nothing hand their dependences on.
  */
-final class Flattening {
+final class GraphFlattener {
   /** Longer lists are joined, or a chain of free instructions would cost its square. */
   private static final int MOST_HANDED_ON = 4;
 
@@ -50,29 +50,29 @@ final class Flattening {
       Durations durations,
       long seed,
       Function<Instruction, List<Scope>> groups,
-      Remarks remarks,
-      Allowance visits) {}
+      ReaderNotes readerNotes,
+      OperationBudget visits) {}
 
   private final Setting setting;
   private final Origin file;
   private final MissingSizes sizes;
   private final List<RankStep> steps = new ArrayList<>();
 
-  private Flattening(Setting setting, Origin file, MissingSizes sizes) {
+  private GraphFlattener(Setting setting, Origin file, MissingSizes sizes) {
     this.setting = setting;
     this.file = file;
     this.sizes = sizes;
   }
 
   static List<RankStep> of(ParaGraph graph, Origin file, Setting setting, MissingSizes sizes) {
-    var flattening = new Flattening(setting, file, sizes);
-    flattening.inline(graph.entry(), List.of(), Course.of(graph.entry(), setting.seed()));
+    var flattening = new GraphFlattener(setting, file, sizes);
+    flattening.inline(graph.entry(), List.of(), ExecutionPath.of(graph.entry(), setting.seed()));
     sizes.requireAll();
     return flattening.steps;
   }
 
   /** Returns the steps that end it. */
-  private List<Integer> inline(Subroutine subroutine, List<Integer> start, Course course) {
+  private List<Integer> inline(Subroutine subroutine, List<Integer> start, ExecutionPath path) {
     int[][] operands = subroutine.operandPlaces();
     var ends = new ArrayList<List<Integer>>(Collections.nCopies(operands.length, List.of()));
     var used = new BitSet();
@@ -82,7 +82,7 @@ final class Flattening {
         used.set(operand);
         after.addAll(ends.get(operand));
       }
-      ends.set(place, add(subroutine.instructions().get(place), List.copyOf(after), course));
+      ends.set(place, add(subroutine.instructions().get(place), List.copyOf(after), path));
     }
     return IntStream.range(0, operands.length)
         .filter(place -> !used.get(place))
@@ -92,7 +92,7 @@ final class Flattening {
         .toList();
   }
 
-  private List<Integer> add(Instruction each, List<Integer> after, Course course) {
+  private List<Integer> add(Instruction each, List<Integer> after, ExecutionPath path) {
     setting.visits().take(1, file);
     if (each.isLeaf()) {
       return leaf(each, after);
@@ -100,10 +100,10 @@ final class Flattening {
     List<Integer> last = joined(each, " start", after);
     if (each.opcode() == Opcode.WHILE) {
       int way = 0;
-      for (Map.Entry<Course, Long> iterations :
-          course
-              .loops()
-              .getOrDefault(each.id(), Map.of(Course.STRAIGHT, each.subroutines().get(0).count()))
+      for (Map.Entry<ExecutionPath, Long> iterations :
+          path.loops()
+              .getOrDefault(
+                  each.id(), Map.of(ExecutionPath.STRAIGHT, each.subroutines().get(0).count()))
               .entrySet()) {
         last =
             loop(
@@ -116,32 +116,32 @@ final class Flattening {
       return last;
     } else if (each.opcode() == Opcode.CONDITIONAL) {
       setting
-          .remarks()
+          .readerNotes()
           .count(
               "Branches are drawn with seed " + setting.seed() + " (workload.seed)",
               "conditionals");
       return inTurn(
           each,
-          List.of(each.subroutines().get(requireNonNull(course.branches().get(each.id())))),
+          List.of(each.subroutines().get(requireNonNull(path.branches().get(each.id())))),
           last,
-          course);
+          path);
     }
-    return inTurn(each, each.subroutines(), last, course);
+    return inTurn(each, each.subroutines(), last, path);
   }
 
   private List<Integer> inTurn(
-      Instruction owner, List<Subroutine> subroutines, List<Integer> after, Course course) {
+      Instruction owner, List<Subroutine> subroutines, List<Integer> after, ExecutionPath path) {
     List<Integer> last = after;
     for (int turn = 0; turn < subroutines.size(); turn++) {
-      last = joined(owner, " end " + turn, inline(subroutines.get(turn), last, course));
+      last = joined(owner, " end " + turn, inline(subroutines.get(turn), last, path));
     }
     return last;
   }
 
   private List<Integer> loop(
-      Instruction each, String way, Course course, long count, List<Integer> after) {
-    var body = new Flattening(setting, file, sizes);
-    body.inTurn(each, each.subroutines(), List.of(), course);
+      Instruction each, String way, ExecutionPath path, long count, List<Integer> after) {
+    var body = new GraphFlattener(setting, file, sizes);
+    body.inTurn(each, each.subroutines(), List.of(), path);
     return body.steps.isEmpty()
         ? after
         : step(each, way, new RankStep.Loop(each.name() + way, count, body.steps), after);

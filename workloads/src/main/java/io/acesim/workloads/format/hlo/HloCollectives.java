@@ -2,8 +2,8 @@ package io.acesim.workloads.format.hlo;
 
 import io.acesim.core.CollectiveKind;
 import io.acesim.core.DataType;
-import io.acesim.workloads.format.OpList;
-import io.acesim.workloads.format.Remarks;
+import io.acesim.workloads.format.OpListBuilder;
+import io.acesim.workloads.format.ReaderNotes;
 import io.acesim.workloads.graph.Scope;
 import io.acesim.workloads.graph.Work;
 import java.util.ArrayList;
@@ -15,29 +15,29 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Turns instructions that communicate into operations. */
-final class Exchanges {
+final class HloCollectives {
   private static final Scope ALL = new Scope.All();
 
-  private final Groups groups;
+  private final ReplicaGroups groups;
   private final int ranks;
-  private final Remarks remarks;
+  private final ReaderNotes readerNotes;
   private final Map<List<String>, Placed> placed = new HashMap<>();
 
   private record Placed(List<List<Integer>> groups, List<Scope> scopes) {}
 
-  Exchanges(Groups groups, int ranks, Remarks remarks) {
+  HloCollectives(ReplicaGroups groups, int ranks, ReaderNotes readerNotes) {
     this.groups = groups;
     this.ranks = ranks;
-    this.remarks = remarks;
+    this.readerNotes = readerNotes;
   }
 
   /**
    * Adds a collective, a permutation or a send, and returns the operation that ends it on every
    * rank.
    */
-  String add(Instruction op, List<String> after, OpList into) {
+  String add(HloInstruction op, List<String> after, OpListBuilder into) {
     List<String> parts =
-        Groups.COLLECTIVES.containsKey(op.opcode())
+        ReplicaGroups.COLLECTIVES.containsKey(op.opcode())
             ? collective(op, after, into)
             : sends(op, after, into);
     if (parts.size() == 1
@@ -52,8 +52,8 @@ final class Exchanges {
         op.origin());
   }
 
-  private List<String> collective(Instruction op, List<String> after, OpList into) {
-    CollectiveKind kind = Objects.requireNonNull(Groups.COLLECTIVES.get(op.opcode()));
+  private List<String> collective(HloInstruction op, List<String> after, OpListBuilder into) {
+    CollectiveKind kind = Objects.requireNonNull(ReplicaGroups.COLLECTIVES.get(op.opcode()));
     Placed where =
         placed.computeIfAbsent(
             List.of(
@@ -64,7 +64,7 @@ final class Exchanges {
                 "" + op.attribute("channel_id").isEmpty()),
             unused -> place(op, kind));
     int size = where.groups().get(0).size();
-    int implied = Groups.sizeFromShapes(op);
+    int implied = ReplicaGroups.sizeFromShapes(op);
     if (implied > 0 && implied != size) {
       throw op.error(
           "has shapes for a group of " + implied + ", but its group has " + size + " ranks.");
@@ -72,7 +72,8 @@ final class Exchanges {
     double bytes = op.operandBytes() * (kind == CollectiveKind.ALL_GATHER ? size : 1);
     if (op.opcode().equals("ragged-all-to-all")) {
       bytes = op.operand(0).shape().bytes();
-      remarks.count("Ragged all-to-alls are sized at their upper bound, spread evenly", op.name());
+      readerNotes.count(
+          "Ragged all-to-alls are sized at their upper bound, spread evenly", op.name());
     }
     DataType type = op.operand(0).shape().dataType();
     var parts = new ArrayList<String>();
@@ -84,14 +85,14 @@ final class Exchanges {
     return parts;
   }
 
-  private Placed place(Instruction op, CollectiveKind kind) {
+  private Placed place(HloInstruction op, CollectiveKind kind) {
     List<List<Integer>> members = groups.of(op, ranks);
     boolean rootsAgree =
-        !kind.rooted() || members.stream().map(Exchanges::rootPlace).distinct().count() == 1;
+        !kind.rooted() || members.stream().map(HloCollectives::rootPlace).distinct().count() == 1;
     return new Placed(
         members,
         rootsAgree
-            ? OpList.scopes(members, ranks)
+            ? OpListBuilder.scopes(members, ranks)
             : members.stream().<Scope>map(Scope.Listed::new).toList());
   }
 
@@ -100,7 +101,7 @@ final class Exchanges {
     return (int) group.stream().filter(member -> member < group.get(0)).count();
   }
 
-  private List<String> sends(Instruction op, List<String> after, OpList into) {
+  private List<String> sends(HloInstruction op, List<String> after, OpListBuilder into) {
     List<List<Integer>> pairs = groups.pairs(op, ranks);
     if (pairs.isEmpty() && op.opcode().equals("send")) {
       throw op.error(
@@ -114,7 +115,7 @@ final class Exchanges {
       var send = new Work.Send(bytes, pair.get(0), pair.get(1));
       var copy =
           new Work.Compute(
-              new Cost(0, 0, (double) bytes, (double) bytes, 0).kernel(),
+              new HloCost(0, 0, (double) bytes, (double) bytes, 0).kernel(),
               Work.Compute.DEFAULT_STREAM,
               Work.Compute.ALL_UNITS);
       parts.add(

@@ -9,13 +9,13 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Keeps the iterations of a loop from overlapping. */
-final class Iterations {
+final class LoopBarriers {
   /** What the body's first operations wait for. */
   static final Dependency START = Dependency.whole("start of iteration");
 
   private static final String END = "end of iteration";
 
-  private Iterations() {}
+  private LoopBarriers() {}
 
   static Work.Loop apart(long count, List<Op> body, Scope scope, Origin origin) {
     var nothing = new Work.Delay(0);

@@ -12,11 +12,12 @@ import java.util.regex.Pattern;
  * @param type the element type; empty for a tuple
  * @param elements in the array, or in all of the tuple's arrays
  */
-record Shape(String type, List<Long> dimensions, List<Shape> parts, double elements, double bytes) {
+record HloShape(
+    String type, List<Long> dimensions, List<HloShape> parts, double elements, double bytes) {
   private static final Pattern WIDTH = Pattern.compile("[a-z]+(\\d{1,3}).*");
 
   /** Empty if the type's name does not give its width. */
-  static Optional<Shape> array(String type, List<Long> dimensions) {
+  static Optional<HloShape> array(String type, List<Long> dimensions) {
     Matcher width = WIDTH.matcher(type);
     int bits =
         switch (type) {
@@ -28,7 +29,7 @@ record Shape(String type, List<Long> dimensions, List<Shape> parts, double eleme
     return bits < 0
         ? Optional.empty()
         : Optional.of(
-            new Shape(
+            new HloShape(
                 type,
                 List.copyOf(dimensions),
                 List.of(),
@@ -36,23 +37,23 @@ record Shape(String type, List<Long> dimensions, List<Shape> parts, double eleme
                 Math.ceil(elements * bits / 8)));
   }
 
-  static Shape tuple(List<Shape> parts) {
-    return new Shape(
+  static HloShape tuple(List<HloShape> parts) {
+    return new HloShape(
         "",
         List.of(),
         List.copyOf(parts),
-        parts.stream().mapToDouble(Shape::elements).sum(),
-        parts.stream().mapToDouble(Shape::bytes).sum());
+        parts.stream().mapToDouble(HloShape::elements).sum(),
+        parts.stream().mapToDouble(HloShape::bytes).sum());
   }
 
   /** Itself, or the first array within it. */
-  Shape firstArray() {
+  HloShape firstArray() {
     return parts.isEmpty() ? this : parts.get(0).firstArray();
   }
 
   /** The nearest of the types that the machine model knows. */
   DataType dataType() {
-    Shape array = firstArray();
+    HloShape array = firstArray();
     double width = array.bytes / array.elements;
     if (width == 2) {
       return array.type.equals("bf16") ? DataType.BF16 : DataType.FP16;

@@ -10,10 +10,10 @@ import java.util.stream.Stream;
  * @param header the attributes after the module's name
  * @param entryMarked false if the last computation stands in for a missing ENTRY
  */
-record Program(
+record HloModule(
     Map<String, String> header,
-    Map<String, Computation> computations,
-    Computation entry,
+    Map<String, HloComputation> computations,
+    HloComputation entry,
     boolean entryMarked) {
   /** A header attribute that the compiler writes and people do not. */
   static final String ENTRY_LAYOUT = "entry_computation_layout";
@@ -26,22 +26,22 @@ record Program(
     return "true".equals(header.get("is_scheduled"));
   }
 
-  Stream<Instruction> instructions() {
+  Stream<HloInstruction> instructions() {
     return computations.values().stream().flatMap(each -> each.instructions().stream());
   }
 
   /** The computation that an attribute names. */
-  Computation called(Instruction caller, String key) {
+  HloComputation called(HloInstruction caller, String key) {
     return named(caller, caller.required(key));
   }
 
   /** What a call or a fusion runs. */
-  Computation callee(Instruction caller) {
+  HloComputation callee(HloInstruction caller) {
     return called(caller, caller.attribute("calls").isEmpty() ? "to_apply" : "calls");
   }
 
   /** A conditional's branches, in the order of the operands that feed them. */
-  List<Computation> branches(Instruction conditional) {
+  List<HloComputation> branches(HloInstruction conditional) {
     if (conditional.attribute("branch_computations").isEmpty()) {
       return List.of(
           called(conditional, "true_computation"), called(conditional, "false_computation"));
@@ -52,15 +52,15 @@ record Program(
         .toList();
   }
 
-  static void requireDepth(Instruction caller, int depth) {
+  static void requireDepth(HloInstruction caller, int depth) {
     if (depth > DEPTH_LIMIT) {
       throw caller.error("calls itself, or is nested over the limit of " + DEPTH_LIMIT + " deep.");
     }
   }
 
-  private Computation named(Instruction caller, String written) {
+  private HloComputation named(HloInstruction caller, String written) {
     String name = written.startsWith("%") ? written.substring(1) : written;
-    Computation found = computations.get(name);
+    HloComputation found = computations.get(name);
     if (found == null) {
       throw caller.error("calls \"" + name + "\", which the file does not define.");
     }

@@ -18,7 +18,7 @@ import java.util.stream.IntStream;
  * Works out what device events and host calls waited for, as the host's calls are met in order. A
  * trace seldom says, so it is inferred; a wait that the recorded times contradict is never made.
  */
-final class Waits {
+final class StreamDependencies {
   /** Events that end at nearly the same time, and may have been launched later. */
   private static final int LOOK_BACK = 8;
 
@@ -35,7 +35,7 @@ final class Waits {
   private final ArrayDeque<DeviceEvent> unawaitedCollectives = new ArrayDeque<>();
   private final Map<Long, DeviceEvent> unsynchronised = new LinkedHashMap<>();
 
-  Waits(ProfilerFile trace, List<DeviceEvent> events) {
+  StreamDependencies(ProfilerFile trace, List<DeviceEvent> events) {
     this.trace = trace;
     recorded =
         trace.syncsByCorrelation.values().stream().anyMatch(sync -> sync.awaitedStream() >= 0);
@@ -64,13 +64,14 @@ final class Waits {
       infer(event, event.launch.thread, after);
     }
     after.removeIf(other -> other.endNs > event.startNs);
-    long readyNs = event.launch == null ? event.launchNs - Window.HANDOVER_NS : event.launch.endNs;
+    long readyNs =
+        event.launch == null ? event.launchNs - ReplayWindow.HANDOVER_NS : event.launch.endNs;
     for (DeviceEvent other : after) {
       readyNs = Math.max(readyNs, other.endNs);
     }
     // It could have started, did not, and then did just as something else ended.
-    if (event.startNs - readyNs >= Window.HANDOVER_NS) {
-      lastToEnd(Math.max(readyNs, event.startNs - Window.HANDOVER_NS), event.startNs)
+    if (event.startNs - readyNs >= ReplayWindow.HANDOVER_NS) {
+      lastToEnd(Math.max(readyNs, event.startNs - ReplayWindow.HANDOVER_NS), event.startNs)
           .ifPresent(after::add);
     }
     stream.add(event);
@@ -134,11 +135,11 @@ final class Waits {
     }
     if (sync == null
         && (call.kind == HostCall.Kind.STREAM_SYNC || call.kind == HostCall.Kind.EVENT_SYNC)
-        && call.endNs - call.startNs > Window.HANDOVER_NS) {
+        && call.endNs - call.startNs > ReplayWindow.HANDOVER_NS) {
       lastToEnd(call.startNs, call.endNs).ifPresent(awaited::add);
     }
     // The host's clock and the device's differ a little.
-    awaited.removeIf(event -> event.endNs > call.endNs + Window.HANDOVER_NS);
+    awaited.removeIf(event -> event.endNs > call.endNs + ReplayWindow.HANDOVER_NS);
     return awaited;
   }
 

@@ -16,7 +16,7 @@ import java.util.stream.IntStream;
  * @param integrated whether a router's processors join the first ring, rather than exchange first
  * @param barrier whether a barrier runs first
  */
-record Algorithm(
+record LoweringAlgorithm(
     String name,
     int width,
     int height,
@@ -28,7 +28,7 @@ record Algorithm(
   private static final List<String> GRIDS = List.of("mesh-2d", "torus-2d", "ring-2d-grid");
   private static final int SIDE_LIMIT = 1 << 10;
 
-  static Algorithm read(Opcode opcode, Field settings) {
+  static LoweringAlgorithm read(Opcode opcode, Field settings) {
     var known = new ArrayList<>(opcode == Opcode.BARRIER ? List.of("centralized") : LINES);
     known.addAll(opcode == Opcode.BARRIER ? List.of() : GRIDS);
     known.addAll(opcode == Opcode.ALL_REDUCE ? List.of("dissemination", "null") : List.of());
@@ -36,7 +36,7 @@ record Algorithm(
     if (!GRIDS.contains(name)) {
       settings.allowOnly(
           LINES.contains(name) ? List.of("algorithm", "barrier") : List.of("algorithm"));
-      return new Algorithm(name, 1, 1, 1, false, hasBarrier(settings), settings);
+      return new LoweringAlgorithm(name, 1, 1, 1, false, hasBarrier(settings), settings);
     }
     settings.allowOnly(
         "algorithm", "barrier", "dimension_widths", "concentration", "integrated_local_exchange");
@@ -47,7 +47,7 @@ record Algorithm(
     } else if (name.equals("ring-2d-grid") && sides.get(0) % 2 != 0) {
       throw widths.error("must start with an even number, or the ring cannot close.");
     }
-    return new Algorithm(
+    return new LoweringAlgorithm(
         name,
         sides.get(0),
         sides.get(1),

@@ -18,12 +18,12 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Puts one list of operations together again from the annotated copies in the ranks' files. */
-public final class Restoration {
+public final class AnnotatedOps {
   private static final class Entry {
     final String id;
     final Op template;
     final Set<String> after = new LinkedHashSet<>(2);
-    @Nullable Restoration body;
+    @Nullable AnnotatedOps body;
     int copies;
 
     Entry(String id, Op template) {
@@ -49,10 +49,10 @@ public final class Restoration {
   }
 
   /** Where the body of a loop that has been added goes. */
-  public Restoration body(long number) {
+  public AnnotatedOps body(long number) {
     Entry entry = requireNonNull(entries.get(number));
     if (entry.body == null) {
-      entry.body = new Restoration();
+      entry.body = new AnnotatedOps();
     }
     return entry.body;
   }
@@ -71,7 +71,7 @@ public final class Restoration {
   }
 
   public List<Op> ops() {
-    return entries.values().stream().map(Restoration::op).toList();
+    return entries.values().stream().map(AnnotatedOps::op).toList();
   }
 
   private static Op op(Entry entry) {

@@ -1,7 +1,7 @@
 package io.acesim.workloads.format.hlo;
 
 import io.acesim.core.compute.Kernel;
-import io.acesim.workloads.format.Remarks;
+import io.acesim.workloads.format.ReaderNotes;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -11,7 +11,7 @@ import java.util.OptionalDouble;
 import java.util.Set;
 
 /** What instructions cost, after the rules of XLA's own cost analysis. */
-final class Costs {
+final class CostAnalysis {
   private static final Set<String> FREE =
       words(
           """
@@ -38,32 +38,32 @@ final class Costs {
           shift-right-logical sign sine sinh sqrt stochastic-convert subtract tan tanh xor""");
   private static final Set<String> SLICES = words("slice dynamic-slice gather");
 
-  private final Program program;
-  private final Remarks remarks;
-  private final Map<String, Cost> totals = new HashMap<>();
-  private final Map<String, Cost> fusions = new HashMap<>();
+  private final HloModule module;
+  private final ReaderNotes readerNotes;
+  private final Map<String, HloCost> totals = new HashMap<>();
+  private final Map<String, HloCost> fusions = new HashMap<>();
   private int depth;
 
-  Costs(Program program, Remarks remarks) {
-    this.program = program;
-    this.remarks = remarks;
+  CostAnalysis(HloModule module, ReaderNotes readerNotes) {
+    this.module = module;
+    this.readerNotes = readerNotes;
   }
 
   /** A loop's body counts once here, and a collective as the memory it touches. */
-  Cost of(Instruction op) {
+  HloCost of(HloInstruction op) {
     String opcode = op.opcode();
     if (FREE.contains(opcode) || opcode.endsWith("-done") || opcode.endsWith("-update")) {
-      return Cost.FREE;
+      return HloCost.FREE;
     } else if (opcode.endsWith("-start")) {
       return of(op.started());
     } else if (POINTWISE.contains(opcode)) {
       return whole(op, 0, op.shape().elements());
-    } else if (MOVES.contains(opcode) || Groups.COMMUNICATES.contains(opcode)) {
+    } else if (MOVES.contains(opcode) || ReplicaGroups.COMMUNICATES.contains(opcode)) {
       return whole(op, 0, 0);
     } else if (SLICES.contains(opcode)) {
       double bytes = op.shape().bytes();
       double indices = op.operandBytes() - op.operand(0).shape().bytes();
-      return new Cost(0, 0, bytes + indices, bytes, opcode.equals("gather") ? bytes : 0);
+      return new HloCost(0, 0, bytes + indices, bytes, opcode.equals("gather") ? bytes : 0);
     }
     double results = op.shape().firstArray().elements();
     return switch (opcode) {
@@ -81,7 +81,7 @@ final class Costs {
       case "sort" ->
           whole(op, 0, results * Math.ceil(Math.log(Math.max(1, results)) / Math.log(2) - 1e-12));
       case "dynamic-update-slice" ->
-          new Cost(
+          new HloCost(
               0,
               0,
               op.operandBytes() - op.operand(0).shape().bytes(),
@@ -89,37 +89,37 @@ final class Costs {
               0);
       case "scatter" -> scatter(op);
       case "fusion" -> fusion(op);
-      case "call" -> total(op, program.callee(op));
-      case "while" -> total(op, program.called(op, "body"));
-      case "conditional" -> total(op, program.branches(op).get(dearestBranch(op)));
+      case "call" -> total(op, module.callee(op));
+      case "while" -> total(op, module.called(op, "body"));
+      case "conditional" -> total(op, module.branches(op).get(dearestBranch(op)));
       case "custom-call" -> customCall(op);
       default -> unknown(op, opcode);
     };
   }
 
   /** By arithmetic, then by bytes. */
-  int dearestBranch(Instruction conditional) {
-    List<Cost> costs =
-        program.branches(conditional).stream().map(branch -> total(conditional, branch)).toList();
+  int dearestBranch(HloInstruction conditional) {
+    List<HloCost> costs =
+        module.branches(conditional).stream().map(branch -> total(conditional, branch)).toList();
     return costs.indexOf(
         Collections.max(
-            costs, Comparator.comparingDouble(Cost::flops).thenComparingDouble(Cost::bytes)));
+            costs, Comparator.comparingDouble(HloCost::flops).thenComparingDouble(HloCost::bytes)));
   }
 
-  private static Cost whole(Instruction op, double matrixFlops, double vectorOps) {
-    return new Cost(matrixFlops, vectorOps, op.operandBytes(), op.shape().bytes(), 0);
+  private static HloCost whole(HloInstruction op, double matrixFlops, double vectorOps) {
+    return new HloCost(matrixFlops, vectorOps, op.operandBytes(), op.shape().bytes(), 0);
   }
 
-  private Cost applying(Instruction op, double times) {
-    return whole(op, 0, times * total(op, program.called(op, "to_apply")).flops());
+  private HloCost applying(HloInstruction op, double times) {
+    return whole(op, 0, times * total(op, module.called(op, "to_apply")).flops());
   }
 
   /** Its operands are arrays, one of indices, and as many of updates. */
-  private Cost scatter(Instruction op) {
+  private HloCost scatter(HloInstruction op) {
     int arrays = op.operands().size() / 2;
     double updates =
         op.operands().stream().skip(arrays + 1L).mapToDouble(each -> each.shape().bytes()).sum();
-    return new Cost(
+    return new HloCost(
         0,
         applying(op, op.operand(arrays + 1).shape().elements()).vectorOps(),
         2 * updates + op.operand(arrays).shape().bytes(),
@@ -127,41 +127,41 @@ final class Costs {
         2 * updates);
   }
 
-  private Cost customCall(Instruction call) {
+  private HloCost customCall(HloInstruction call) {
     String target = call.required("custom_call_target").replace("\"", "");
     if (FREE_CALLS.contains(target)) {
-      return Cost.FREE;
+      return HloCost.FREE;
     }
     OptionalDouble flops =
         Products.gemm(call)
             .map(gemm -> OptionalDouble.of(gemm.flops()))
             .orElseGet(() -> Products.libraryFlops(call));
-    Cost cost = flops.isPresent() ? whole(call, flops.getAsDouble(), 0) : unknown(call, target);
-    List<Shape> results = call.shape().parts();
-    Shape last = results.size() < 2 ? call.shape() : results.get(results.size() - 1);
+    HloCost cost = flops.isPresent() ? whole(call, flops.getAsDouble(), 0) : unknown(call, target);
+    List<HloShape> results = call.shape().parts();
+    HloShape last = results.size() < 2 ? call.shape() : results.get(results.size() - 1);
     boolean scratch = results.size() > 1 && last.type().matches("[us]8");
-    return scratch ? cost.plus(new Cost(0, 0, 0, -last.bytes(), 0)) : cost;
+    return scratch ? cost.plus(new HloCost(0, 0, 0, -last.bytes(), 0)) : cost;
   }
 
-  private Cost unknown(Instruction op, String what) {
-    remarks.count(
+  private HloCost unknown(HloInstruction op, String what) {
+    readerNotes.count(
         "Operations with no rule of their own are charged only the bytes they read and write",
         what);
     return whole(op, 0, 0);
   }
 
   /** The arithmetic of its contents, and only the bytes that cross its boundary. */
-  private Cost fusion(Instruction op) {
-    Computation fused = program.callee(op);
-    Cost known = fusions.get(fused.name());
+  private HloCost fusion(HloInstruction op) {
+    HloComputation fused = module.callee(op);
+    HloCost known = fusions.get(fused.name());
     if (known == null) {
-      Cost inside = total(op, fused);
-      Instruction root = fused.root();
+      HloCost inside = total(op, fused);
+      HloInstruction root = fused.root();
       double written =
           (root.opcode().equals("tuple") ? root.operands() : List.of(root))
               .stream().mapToDouble(this::writtenBytes).sum();
       known =
-          new Cost(
+          new HloCost(
               inside.matrixFlops(),
               inside.vectorOps(),
               readBytes(fused),
@@ -172,8 +172,8 @@ final class Costs {
     return known;
   }
 
-  private double writtenBytes(Instruction result) {
-    Instruction source = behindViews(result);
+  private double writtenBytes(HloInstruction result) {
+    HloInstruction source = behindViews(result);
     return switch (source.opcode()) {
       case "dynamic-update-slice" -> source.operand(1).shape().bytes();
       case "scatter" -> scatter(source).writeBytes();
@@ -184,11 +184,11 @@ final class Costs {
   /**
    * A parameter that is only sliced counts at the slices' size; one updated in place is not read.
    */
-  private double readBytes(Computation fused) {
+  private double readBytes(HloComputation fused) {
     double[] read = new double[fused.instructions().size()];
-    for (Instruction user : fused.instructions()) {
+    for (HloInstruction user : fused.instructions()) {
       for (int i = 0; i < user.operands().size(); i++) {
-        Instruction source = behindViews(user.operand(i));
+        HloInstruction source = behindViews(user.operand(i));
         if (source.opcode().equals("parameter") && !isView(user)) {
           read[source.place()] += i == 0 ? firstOperandBytes(user) : source.shape().bytes();
         }
@@ -201,7 +201,7 @@ final class Costs {
         .sum();
   }
 
-  private double firstOperandBytes(Instruction user) {
+  private double firstOperandBytes(HloInstruction user) {
     return switch (user.opcode()) {
       case "slice", "dynamic-slice", "gather" -> user.shape().bytes();
       case "dynamic-update-slice" -> 0;
@@ -210,24 +210,24 @@ final class Costs {
     };
   }
 
-  private static boolean isView(Instruction op) {
+  private static boolean isView(HloInstruction op) {
     return op.opcode().equals("bitcast") || op.opcode().equals("reshape");
   }
 
-  private static Instruction behindViews(Instruction op) {
-    Instruction source = op;
+  private static HloInstruction behindViews(HloInstruction op) {
+    HloInstruction source = op;
     while (isView(source)) {
       source = source.operand(0);
     }
     return source;
   }
 
-  private Cost total(Instruction caller, Computation computation) {
-    Cost sum = totals.get(computation.name());
+  private HloCost total(HloInstruction caller, HloComputation computation) {
+    HloCost sum = totals.get(computation.name());
     if (sum == null) {
-      Program.requireDepth(caller, ++depth);
-      sum = Cost.FREE;
-      for (Instruction op : computation.instructions()) {
+      HloModule.requireDepth(caller, ++depth);
+      sum = HloCost.FREE;
+      for (HloInstruction op : computation.instructions()) {
         sum = sum.plus(of(op));
       }
       depth--;

@@ -26,7 +26,7 @@ import java.util.stream.Stream;
  * Joins the programs of ranks that differ. A rank's k-th collective in a group is every other
  * member's k-th; so are its messages of one tag, and its loops of one name.
  */
-final class Pairing {
+final class RankMatcher {
   private static final Work NOTHING = new Work.Delay(0);
 
   private record Message(int from, int to, long tag) {}
@@ -56,13 +56,13 @@ final class Pairing {
   private final Map<Object, List<Meeting>> meetings = new LinkedHashMap<>();
   private final Map<Turn, Integer> turns = new HashMap<>();
 
-  private Pairing(int ranks, List<Dependency> start) {
+  private RankMatcher(int ranks, List<Dependency> start) {
     this.ranks = ranks;
     this.start = start;
   }
 
   static List<Op> of(List<List<RankStep>> programs) {
-    var pairing = new Pairing(programs.size(), List.of());
+    var pairing = new RankMatcher(programs.size(), List.of());
     for (int rank = 0; rank < programs.size(); rank++) {
       pairing.add(rank, programs.get(rank));
     }
@@ -228,7 +228,7 @@ final class Pairing {
   }
 
   private Op loop(Meeting meeting) {
-    var body = new Pairing(ranks, List.of(Iterations.START));
+    var body = new RankMatcher(ranks, List.of(LoopBarriers.START));
     meeting.steps.forEach((rank, step) -> body.add(rank, ((RankStep.Loop) step.action()).body()));
     Scope scope =
         meeting.steps.size() == ranks
@@ -237,7 +237,7 @@ final class Pairing {
     RankStep first = meeting.first();
     return op(
         meeting,
-        Iterations.apart(
+        LoopBarriers.apart(
             ((RankStep.Loop) first.action()).count(), body.finish(), scope, first.origin()),
         scope);
   }

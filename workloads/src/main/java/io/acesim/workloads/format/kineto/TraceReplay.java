@@ -20,15 +20,15 @@ import org.jspecify.annotations.Nullable;
  * device. An event follows its launch and what it waited for; the gap that was left after the later
  * of the two is kept there, so the recorded durations would give back the recorded times.
  */
-final class Replay {
+final class TraceReplay {
   /** A call that starts or ends a wait, or a launch, at the time that the host's chain meets it. */
   private record Moment(long atNs, @Nullable HostCall call, @Nullable DeviceEvent event) {}
 
   private final ProfilerFile trace;
-  private final Window window;
+  private final ReplayWindow window;
   private final Collectives collectives;
   private final SoloKernels kernels;
-  private final Waits waits;
+  private final StreamDependencies waits;
   private final List<RankStep> steps = new ArrayList<>();
   private final Map<String, String> shortNames = new HashMap<>();
   private List<Integer> host = List.of();
@@ -36,7 +36,7 @@ final class Replay {
   private long unexplainedNs;
   private int launched;
 
-  Replay(ProfilerFile trace, Window window, Collectives collectives, TimedShares timed) {
+  TraceReplay(ProfilerFile trace, ReplayWindow window, Collectives collectives, TimedShares timed) {
     this.trace = trace;
     this.window = window;
     this.collectives = collectives;
@@ -44,7 +44,7 @@ final class Replay {
       event.collective = collectives.kind(event);
     }
     kernels = new SoloKernels(window.events(), trace.multiprocessors, timed);
-    waits = new Waits(trace, window.events());
+    waits = new StreamDependencies(trace, window.events());
     hostNs = window.startNs();
   }
 
@@ -54,7 +54,7 @@ final class Replay {
                 window.calls().stream().map(call -> new Moment(call.endNs, call, null)),
                 window.events().stream().map(event -> new Moment(event.launchNs, null, event)),
                 window.events().stream()
-                    .filter(Replay::blocksHost)
+                    .filter(TraceReplay::blocksHost)
                     .map(
                         event ->
                             new Moment(requireNonNull(event.launch).endNs, event.launch, event)))
@@ -141,7 +141,7 @@ final class Replay {
     long launchNs = Math.max(hostNs, event.launchNs);
     boolean queued = last != null && last.endNs >= launchNs;
     long gapNs = event.startNs - (last != null && queued ? last.endNs : launchNs);
-    boolean brief = gapNs <= 2 * Window.HANDOVER_NS;
+    boolean brief = gapNs <= 2 * ReplayWindow.HANDOVER_NS;
     unexplainedNs += brief ? 0 : gapNs;
     // Where it changes nothing, a gap is folded into a step that is there anyway.
     boolean inHostsGap = !queued && brief && event.startNs <= nextMomentNs;

@@ -12,7 +12,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Which devices a module is for, and which of them each collective joins. */
-final class Groups {
+final class ReplicaGroups {
   static final Map<String, CollectiveKind> COLLECTIVES =
       Map.of(
           "all-reduce", CollectiveKind.ALL_REDUCE,
@@ -28,13 +28,13 @@ final class Groups {
   static final int DEVICE_LIMIT = 1 << 20;
 
   /** The devices that a module needs, and the instruction that shows it, if the header does not. */
-  record Need(int devices, Optional<Instruction> witness) {}
+  record Need(int devices, Optional<HloInstruction> witness) {}
 
   private final int partitions;
   private final int replicas;
   private final Map<String, List<List<Integer>>> parsed = new HashMap<>();
 
-  Groups(Map<String, String> header, Origin origin) {
+  ReplicaGroups(Map<String, String> header, Origin origin) {
     partitions = headerCount(header, "num_partitions", origin);
     replicas = headerCount(header, "replica_count", origin);
     if ((long) partitions * replicas > DEVICE_LIMIT) {
@@ -43,10 +43,10 @@ final class Groups {
   }
 
   /** The most devices that the header, a group or a change of shape implies; 1 if none does. */
-  Need need(Stream<Instruction> instructions) {
+  Need need(Stream<HloInstruction> instructions) {
     var most = new Need(partitions * replicas, Optional.empty());
-    for (Instruction each : instructions.toList()) {
-      Instruction op = each.opcode().endsWith("-start") ? each.started() : each;
+    for (HloInstruction each : instructions.toList()) {
+      HloInstruction op = each.opcode().endsWith("-start") ? each.started() : each;
       int devices = 0;
       if (COLLECTIVES.containsKey(op.opcode())) {
         devices = Math.max(highest(written(op)) + 1, sizeFromShapes(op));
@@ -61,7 +61,7 @@ final class Groups {
   }
 
   /** A collective's groups, as ranks. */
-  List<List<Integer>> of(Instruction op, int ranks) {
+  List<List<Integer>> of(HloInstruction op, int ranks) {
     List<List<Integer>> groups = written(op);
     int replicaCount = ranks / partitions;
     boolean global = op.attribute("use_global_device_ids").equals("true");
@@ -91,7 +91,7 @@ final class Groups {
   }
 
   /** The senders and receivers of a permutation or a send, as ranks. */
-  List<List<Integer>> pairs(Instruction op, int ranks) {
+  List<List<Integer>> pairs(HloInstruction op, int ranks) {
     List<List<Integer>> pairs = DeviceLists.pairs(op);
     boolean amongPartitions = !op.attribute("channel_id").isEmpty();
     return partitions == 1 || highest(pairs) >= (amongPartitions ? partitions : ranks / partitions)
@@ -100,7 +100,7 @@ final class Groups {
   }
 
   /** The size of a group that an all-gather's or reduce-scatter's shapes imply; else 0. */
-  static int sizeFromShapes(Instruction op) {
+  static int sizeFromShapes(HloInstruction op) {
     double ratio =
         switch (op.opcode()) {
           case "all-gather" ->
@@ -131,7 +131,7 @@ final class Groups {
         .toList();
   }
 
-  private List<List<Integer>> written(Instruction op) {
+  private List<List<Integer>> written(HloInstruction op) {
     return parsed.computeIfAbsent(
         op.attribute("replica_groups") + op.attribute("device_ids"),
         text -> DeviceLists.groups(op, text));

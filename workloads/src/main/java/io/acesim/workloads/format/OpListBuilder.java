@@ -16,7 +16,7 @@ import java.util.Map;
  * Builds one list of operations from a program whose names may repeat, and many of whose
  * instructions cost nothing but pass dependencies on.
  */
-public final class OpList {
+public final class OpListBuilder {
   /** Longer lists are not handed on, or a chain of free instructions would cost its square. */
   private static final int MOST_HANDED_ON = 4;
 

@@ -2,7 +2,7 @@ package io.acesim.workloads.format.paragraph;
 
 import io.acesim.core.input.Origin;
 import io.acesim.workloads.format.Annotations;
-import io.acesim.workloads.format.trace.Restoration;
+import io.acesim.workloads.format.trace.AnnotatedOps;
 import io.acesim.workloads.graph.Graph;
 import io.acesim.workloads.graph.GraphCheck;
 import io.acesim.workloads.graph.Op;
@@ -20,7 +20,7 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /** Gives back the graph that our writer was given, unless its files have changed since. */
-final class Written {
+final class RoundTrip {
   /** The one instruction of each subroutine that stands for no operation. */
   static final String ROOT = "root";
 
@@ -32,7 +32,7 @@ final class Written {
   private final InstructionMaker maker;
   private final Annotations annotations = new Annotations();
 
-  private Written(int ranks) {
+  private RoundTrip(int ranks) {
     maker = new InstructionMaker(ranks);
   }
 
@@ -51,8 +51,8 @@ final class Written {
   }
 
   static Optional<Graph> restore(List<ParaGraph> graphs, List<Origin> files, int ranks) {
-    var written = new Written(ranks);
-    var restoration = new Restoration();
+    var written = new RoundTrip(ranks);
+    var annotated = new AnnotatedOps();
     ParaGraph first = graphs.get(0);
     boolean intact =
         IntStream.range(0, graphs.size())
@@ -62,16 +62,16 @@ final class Written {
                             graphs.get(i).entry(),
                             graphs.get(i).processor(),
                             files.get(i),
-                            restoration))
-            && (first.isComposite() || restoration.isWhole(ranks));
+                            annotated))
+            && (first.isComposite() || annotated.isWhole(ranks));
     return intact
         ? Optional.of(
-            new Graph(restoration.ops(), first.name().contains(STEADY), List.of())
+            new Graph(annotated.ops(), first.name().contains(STEADY), List.of())
                 .continuous(first.name().contains(CONTINUOUS)))
         : Optional.empty();
   }
 
-  private boolean add(Subroutine subroutine, int processor, Origin file, Restoration into) {
+  private boolean add(Subroutine subroutine, int processor, Origin file, AnnotatedOps into) {
     List<Instruction> list = subroutine.instructions();
     int[][] operands = subroutine.operandPlaces();
     for (int place = 0; place < list.size(); place++) {
@@ -99,7 +99,8 @@ final class Written {
                       .toList())
               && (op.work() instanceof Work.Loop loop
                   ? loop.count() == each.subroutines().get(0).count()
-                      && each.subroutines().get(1).instructions().stream().allMatch(Written::isRoot)
+                      && each.subroutines().get(1).instructions().stream()
+                          .allMatch(RoundTrip::isRoot)
                       && add(each.subroutines().get(0), processor, file, into.body(each.id()))
                   : each.isLeaf());
       if (!same) {

@@ -16,15 +16,15 @@ import java.util.Map;
  * @param branches by the conditional's id
  * @param loops for each loop with a conditional in it, how many iterations go each way
  */
-record Course(Map<Long, Integer> branches, Map<Long, Map<Course, Long>> loops) {
-  static final Course STRAIGHT = new Course(Map.of(), Map.of());
+record ExecutionPath(Map<Long, Integer> branches, Map<Long, Map<ExecutionPath, Long>> loops) {
+  static final ExecutionPath STRAIGHT = new ExecutionPath(Map.of(), Map.of());
 
   /** The iterations of nested loops that are drawn one by one. More go in the same proportions. */
   private static final long MOST_DRAWN = 10_000;
 
   /** Draws as a {@link Scheduler} with this seed would. */
-  static Course of(Subroutine entry, long seed) {
-    return new Drawing(seed).course(List.of(entry), MOST_DRAWN);
+  static ExecutionPath of(Subroutine entry, long seed) {
+    return new Drawing(seed).path(List.of(entry), MOST_DRAWN);
   }
 
   private static final class Drawing {
@@ -37,33 +37,33 @@ record Course(Map<Long, Integer> branches, Map<Long, Map<Course, Long>> loops) {
       this.seed = seed;
     }
 
-    Course course(List<Subroutine> subroutines, long budget) {
-      var course = new Course(new HashMap<>(), new HashMap<>());
-      subroutines.forEach(each -> follow(each, course, budget));
-      return course;
+    ExecutionPath path(List<Subroutine> subroutines, long budget) {
+      var path = new ExecutionPath(new HashMap<>(), new HashMap<>());
+      subroutines.forEach(each -> follow(each, path, budget));
+      return path;
     }
 
-    private void follow(Subroutine subroutine, Course course, long budget) {
+    private void follow(Subroutine subroutine, ExecutionPath path, long budget) {
       for (Instruction each : branching(subroutine)) {
         if (each.opcode() == Opcode.CONDITIONAL) {
           int branch = Branches.draw(seed, each, runs.merge(each.id(), 1L, Long::sum) - 1);
-          course.branches().put(each.id(), branch);
-          follow(each.subroutines().get(branch), course, budget);
+          path.branches().put(each.id(), branch);
+          follow(each.subroutines().get(branch), path, budget);
         } else if (each.opcode() == Opcode.WHILE) {
-          course.loops().put(each.id(), tally(each, budget));
+          path.loops().put(each.id(), tally(each, budget));
         } else {
-          each.subroutines().forEach(inner -> follow(inner, course, budget));
+          each.subroutines().forEach(inner -> follow(inner, path, budget));
         }
       }
     }
 
-    private Map<Course, Long> tally(Instruction loop, long budget) {
+    private Map<ExecutionPath, Long> tally(Instruction loop, long budget) {
       long count = loop.subroutines().get(0).count();
       long drawn = Math.min(count, budget);
-      var tally = new LinkedHashMap<Course, Long>();
+      var tally = new LinkedHashMap<ExecutionPath, Long>();
       for (long i = 0; i < drawn; i++) {
         tally.merge(
-            course(loop.subroutines(), Math.max(1, budget / drawn)),
+            path(loop.subroutines(), Math.max(1, budget / drawn)),
             count / drawn + (i < count % drawn ? 1 : 0),
             Long::sum);
       }

@@ -3,19 +3,21 @@ package io.acesim.workloads.format.trace;
 import io.acesim.core.compute.Kernel;
 
 /** The least that a kernel does, for formats that cannot hold its shape. */
-public record Amounts(double flops, double readBytes, double writeBytes, long durationPs) {
-  public static Amounts of(Kernel kernel) {
+public record KernelWork(double flops, double readBytes, double writeBytes, long durationPs) {
+  public static KernelWork of(Kernel kernel) {
     double flops = kernel.flops();
     if (kernel instanceof Kernel.Timed timed) {
-      return new Amounts(flops, timed.hbmBytes() / 2.0, timed.hbmBytes() / 2.0, timed.durationPs());
+      return new KernelWork(
+          flops, timed.hbmBytes() / 2.0, timed.hbmBytes() / 2.0, timed.durationPs());
     } else if (kernel instanceof Kernel.Streaming streaming) {
-      return new Amounts(flops, (double) streaming.readBytes(), (double) streaming.writeBytes(), 0);
+      return new KernelWork(
+          flops, (double) streaming.readBytes(), (double) streaming.writeBytes(), 0);
     } else if (kernel instanceof Kernel.Attention attention) {
-      return new Amounts(
+      return new KernelWork(
           flops, attention.queryBytes() + attention.keyValueBytes(), attention.resultBytes(), 0);
     } else if (kernel instanceof Kernel.Gemm gemm) {
       double bytes = (double) gemm.batch() * gemm.type().bytes();
-      return new Amounts(
+      return new KernelWork(
           flops, bytes * gemm.k() * (gemm.m() + gemm.n()), bytes * gemm.m() * gemm.n(), 0);
     }
     var conv = (Kernel.Conv) kernel;
@@ -30,6 +32,6 @@ public record Amounts(double flops, double readBytes, double writeBytes, long du
           case INPUT_GRADIENT -> input;
           case WEIGHT_GRADIENT -> filter;
         };
-    return new Amounts(flops, input + output + filter - written, written, 0);
+    return new KernelWork(flops, input + output + filter - written, written, 0);
   }
 }

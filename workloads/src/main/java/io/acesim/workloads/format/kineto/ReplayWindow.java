@@ -3,7 +3,7 @@ package io.acesim.workloads.format.kineto;
 import io.acesim.core.Time;
 import io.acesim.core.input.Field;
 import io.acesim.core.key.Key;
-import io.acesim.workloads.format.Remarks;
+import io.acesim.workloads.format.ReaderNotes;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -21,7 +21,7 @@ import java.util.stream.Collectors;
  * @param calls the synchronising calls made meanwhile
  * @param hostEndNs how long the host must be followed
  */
-record Window(
+record ReplayWindow(
     List<DeviceEvent> events, List<HostCall> calls, long startNs, long hostEndNs, long endNs) {
   /** The most that a GPU takes between queued kernels, or to pass an event between streams. */
   static final long HANDOVER_NS = 20_000;
@@ -42,12 +42,12 @@ record Window(
         field -> Optional.of(field).filter(given -> !given.text().equals(fallback)));
   }
 
-  static Window of(ProfilerFile trace, Field workload, Remarks remarks) {
-    List<DeviceEvent> all = onOneDevice(trace, workload, remarks);
-    dateLaunches(all, remarks);
+  static ReplayWindow of(ProfilerFile trace, Field workload, ReaderNotes readerNotes) {
+    List<DeviceEvent> all = onOneDevice(trace, workload, readerNotes);
+    dateLaunches(all, readerNotes);
     all.sort(Comparator.comparingLong(event -> event.launchNs));
     Optional<Field> chosen = STEP.in(workload);
-    Window window =
+    ReplayWindow window =
         chosen.isPresent()
             ? step(trace, all, chosen.get())
             : between(trace, all, firstStartNs(all), all.get(all.size() - 1).launchNs);
@@ -62,7 +62,7 @@ record Window(
   }
 
   /** A step starts when the host has reached it and the device has done with the steps before. */
-  private static Window step(ProfilerFile trace, List<DeviceEvent> all, Field field) {
+  private static ReplayWindow step(ProfilerFile trace, List<DeviceEvent> all, Field field) {
     ProfilerFile.Span span = trace.steps.get(field.integer(0, Integer.MAX_VALUE));
     if (span == null) {
       throw field.error(
@@ -87,10 +87,10 @@ record Window(
     return between(trace, own, Math.min(drainedNs, firstStartNs(own)), span.endNs());
   }
 
-  private static Window between(
+  private static ReplayWindow between(
       ProfilerFile trace, List<DeviceEvent> events, long startNs, long hostEndNs) {
     long firstNs = events.get(0).launchNs;
-    return new Window(
+    return new ReplayWindow(
         events,
         trace.calls.stream()
             .filter(call -> call.endNs >= firstNs && call.endNs <= hostEndNs)
@@ -105,7 +105,7 @@ record Window(
   }
 
   private static List<DeviceEvent> onOneDevice(
-      ProfilerFile trace, Field workload, Remarks remarks) {
+      ProfilerFile trace, Field workload, ReaderNotes readerNotes) {
     Map<Long, Long> counts =
         trace.events.stream()
             .collect(
@@ -125,7 +125,7 @@ record Window(
         .filter(event -> event.device != device)
         .forEach(
             event ->
-                remarks.count(
+                readerNotes.count(
                     "Only device "
                         + device
                         + " is replayed (workload.device); operations are left out on",
@@ -136,14 +136,14 @@ record Window(
   }
 
   /** Makes each stream's launches and events follow one another, whatever the clocks say. */
-  private static void dateLaunches(List<DeviceEvent> byStart, Remarks remarks) {
+  private static void dateLaunches(List<DeviceEvent> byStart, ReaderNotes readerNotes) {
     var neighbours = new HashMap<Long, DeviceEvent>();
     for (DeviceEvent event : byStart) {
       DeviceEvent previous = neighbours.put(event.stream, event);
       if (event.launch != null) {
         event.launchNs = Math.min(event.launch.startNs, event.startNs);
       } else {
-        remarks.count(
+        readerNotes.count(
             "Operations have no recorded launch, so the gaps before them are taken to be the host's",
             "stream " + event.stream);
         event.launchNs =

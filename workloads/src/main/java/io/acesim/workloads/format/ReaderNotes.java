@@ -6,24 +6,24 @@ import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
 
-/** What a reader assumed or approximated: each remark once, with a count and a few names. */
-public final class Remarks {
+/** What a reader assumed or approximated: each note once, with a count and a few names. */
+public final class ReaderNotes {
   private static final int NAMED = 5;
 
-  private final Map<String, Map<String, Long>> countsByRemark = new LinkedHashMap<>();
+  private final Map<String, Map<String, Long>> countsByNote = new LinkedHashMap<>();
 
-  /** Counts one case of {@code remark}, a sentence without its full stop. */
-  public void count(String remark, String subject) {
-    countsByRemark
-        .computeIfAbsent(remark, unused -> new LinkedHashMap<>())
+  /** Counts one case of {@code note}, a sentence without its full stop. */
+  public void count(String note, String subject) {
+    countsByNote
+        .computeIfAbsent(note, unused -> new LinkedHashMap<>())
         .merge(subject, 1L, Long::sum);
   }
 
   public List<String> notes() {
     var notes = new ArrayList<String>();
-    countsByRemark.forEach(
-        (remark, counts) -> {
-          var names = new StringJoiner(", ", remark + ": ", ".");
+    countsByNote.forEach(
+        (note, counts) -> {
+          var names = new StringJoiner(", ", note + ": ", ".");
           counts.entrySet().stream()
               .limit(NAMED)
               .forEach(

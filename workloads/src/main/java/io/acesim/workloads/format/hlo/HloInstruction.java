@@ -14,13 +14,13 @@ import java.util.regex.Pattern;
  * @param literal what a parameter or a short constant has in its parentheses
  * @param controls the instructions it must follow without using their results
  */
-record Instruction(
+record HloInstruction(
     int place,
     String name,
-    Shape shape,
+    HloShape shape,
     String opcode,
-    List<Instruction> operands,
-    List<Instruction> controls,
+    List<HloInstruction> operands,
+    List<HloInstruction> controls,
     Map<String, String> attributes,
     String literal,
     Origin origin) {
@@ -42,7 +42,7 @@ record Instruction(
     return attribute(key);
   }
 
-  Instruction operand(int index) {
+  HloInstruction operand(int index) {
     if (index >= operands.size()) {
       throw error("needs at least " + (index + 1) + " operands, but has " + operands.size() + ".");
     }
@@ -51,7 +51,7 @@ record Instruction(
 
   double operandBytes() {
     double bytes = 0;
-    for (Instruction operand : operands) {
+    for (HloInstruction operand : operands) {
       bytes += operand.shape.bytes();
     }
     return bytes;
@@ -76,7 +76,7 @@ record Instruction(
   }
 
   /** The extent of one of {@code of}'s axes, which this instruction's attributes name. */
-  long extent(Shape of, long axis) {
+  long extent(HloShape of, long axis) {
     if (axis < 0 || axis >= of.dimensions().size()) {
       throw error("names axis " + axis + " of a shape with " + of.dimensions().size() + " axes.");
     }
@@ -84,14 +84,14 @@ record Instruction(
   }
 
   /** The operation that an asynchronous start stands for, with the result it will have. */
-  Instruction started() {
+  HloInstruction started() {
     String plain = opcode.substring(0, opcode.length() - "-start".length());
-    Shape result = shape;
+    HloShape result = shape;
     if (!plain.equals("all-reduce") && shape.parts().size() > 1) {
       result = shape.parts().get(plain.equals("copy") ? 0 : 1);
     }
     String standsFor = plain.equals("async") ? "call" : plain;
-    return new Instruction(
+    return new HloInstruction(
         place, name, result, standsFor, operands, controls, attributes, literal, origin);
   }
 }

@@ -8,16 +8,16 @@ import io.acesim.core.compute.Kernel;
  * @param vectorOps arithmetic that is not in a matrix product, transcendentals included
  * @param scatteredBytes the part of the traffic that goes to addresses found in data
  */
-record Cost(
+record HloCost(
     double matrixFlops,
     double vectorOps,
     double readBytes,
     double writeBytes,
     double scatteredBytes) {
-  static final Cost FREE = new Cost(0, 0, 0, 0, 0);
+  static final HloCost FREE = new HloCost(0, 0, 0, 0, 0);
 
-  Cost plus(Cost other) {
-    return new Cost(
+  HloCost plus(HloCost other) {
+    return new HloCost(
         matrixFlops + other.matrixFlops,
         vectorOps + other.vectorOps,
         readBytes + other.readBytes,

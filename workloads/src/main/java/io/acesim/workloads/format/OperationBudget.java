@@ -5,7 +5,7 @@ import io.acesim.core.input.Origin;
 import java.util.Locale;
 
 /** Counts what a workload's files hold against what the heap can hold. For one thread. */
-public final class Allowance {
+public final class OperationBudget {
   /** Every reader needs less than this for an operation at its peak. */
   private static final int BYTES_PER_OPERATION = 700;
 

@@ -6,7 +6,7 @@ import java.io.IOException;
 import java.io.Reader;
 
 /** A text file as a stream of characters, with a little look-ahead and the number of the line. */
-public final class Characters {
+public final class CharScanner {
   public static final int END = -1;
 
   private final Reader reader;
@@ -17,7 +17,7 @@ public final class Characters {
   private int line;
 
   /** Text that is part of a file, from the line that {@code start} gives. */
-  public Characters(Reader reader, Origin start) {
+  public CharScanner(Reader reader, Origin start) {
     this.reader = reader;
     this.file = start;
     this.line = Math.max(1, start.line());

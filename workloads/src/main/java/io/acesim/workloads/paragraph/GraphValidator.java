@@ -11,7 +11,7 @@ import java.util.OptionalInt;
 import java.util.Set;
 
 /** Refuses a graph that breaks the format's rules. */
-final class Rules {
+final class GraphValidator {
   private static final double PROBABILITY_TOLERANCE = 1e-6;
   private static final double COST_LIMIT = 1e30;
 
@@ -20,14 +20,14 @@ final class Rules {
   private final Origin file;
   private final Set<Long> ids = new HashSet<>();
 
-  private Rules(ParaGraph graph, Origin file) {
+  private GraphValidator(ParaGraph graph, Origin file) {
     this.composite = graph.isComposite();
     this.processor = graph.processor();
     this.file = file;
   }
 
   static void require(ParaGraph graph, Origin file) {
-    new Rules(graph, file).check(graph.entry());
+    new GraphValidator(graph, file).check(graph.entry());
   }
 
   private void check(Subroutine subroutine) {

@@ -3,25 +3,25 @@ package io.acesim.workloads.format.hlo;
 import java.util.List;
 
 /** What can be told of a value without running the program: enough to count a loop's trips. */
-sealed interface Known {
+sealed interface StaticValue {
 
-  enum Unknown implements Known {
+  enum Unknown implements StaticValue {
     NOTHING
   }
 
-  record Constant(long value) implements Known {}
+  record Constant(long value) implements StaticValue {}
 
   /** The state of the loop under study, as an iteration starts. */
-  record State() implements Known {}
+  record State() implements StaticValue {}
 
   /** One element of that state, plus a constant. */
-  record Element(int index, long plus) implements Known {}
+  record Element(int index, long plus) implements StaticValue {}
 
-  record Tuple(List<Known> parts) implements Known {}
+  record Tuple(List<StaticValue> parts) implements StaticValue {}
 
-  record Comparison(String direction, Known left, Known right) implements Known {}
+  record Comparison(String direction, StaticValue left, StaticValue right) implements StaticValue {}
 
-  default Known part(int index) {
+  default StaticValue part(int index) {
     if (this instanceof Tuple tuple && index < tuple.parts().size()) {
       return tuple.parts().get(index);
     }

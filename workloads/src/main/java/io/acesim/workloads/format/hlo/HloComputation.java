@@ -3,4 +3,4 @@ package io.acesim.workloads.format.hlo;
 import java.util.List;
 
 /** A named list of instructions, each after its operands. */
-record Computation(String name, List<Instruction> instructions, Instruction root) {}
+record HloComputation(String name, List<HloInstruction> instructions, HloInstruction root) {}
