@@ -1,0 +1,132 @@
+package io.acesim.simulator.run;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import io.acesim.simulator.Scenario;
+import io.acesim.simulator.placement.Placed;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SplittableRandom;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.ShrinkingMode;
+import net.jqwik.api.constraints.IntRange;
+import org.junit.jupiter.api.Test;
+
+class RepeatsTest {
+  private static final long PS_PER_NS = 1000;
+
+  /** A collective's bytes are its nanoseconds. */
+  private static FixedTimeHardware hardware() {
+    return new FixedTimeHardware(PS_PER_NS);
+  }
+
+  private static Scenario on4Ranks(String... ops) {
+    return Placed.scenario("full", List.of(4), ops);
+  }
+
+  /** A kernel and then an all-reduce, which the next round's kernel waits for. */
+  private static String layers(long count, int kernelNs, int collectiveNs) {
+    return """
+        {id: layers, op: loop, count: %s, ops: [
+          {id: k, op: compute, time: %s ns, after_previous: [c]},
+          {id: c, op: all-reduce, size: %s, after: [k]}]}"""
+        .formatted(count, kernelNs, collectiveNs);
+  }
+
+  @Property(seed = "1", tries = 20)
+  void roundsInSeriesAreSimulatedOnceAndCountedInFull(
+      @ForAll @IntRange(min = 3, max = 100_000_000) int count,
+      @ForAll @IntRange(min = 1, max = 999) int kernelNs,
+      @ForAll @IntRange(min = 1, max = 999) int collectiveNs) {
+    FixedTimeHardware hardware = hardware();
+    GraphRunner runner = hardware.runner(on4Ranks(layers(count, kernelNs, collectiveNs)));
+
+    Measurement run = runner.reusingRounds().run();
+
+    assertThat(run.endPs()).isEqualTo(PS_PER_NS * count * (kernelNs + collectiveNs));
+    assertThat(hardware.operations()).isEqualTo(2);
+    assertThat(runner.reusedOperations()).isEqualTo(2.0 * (count - 1));
+    assertThat(run.tally().collectives().get("all-reduce").bytes())
+        .isEqualTo(4.0 * count * collectiveNs);
+    assertThat(run.ledgerPs().get(Ledger.COMPUTE)).isEqualTo((double) PS_PER_NS * count * kernelNs);
+    assertThat(run.ledgerPs().get(Ledger.IDLE)).isZero();
+  }
+
+  @Test
+  void anInnerLoopIsSimulatedOnceForAllRoundsOfAnOuterOne() {
+    FixedTimeHardware hardware = hardware();
+    Scenario scenario =
+        on4Ranks(
+            """
+            {id: batches, op: loop, count: 7, ops: [
+              %s, {id: tail, op: compute, time: 11 ns, after: [layers]}]}"""
+                .formatted(layers(50, 3, 5).replace("count:", "after_previous: [tail], count:")));
+
+    assertThat(hardware.runner(scenario).reusingRounds().run().endPs())
+        .isEqualTo(PS_PER_NS * 7 * (50 * (3 + 5) + 11));
+    assertThat(hardware.operations()).isEqualTo(2 + 7);
+  }
+
+  /** The other stream is busy through the first 40 rounds of 10 ns. */
+  @Test
+  void roundsBesideOtherWorkAreSimulated() {
+    FixedTimeHardware hardware = hardware();
+    Scenario scenario =
+        on4Ranks(layers(100, 4, 6), "{id: side, op: compute, time: 395 ns, stream: 1}");
+
+    assertThat(hardware.runner(scenario).reusingRounds().run().endPs()).isEqualTo(PS_PER_NS * 1000);
+    assertThat(hardware.collectives).hasSize(40 + 1);
+  }
+
+  /** Without a dependency back, the kernels run ahead, and the collectives pace the loop. */
+  @Test
+  void roundsThatOverlapAreNotTakenForRoundsInSeries() {
+    Scenario scenario = on4Ranks(layers(100, 4, 6).replace(", after_previous: [c]", ""));
+
+    assertThat(hardware().runner(scenario).reusingRounds().run().endPs())
+        .isEqualTo(PS_PER_NS * (4 + 100 * 6));
+  }
+
+  @Property(seed = "2", tries = 150, shrinking = ShrinkingMode.OFF)
+  void reuseChangesNothing(@ForAll long seed) {
+    var random = new SplittableRandom(seed);
+    Scenario scenario = on4Ranks(randomOps(random, 2).toArray(String[]::new));
+
+    Measurement reused = hardware().runner(scenario).reusingRounds().run();
+    Measurement full = hardware().runner(scenario).run();
+
+    assertThat(reused.endPs()).isEqualTo(full.endPs());
+    assertThat(reused.tally().collectives()).isEqualTo(full.tally().collectives());
+    for (int part = 0; part < Ledger.TOTALS; part++) {
+      assertThat(reused.ledgerPs().get(part)).isCloseTo(full.ledgerPs().get(part), within(1e-3));
+    }
+  }
+
+  /** Mostly a chain, so that many loops can be reused, with some work beside it. */
+  private static List<String> randomOps(SplittableRandom random, int depth) {
+    var ops = new ArrayList<String>();
+    int count = random.nextInt(1, 4);
+    for (int index = 0; index < count; index++) {
+      int ns = random.nextInt(1, 30);
+      String work =
+          depth > 0 && random.nextInt(3) < depth
+              ? "op: loop, count: %s, ops: %s"
+                  .formatted(random.nextInt(2, 9), randomOps(random, depth - 1))
+              : switch (random.nextInt(5)) {
+                case 0 -> "op: all-reduce, size: %s, groups: {size: 2}".formatted(4 * ns);
+                case 1 -> "op: all-reduce, size: %s".formatted(4 * ns);
+                case 2 -> "op: compute, time: %s ns, stream: 1, lag: 3 ns".formatted(ns);
+                case 3 -> "op: compute, time: %s ns, ranks: [1]".formatted(ns);
+                default -> "op: compute, time: %s ns".formatted(ns);
+              };
+      String order =
+          index > 0
+              ? ", after: [o%s]".formatted(index - 1)
+              : depth < 2 ? ", after_previous: [o%s]".formatted(count - 1) : "";
+      ops.add("{id: o%s, %s%s}".formatted(index, work, random.nextInt(6) == 0 ? "" : order));
+    }
+    return ops;
+  }
+}
