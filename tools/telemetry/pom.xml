@@ -37,10 +37,6 @@
       <artifactId>prometheus-metrics-exposition-textformats</artifactId>
       <version>1.10.0</version>
     </dependency>
-    <dependency>
-      <groupId>com.fasterxml.jackson.dataformat</groupId>
-      <artifactId>jackson-dataformat-csv</artifactId>
-    </dependency>
   </dependencies>
 
   <profiles>

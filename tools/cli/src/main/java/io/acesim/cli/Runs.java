@@ -110,7 +110,7 @@ final class Runs {
     contents.put(
         RESULT,
         Content.of(Documents.json(RelativePaths.in(data, files.folder(), overwriting.inputs()))));
-    contents.putAll(Exports.files(files.folder(), recordings));
+    contents.putAll(Exports.files(files.folder(), recordings, overwriting.inputs()));
     files.write(contents);
   }
 

@@ -8,7 +8,10 @@ import java.io.StringWriter;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -72,26 +75,41 @@ class ServingTest {
   @Test
   void writingFilesLoadsNothingOfTheServer(@TempDir Path folder)
       throws IOException, InterruptedException {
-    Process process =
-        new ProcessBuilder(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-verbose:class",
-                "-cp",
-                System.getProperty("java.class.path"),
-                Main.class.getName(),
-                "run",
-                "ace-resnet50",
-                "--out",
-                folder.toString())
-            .redirectErrorStream(true)
-            .start();
-    String loaded = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
+    String loaded = inOwnJvm("-verbose:class", "run", "ace-resnet50", "--out", folder.toString());
 
-    assertThat(process.waitFor()).isZero();
     assertThat(loaded.lines())
         .anyMatch(line -> line.contains(" io.acesim.telemetry."))
         .noneMatch(line -> line.matches(".* io\\.(vertx|netty|prometheus)\\..*"));
     assertThat(folder.toFile().list()).contains("result.json", "report.html", "trace.json");
+  }
+
+  @Test
+  void exportsLargerThanTheHeapAreWritten(@TempDir Path folder)
+      throws IOException, InterruptedException {
+    String loop =
+        "workload={ops: [{id: all, op: loop, count: 10000, ops: [{id: %s, op: compute, time: 1 us}]}]}"
+            .formatted("k".repeat(4000));
+
+    inOwnJvm("-Xmx32m", "run", "ace-resnet50", "--set", loop, "--out", folder.toString());
+
+    assertThat(List.of("telemetry.json", "report.html", "trace.json", "operations.csv"))
+        .allSatisfy(
+            name -> assertThat(Files.size(folder.resolve(name))).isGreaterThan(10_000L * 4000));
+  }
+
+  /** What a command that succeeds prints. */
+  private static String inOwnJvm(String option, String... args)
+      throws IOException, InterruptedException {
+    String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+    var command =
+        new ArrayList<>(
+            List.of(
+                java, option, "-cp", System.getProperty("java.class.path"), Main.class.getName()));
+    command.addAll(List.of(args));
+    Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
+    String printed = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
+    assertThat(process.waitFor()).as(printed).isZero();
+    return printed;
   }
 
   private int execute(String... args) {

@@ -7,6 +7,8 @@ import io.acesim.core.output.Protection;
 import io.acesim.core.output.RelativePaths;
 import io.acesim.telemetry.recording.Recording;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,33 +27,36 @@ public final class Exports {
 
   /** Writes them as a set of their own. */
   public static void write(Path folder, List<Recording> runs) {
-    OutputFiles.results(folder, NAMES, Protection.DEFAULT).write(files(folder, runs));
+    OutputFiles.results(folder, NAMES, Protection.DEFAULT).write(files(folder, runs, List.of()));
   }
 
-  /** By name, for saving in {@code folder}. Each is made as it is written. */
-  public static Map<String, Content> files(Path folder, List<Recording> runs) {
-    List<Map<String, Object>> documents = runs.stream().map(run -> saved(run, folder)).toList();
-    Object telemetry = Documents.map("schema", Recording.SCHEMA, "runs", documents);
+  /**
+   * By name, for saving in {@code folder}. Each is made as it is written.
+   *
+   * @param inputs the files that the runs read, whose paths are made relative wherever they appear
+   */
+  public static Map<String, Content> files(
+      Path folder, List<Recording> runs, Collection<Path> inputs) {
+    var documents = new ArrayList<Map<String, Object>>();
+    for (Recording run : runs) {
+      Map<String, Object> document = RelativePaths.in(run.toData(), folder, inputs);
+      document.put("timeline", run.timeline(0, 0, Integer.MAX_VALUE));
+      documents.add(document);
+    }
     var files = new LinkedHashMap<String, Content>();
-    files.put(TELEMETRY, Content.text(out -> out.write(Documents.jsonLine(telemetry) + "\n")));
-    files.put("report.html", Content.text(out -> out.write(FrontEnd.report(documents))));
-    files.put("trace.json", Content.text(out -> out.write(Trace.of(runs))));
-    files.put("operations.csv", Content.text(out -> out.write(Tables.operations(runs))));
-    files.put("links.csv", Content.text(out -> out.write(Tables.links(runs))));
-    files.put("latency.hlog", Content.text(out -> out.write(HistogramLog.of(runs))));
+    files.put(
+        TELEMETRY,
+        Content.text(
+            out -> {
+              Documents.writeJsonLine(
+                  out, Documents.map("schema", Recording.SCHEMA, "runs", documents));
+              out.write('\n');
+            }));
+    files.put("report.html", Content.text(FrontEnd.report(documents)::writeTo));
+    files.put("trace.json", Content.text(out -> Trace.write(out, runs)));
+    files.put("operations.csv", Content.text(out -> Tables.writeOperations(out, runs)));
+    files.put("links.csv", Content.text(out -> Tables.writeLinks(out, runs)));
+    files.put("latency.hlog", out -> HistogramLog.write(out, runs));
     return files;
-  }
-
-  private static Map<String, Object> saved(Recording run, Path folder) {
-    Map<String, Object> document = RelativePaths.in(run.toData(), folder);
-    document.put("timeline", run.timeline(0, 0, Integer.MAX_VALUE));
-    return document;
-  }
-
-  /** A run with its whole timeline. */
-  public static Map<String, Object> document(Recording run) {
-    Map<String, Object> document = run.toData();
-    document.put("timeline", run.timeline(0, 0, Integer.MAX_VALUE));
-    return document;
   }
 }

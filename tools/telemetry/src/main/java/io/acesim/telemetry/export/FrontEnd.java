@@ -24,20 +24,20 @@ public final class FrontEnd {
 
   private FrontEnd() {}
 
-  /** A page that needs nothing else. Each run is a document as {@link Exports#document} makes. */
-  public static String report(List<Map<String, Object>> runs) {
+  /** A page that needs nothing else. Each run is as in {@code telemetry.json}. */
+  public static Page report(List<Map<String, Object>> runs) {
     return page("acesim report", Documents.map("runs", runs), List.of("report"));
   }
 
   /** The page that a server hands out. */
   public static String live() {
-    return page("acesim", Map.of(), List.of("api", "launcher", "sweep", "live"));
+    return page("acesim", Map.of(), List.of("api", "launcher", "sweep", "live")).html();
   }
 
-  private static String page(String title, Object data, List<String> scripts) {
+  private static Page page(String title, Object data, List<String> scripts) {
     Page page = new Page(title, data).style(FrontEnd.class, "dashboard.css");
     Stream.concat(VIEWS.stream(), scripts.stream())
         .forEach(name -> page.script(FrontEnd.class, name + ".js"));
-    return page.html();
+    return page;
   }
 }

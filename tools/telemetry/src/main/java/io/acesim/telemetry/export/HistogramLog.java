@@ -6,6 +6,8 @@ import io.acesim.telemetry.recording.LatencyLog;
 import io.acesim.telemetry.recording.RankHistory;
 import io.acesim.telemetry.recording.Recording;
 import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.io.PrintStream;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
@@ -23,7 +25,7 @@ final class HistogramLog {
 
   private HistogramLog() {}
 
-  static String of(List<Recording> runs) {
+  static void write(OutputStream out, List<Recording> runs) throws IOException {
     var entries = new ArrayList<Entry>();
     for (Recording run : runs) {
       // A tag may hold no comma or space.
@@ -37,6 +39,7 @@ final class HistogramLog {
     }
     entries.sort(Comparator.comparingLong(entry -> entry.interval().startPs()));
 
+    // A PrintStream would swallow a failure to write, so it prints an entry at a time to memory.
     var bytes = new ByteArrayOutputStream();
     var writer = new HistogramLogWriter(new PrintStream(bytes, true, StandardCharsets.UTF_8));
     writer.outputLogFormatVersion();
@@ -46,12 +49,14 @@ final class HistogramLog {
     writer.outputBaseTime(0);
     writer.outputLegend();
     for (Entry entry : entries) {
+      bytes.writeTo(out);
+      bytes.reset();
       LatencyLog.Interval interval = entry.interval();
       Histogram tagged = interval.latenciesPs().copy();
       tagged.setTag(entry.tag());
       writer.outputIntervalHistogram(
           interval.startPs() / 1e6, interval.endPs() / 1e6, tagged, PS_PER_NS);
     }
-    return bytes.toString(StandardCharsets.UTF_8);
+    bytes.writeTo(out);
   }
 }

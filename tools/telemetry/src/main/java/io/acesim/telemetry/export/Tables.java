@@ -8,6 +8,8 @@ import io.acesim.telemetry.recording.RankCounters;
 import io.acesim.telemetry.recording.RankHistory;
 import io.acesim.telemetry.recording.Recording;
 import io.acesim.telemetry.recording.Span;
+import java.io.IOException;
+import java.io.Writer;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,7 +19,7 @@ final class Tables {
   private Tables() {}
 
   /** A row an operation, in the order they ended. */
-  static String operations(List<Recording> runs) {
+  static void writeOperations(Writer out, List<Recording> runs) throws IOException {
     var heading =
         new ArrayList<>(
             List.of(
@@ -35,7 +37,7 @@ final class Tables {
                 "stretch",
                 "bytes"));
     Names.all(ChipResource.class).forEach(resource -> heading.add("lost_" + resource + "_s"));
-    var csv = new StringBuilder(Csv.line(heading));
+    out.write(Csv.line(heading));
     for (Recording run : runs) {
       for (Span span : run.read(history -> history.timeline().spans())) {
         var row =
@@ -57,23 +59,21 @@ final class Tables {
         for (ChipResource resource : ChipResource.values()) {
           row.add(seconds(span.lostPs(resource)));
         }
-        csv.append(Csv.line(row));
+        out.write(Csv.line(row));
       }
     }
-    return csv.toString();
   }
 
   /** A row for each owner of each link, and of every other instance that has a load. */
-  static String links(List<Recording> runs) {
-    var csv =
-        new StringBuilder(
-            Csv.line(
-                List.of("run", "rank", "component", "instance", "owner", "busy_s", "utilisation")));
+  static void writeLinks(Writer out, List<Recording> runs) throws IOException {
+    out.write(
+        Csv.line(
+            List.of("run", "rank", "component", "instance", "owner", "busy_s", "utilisation")));
     for (Recording run : runs) {
       for (RankHistory rank : run.read(History::ranks)) {
         double timePs = (double) Math.max(1, rank.counters.timePs());
         for (RankCounters.Load load : rank.counters.loads()) {
-          csv.append(
+          out.write(
               Csv.line(
                   List.of(
                       run.name(),
@@ -86,7 +86,6 @@ final class Tables {
         }
       }
     }
-    return csv.toString();
   }
 
   private static BigDecimal seconds(long ps) {

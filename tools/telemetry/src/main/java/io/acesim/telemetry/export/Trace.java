@@ -11,29 +11,36 @@ import io.acesim.telemetry.recording.Recording;
 import io.acesim.telemetry.recording.Series;
 import io.acesim.telemetry.recording.Span;
 import io.acesim.telemetry.recording.SpanLog;
+import java.io.IOException;
+import java.io.Writer;
 import java.math.BigDecimal;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.StringJoiner;
 
 /** Runs in the Trace Event format, which Perfetto opens: a process a rank, with counter tracks. */
 public final class Trace {
-  private final StringJoiner events =
-      new StringJoiner(",\n", "{\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n", "\n]}\n");
+  private final Writer out;
+  private String separator = "";
   private int processes;
   private int threads;
   private int overlapping;
 
-  private Trace() {}
-
-  public static String of(List<Recording> runs) {
-    var trace = new Trace();
-    runs.forEach(run -> run.read(history -> trace.add(run.name(), history)));
-    return trace.events.toString();
+  private Trace(Writer out) {
+    this.out = out;
   }
 
-  private Trace add(String run, History history) {
+  /** The runs must have ended. */
+  public static void write(Writer out, List<Recording> runs) throws IOException {
+    out.write("{\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n");
+    var trace = new Trace(out);
+    for (Recording run : runs) {
+      trace.add(run.name(), run.read(history -> history));
+    }
+    out.write("\n]}\n");
+  }
+
+  private void add(String run, History history) throws IOException {
     var processOfRank = new HashMap<Integer, Integer>();
     for (RankHistory rank : history.ranks()) {
       processOfRank.put(rank.rank, ++processes);
@@ -60,10 +67,9 @@ public final class Trace {
           requireNonNull(processOfRank.get(span.track.rank())),
           firstThread + span.track.index());
     }
-    return this;
   }
 
-  private void addSpan(Span span, int process, int thread) {
+  private void addSpan(Span span, int process, int thread) throws IOException {
     Map<String, Object> args =
         Documents.map(
             "iteration", span.iteration, "solo_us", micros(span.soloPs), "stretch", span.stretch());
@@ -99,7 +105,7 @@ public final class Trace {
     }
   }
 
-  private void addCounters(Series series) {
+  private void addCounters(Series series) throws IOException {
     for (int line = 0; line < series.lines().size(); line++) {
       Series.Line named = series.lines().get(line);
       double shown = 0;
@@ -120,10 +126,12 @@ public final class Trace {
     }
   }
 
-  private void emit(String phase, String name, int process, Object... more) {
+  private void emit(String phase, String name, int process, Object... more) throws IOException {
     Map<String, Object> event = Documents.map("ph", phase, "name", name, "pid", process);
     event.putAll(Documents.map(more));
-    events.add(Documents.jsonLine(event));
+    out.write(separator);
+    Documents.writeJsonLine(out, event);
+    separator = ",\n";
   }
 
   /** Perfetto rounds a start and a duration separately, which could make neighbours overlap. */

@@ -130,7 +130,7 @@ public final class Recording {
    * At most {@code limit} spans, from {@code from} on if the {@code generation} is still current.
    */
   public synchronized Map<String, Object> timeline(int generation, int from, int limit) {
-    return history.timeline().toData(generation, from, limit);
+    return history.timeline().toData(generation, from, limit, status.ended());
   }
 
   /** Where the recording holds less than all that happened. */

@@ -1,6 +1,7 @@
 package io.acesim.telemetry.recording;
 
 import io.acesim.core.input.Documents;
+import java.util.AbstractList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
@@ -79,10 +80,12 @@ public final class SpanLog {
 
   /**
    * At most {@code limit} spans from number {@code from} on; or from the first, if spans have been
-   * merged since the {@code known} generation.
+   * merged since the {@code known} generation. Rows are made as they are read, from a copy of the
+   * spans unless the log is {@code complete}.
    */
-  Map<String, Object> toData(int known, int from, int limit) {
+  Map<String, Object> toData(int known, int from, int limit, boolean complete) {
     int first = known == generation ? Math.min(from, spans.size()) : 0;
+    List<Span> page = spans.subList(first, first + Math.min(limit, spans.size() - first));
     return Documents.map(
         "generation",
         generation,
@@ -100,7 +103,21 @@ public final class SpanLog {
         "columns",
         Span.COLUMNS,
         "spans",
-        spans.subList(first, spans.size()).stream().limit(limit).map(Span::row).toList());
+        rows(complete ? page : SpanTable.copyOf(page)));
+  }
+
+  private static List<List<Object>> rows(List<Span> spans) {
+    return new AbstractList<>() {
+      @Override
+      public int size() {
+        return spans.size();
+      }
+
+      @Override
+      public List<Object> get(int index) {
+        return spans.get(index).row();
+      }
+    };
   }
 
   private Track track(Place place, boolean overlaps) {

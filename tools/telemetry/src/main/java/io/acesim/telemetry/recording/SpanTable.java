@@ -23,6 +23,12 @@ final class SpanTable extends AbstractList<Span> implements RandomAccess {
   private final List<Block> blocks = new ArrayList<>();
   private int size;
 
+  static SpanTable copyOf(List<Span> spans) {
+    var copy = new SpanTable();
+    spans.forEach(copy::append);
+    return copy;
+  }
+
   @Override
   public int size() {
     return size;

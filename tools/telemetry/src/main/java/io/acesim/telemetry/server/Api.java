@@ -8,12 +8,14 @@ import io.acesim.core.input.Node;
 import io.acesim.core.input.Origin;
 import io.acesim.core.input.TextFiles;
 import io.acesim.core.input.YamlReader;
+import io.acesim.core.output.Content;
 import io.acesim.simulator.Catalog;
 import io.acesim.simulator.scenario.Keys;
 import io.acesim.telemetry.export.FrontEnd;
 import io.acesim.telemetry.export.Trace;
 import io.acesim.telemetry.recording.Control;
 import io.vertx.core.Vertx;
+import io.vertx.core.WorkerExecutor;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.ext.web.Route;
 import io.vertx.ext.web.Router;
@@ -30,6 +32,7 @@ final class Api {
   static final int LONGEST_BODY_BYTES = 1 << 20;
 
   private static final int SPANS_IN_A_REPLY = 10_000;
+  private static final int DOWNLOADS_AT_ONCE = 4;
   private static final String JSON = "application/json";
   private static final String HTML = "text/html; charset=utf-8";
 
@@ -55,10 +58,13 @@ final class Api {
 
   Router router(Vertx vertx) {
     Router router = Router.router(vertx);
-    router.route().handler(new RequestFilter(options)).failureHandler(Api::explain);
-    router.errorHandler(HttpError.BAD_REQUEST, Api::explain);
+    router.route().handler(new RequestFilter(options)).failureHandler(this::explain);
+    router.errorHandler(HttpError.BAD_REQUEST, this::explain);
     router.post().handler(BodyHandler.create(false).setBodyLimit(LONGEST_BODY_BYTES));
 
+    // Threads of their own, so that slow viewers' downloads hold up no other request.
+    WorkerExecutor downloads =
+        vertx.createSharedWorkerExecutor("acesim-download", DOWNLOADS_AT_ONCE);
     Buffer page = Buffer.buffer(FrontEnd.live());
     String grafana = TextFiles.bundled(Api.class, "grafana.json").orElseThrow();
     router
@@ -67,7 +73,7 @@ final class Api {
     router.get("/api/events").handler(context -> stream.join(context.response()));
     text(router.get("/metrics"), Metrics.CONTENT_TYPE, context -> Metrics.of(registry, stream));
     text(router.get("/grafana.json"), JSON, context -> grafana);
-    text(router.get("/report.html"), HTML, this::report);
+    download(downloads, router.get("/report.html"), HTML, this::report);
     json(router.get("/api/snapshot"), context -> snapshot());
     json(router.get("/api/catalog"), context -> catalog());
     json(router.post("/api/open"), this::open);
@@ -75,7 +81,7 @@ final class Api {
     text(router.get("/api/runs/:id"), JSON, context -> registry.get(id(context)).detail());
     json(router.delete("/api/runs/:id"), this::remove);
     json(router.get("/api/runs/:id/timeline"), this::timeline);
-    text(router.get("/api/runs/:id/trace.json"), JSON, this::trace);
+    download(downloads, router.get("/api/runs/:id/trace.json"), JSON, this::trace);
     json(router.post("/api/sweeps"), context -> Map.of("id", sweeps.open(path(context))));
     json(router.get("/api/sweeps/:id"), context -> sweeps.detail(id(context)));
     json(
@@ -108,7 +114,8 @@ final class Api {
   }
 
   private Object open(RoutingContext context) {
-    return Map.of("ids", folder.open(path(context)).stream().map(registry::add).toList());
+    return Map.of(
+        "ids", ResultReader.open(path(context), allowlist).stream().map(registry::add).toList());
   }
 
   private Object remove(RoutingContext context) {
@@ -131,22 +138,22 @@ final class Api {
         .timeline(number(context, "generation"), number(context, "from"), SPANS_IN_A_REPLY);
   }
 
-  private String trace(RoutingContext context) {
+  private Content trace(RoutingContext context) {
     LiveRun run = registry.live(id(context));
     if (!run.ended()) {
       throw new HttpError(HttpError.CONFLICT, "The trace is ready when the run has ended.");
     }
-    return Trace.of(List.of(run.recording));
+    return Content.text(out -> Trace.write(out, List.of(run.recording)));
   }
 
   /** Of the runs that {@code run} parameters name, or else of all. */
-  private String report(RoutingContext context) {
+  private Content report(RoutingContext context) {
     List<String> wanted = context.queryParam("run");
     Stream<ShownRun> runs =
         wanted.isEmpty()
             ? registry.all().values().stream()
             : wanted.stream().map(id -> whole("run", id)).distinct().map(registry::get);
-    return FrontEnd.report(runs.map(ShownRun::document).toList());
+    return Content.text(FrontEnd.report(runs.map(ShownRun::document).toList())::writeTo);
   }
 
   /** JSON is YAML, and this reader's refusals name the key. */
@@ -185,7 +192,22 @@ final class Api {
         false);
   }
 
-  private static void explain(RoutingContext context) {
+  private static void download(
+      WorkerExecutor threads, Route route, String type, Function<RoutingContext, Content> answer) {
+    route.handler(
+        context ->
+            threads
+                .executeBlocking(
+                    () -> {
+                      Content content = answer.apply(context);
+                      Download.send(context.response().putHeader("Content-Type", type), content);
+                      return content;
+                    },
+                    false)
+                .onFailure(context::fail));
+  }
+
+  private void explain(RoutingContext context) {
     Throwable failure = context.failure();
     int status = context.statusCode() < 0 ? 500 : context.statusCode();
     String message = failure == null ? "The request was refused." : failure.toString();
@@ -203,7 +225,10 @@ final class Api {
           .response()
           .setStatusCode(status)
           .putHeader("Content-Type", JSON)
-          .end(Documents.jsonLine(Map.of("error", String.valueOf(message))));
+          .end(Documents.jsonLine(Map.of("error", allowlist.relativeIn(String.valueOf(message)))));
+    } else if (!context.response().ended()) {
+      // A download that broke off must not look whole.
+      context.request().connection().close();
     }
   }
 }

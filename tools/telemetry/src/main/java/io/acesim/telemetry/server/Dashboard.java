@@ -112,7 +112,7 @@ public final class Dashboard implements AutoCloseable {
     api.allowlist.grantFilesOf(scenario);
     var recording = new Recording(name);
     recording.describe(scenario);
-    api.registry.add(new LiveRun(recording, scenario));
+    api.registry.add(new LiveRun(recording, scenario, api.allowlist));
     return recording;
   }
 
@@ -135,7 +135,7 @@ public final class Dashboard implements AutoCloseable {
             "progress",
             shareDone > 0 ? Math.min(1, shareDone) : 0,
             "message",
-            message);
+            api.allowlist.relativeIn(message));
   }
 
   /** Puts a sweep on show. The caller runs it, with this listener. */

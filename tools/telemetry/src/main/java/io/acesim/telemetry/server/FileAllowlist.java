@@ -3,16 +3,22 @@ package io.acesim.telemetry.server;
 import io.acesim.core.InputException;
 import io.acesim.core.input.FileGuard;
 import io.acesim.core.input.Origin;
+import io.acesim.core.output.RelativePaths;
 import io.acesim.simulator.Scenario;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * The files that a request may cause to be read: those inside the served folder that are not
@@ -23,8 +29,17 @@ final class FileAllowlist {
   private final Optional<Path> folder;
   private final Set<Path> granted = ConcurrentHashMap.newKeySet();
 
+  /** What paths in requests and replies are relative to. */
+  private final Path base;
+
+  /** A file in each folder that a message may mention. */
+  private final Map<Path, Path> fileByFolder = new ConcurrentHashMap<>();
+
   FileAllowlist(Optional<Path> folder) {
     this.folder = folder.map(path -> real(path).orElseThrow());
+    base = this.folder.orElse(Path.of("").toAbsolutePath());
+    Stream.iterate(base.resolve("file"), Objects::nonNull, Path::getParent)
+        .forEach(this::mayMention);
   }
 
   Optional<Path> folder() {
@@ -38,12 +53,49 @@ final class FileAllowlist {
 
   /** Checks a scenario from the command line, and lets its files be read again. */
   void grantFilesOf(Scenario scenario) {
+    mayMention(scenario.resolve().root().node().origin().folder().resolve("file"));
     FileGuard.during(
-        file -> real(file).ifPresent(granted::add),
+        file -> {
+          real(file).ifPresent(granted::add);
+          mayMention(file);
+        },
         () -> {
           scenario.validate();
           return scenario;
         });
+  }
+
+  /** How a reply names a file. */
+  String relative(Path file) {
+    return RelativePaths.of(file, base);
+  }
+
+  /** A message, with the paths in it made relative. */
+  String relativeIn(String message) {
+    return message.contains(File.separator)
+        ? String.valueOf(relativeIn(Map.of("message", message)).get("message"))
+        : message;
+  }
+
+  /** A copy of plain data, with the paths in it made relative. */
+  Map<String, Object> relativeIn(Map<String, Object> data) {
+    return RelativePaths.in(data, base, fileByFolder.values());
+  }
+
+  /** The same for a run, whose ranks and timeline are large and name only operations. */
+  Map<String, Object> relativeInRun(Map<String, Object> run) {
+    var rest = new LinkedHashMap<>(run);
+    rest.keySet().removeAll(Set.of("ranks", "timeline"));
+    var all = new LinkedHashMap<>(run);
+    all.putAll(relativeIn(rest));
+    return all;
+  }
+
+  private void mayMention(Path file) {
+    Path parent = file.getParent();
+    if (parent != null && file.isAbsolute()) {
+      fileByFolder.putIfAbsent(parent, file);
+    }
   }
 
   <T> T inside(Supplier<T> work) {

@@ -2,8 +2,8 @@ package io.acesim.telemetry.server;
 
 import io.acesim.core.input.Documents;
 import io.acesim.simulator.Scenario;
-import io.acesim.telemetry.export.Exports;
 import io.acesim.telemetry.recording.Recording;
+import io.acesim.telemetry.recording.Status;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 final class LiveRun implements ShownRun {
   final Recording recording;
   private final Scenario scenario;
+  private final FileAllowlist allowlist;
 
   /** Null for a run that the command line owns. */
   private volatile @Nullable Thread worker;
@@ -18,7 +19,8 @@ final class LiveRun implements ShownRun {
   private String detail = "";
   private long detailVersion = -1;
 
-  LiveRun(Recording recording, Scenario scenario) {
+  LiveRun(Recording recording, Scenario scenario, FileAllowlist allowlist) {
+    this.allowlist = allowlist;
     this.recording = recording;
     this.scenario = scenario;
   }
@@ -43,7 +45,11 @@ final class LiveRun implements ShownRun {
   @Override
   public Map<String, Object> summary() {
     Map<String, Object> summary = Documents.map("name", recording.name());
-    summary.putAll(recording.status().toData());
+    Status status = recording.status();
+    summary.putAll(status.toData());
+    if (status.state() == Status.State.FAILED) {
+      summary.put("message", allowlist.relativeIn(status.message()));
+    }
     return summary;
   }
 
@@ -52,7 +58,7 @@ final class LiveRun implements ShownRun {
   public synchronized String detail() {
     long version = recording.status().version();
     if (version != detailVersion) {
-      detail = Documents.jsonLine(recording.toData());
+      detail = Documents.jsonLine(allowlist.relativeInRun(recording.toData()));
       detailVersion = version;
     }
     return detail;
@@ -65,7 +71,9 @@ final class LiveRun implements ShownRun {
 
   @Override
   public Map<String, Object> document() {
-    return Exports.document(recording);
+    Map<String, Object> document = allowlist.relativeInRun(recording.toData());
+    document.put("timeline", timeline(0, 0, Integer.MAX_VALUE));
+    return document;
   }
 
   @Override

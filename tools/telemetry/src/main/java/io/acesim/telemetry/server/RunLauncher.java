@@ -46,7 +46,7 @@ final class RunLauncher {
 
   /** Runs a scenario that the server already has. */
   int start(String name, Supplier<Scenario> scenario) {
-    return start(() -> new Named(name, scenario.get()), false);
+    return start(() -> new Named(allowlist.relativeIn(name), scenario.get()), false);
   }
 
   private int start(Supplier<Named> source, boolean paused) {
@@ -75,13 +75,13 @@ final class RunLauncher {
     }
   }
 
-  private static LiveRun checked(Named named) {
+  private LiveRun checked(Named named) {
     named.scenario().validate();
     String name = named.name();
     var recording =
         new Recording(name.length() > LONGEST_NAME ? name.substring(0, LONGEST_NAME) + "…" : name);
     recording.describe(named.scenario());
-    return new LiveRun(recording, named.scenario());
+    return new LiveRun(recording, named.scenario(), allowlist);
   }
 
   private void simulate(LiveRun run) {
@@ -120,7 +120,7 @@ final class RunLauncher {
       }
       case "example" ->
           new Named(value.text(), parsed(Catalog.exampleText(value.text()), value.text()));
-      case "file" -> new Named(value.text(), Scenario.load(value.file()));
+      case "file" -> new Named(allowlist.relativeIn(value.text()), Scenario.load(value.file()));
       default ->
           new Named(
               "scenario",
@@ -149,6 +149,8 @@ final class RunLauncher {
       changes.add(
           key.substring(key.lastIndexOf('.') + 1) + " = " + Documents.yamlLine(value.plain()));
     }
-    return new Named(request.find("name").map(Field::text).orElse(changes.toString()), scenario);
+    return new Named(
+        request.find("name").map(Field::text).orElse(allowlist.relativeIn(changes.toString())),
+        scenario);
   }
 }

@@ -3,9 +3,7 @@ package io.acesim.telemetry.server;
 import io.acesim.core.Names;
 import io.acesim.core.input.Documents;
 import io.acesim.simulator.Scenario;
-import io.acesim.telemetry.recording.FlatSettings;
 import io.acesim.telemetry.recording.Status;
-import io.vertx.core.json.JsonArray;
 import io.vertx.core.json.JsonObject;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -19,20 +17,23 @@ final class SavedRun implements ShownRun {
 
   private final Map<String, Object> detail;
   private final JsonObject timeline;
-  private final List<?> spans;
+  private final SavedSpans spans;
   private final Supplier<Scenario> scenario;
 
-  /** {@code document} is as {@link Exports#document} makes it. */
-  SavedRun(String name, JsonObject document, Supplier<Scenario> scenario) {
+  /**
+   * {@code document} is a run's entry in {@code telemetry.json}, as {@link ResultReader} reads it.
+   */
+  SavedRun(Map<String, Object> document, Supplier<Scenario> scenario) {
     this.scenario = scenario;
     timeline =
-        document.getJsonObject(
-            "timeline",
-            JsonObject.of("generation", 0, "total", 0, "tracks", List.of(), "columns", List.of()));
-    spans = timeline.getJsonArray("spans", JsonArray.of()).getList();
-    detail = new LinkedHashMap<>(document.getMap());
+        new JsonObject(document)
+            .getJsonObject(
+                "timeline",
+                JsonObject.of(
+                    "generation", 0, "total", 0, "tracks", List.of(), "columns", List.of()));
+    spans = (SavedSpans) timeline.getMap().getOrDefault("spans", SavedSpans.NONE);
+    detail = new LinkedHashMap<>(document);
     detail.remove("timeline");
-    detail.put("name", name);
   }
 
   /** What a result says by itself, in the form of a recording without ranks. */
@@ -48,7 +49,6 @@ final class SavedRun implements ShownRun {
             "step_s", result.getDouble("time_s"),
             "breakdown_s", result.getJsonObject("breakdown_s").getMap(),
             "message", result.getString("bottleneck", ""),
-            "settings", FlatSettings.of(result.getJsonObject("scenario").getMap()),
             "notes", List.of(),
             "ranks", List.of(),
             "result", figures));
@@ -68,11 +68,12 @@ final class SavedRun implements ShownRun {
 
   @Override
   public Map<String, Object> timeline(int generation, int from, int limit) {
+    List<Object> rows = spans.rows();
     int first =
-        generation == timeline.getInteger("generation", 0) ? Math.min(from, spans.size()) : 0;
+        generation == timeline.getInteger("generation", 0) ? Math.min(from, rows.size()) : 0;
     var page = new LinkedHashMap<>(timeline.getMap());
     page.put("from", first);
-    page.put("spans", spans.subList(first, first + Math.min(limit, spans.size() - first)));
+    page.put("spans", rows.subList(first, first + Math.min(limit, rows.size() - first)));
     return page;
   }
 

@@ -2,14 +2,12 @@ package io.acesim.telemetry.server;
 
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.dataformat.csv.CsvFactory;
-import com.fasterxml.jackson.dataformat.csv.CsvParser;
-import com.fasterxml.jackson.dataformat.csv.CsvSchema;
 import io.acesim.core.InputException;
 import io.acesim.core.Units;
+import io.acesim.core.input.Csv;
 import io.acesim.core.input.Documents;
 import io.acesim.core.input.Field;
+import io.acesim.core.input.FileGuard;
 import io.acesim.core.input.Origin;
 import io.acesim.core.input.TextFiles;
 import io.acesim.core.input.YamlReader;
@@ -23,6 +21,7 @@ import io.acesim.sweep.SweepRun;
 import io.acesim.sweep.space.Column;
 import io.acesim.telemetry.recording.FlatSettings;
 import java.io.IOException;
+import java.io.InputStream;
 import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -34,6 +33,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a sweep's folder: {@code sweep.json} and the {@code results.csv} beside it. */
 final class SavedSweep {
@@ -46,6 +46,10 @@ final class SavedSweep {
   private final Path file;
   private final Field record;
   private final FileAllowlist allowlist;
+  private List<String> heading = List.of();
+
+  /** Null until the heading has been read. */
+  private @Nullable SweepTable rows;
 
   private SavedSweep(Path file, FileAllowlist allowlist) {
     this.file = file;
@@ -60,35 +64,44 @@ final class SavedSweep {
 
   private SweepTable read() {
     Path table = file.resolveSibling(SweepRun.RESULTS);
-    try (CsvParser csv = new CsvFactory().createParser(TextFiles.read(table))) {
-      csv.setSchema(CsvSchema.emptySchema().withHeader());
-      Map<String, String> cells = nextLine(csv);
-      if (!cells.containsKey(Row.TIME) || !cells.containsKey("point")) {
-        throw Origin.of(table).error("has no points with a " + Row.TIME + " column.");
-      }
-      SweepTable.Outline outline =
-          outline(
-              cells.keySet().stream()
-                  .filter(name -> !ResultsTable.OWN_COLUMNS.contains(name))
-                  .toList());
-      var rows = new SweepTable(outline, this::scenario);
-      for (; !cells.isEmpty(); cells = nextLine(csv)) {
-        rows.add(row(cells, outline));
-      }
-      return rows;
-    } catch (IOException | NumberFormatException e) {
-      throw Origin.of(table).error("is not a table that a sweep wrote: " + e.getMessage());
+    if (!Files.isRegularFile(FileGuard.check(table))) {
+      throw Origin.of(table).error("is missing, so the sweep has no points to show.");
     }
+    try (InputStream in = Files.newInputStream(table)) {
+      Csv.read(TextFiles.reader(in), ',', Origin.of(table), this::add);
+    } catch (IOException e) {
+      throw Origin.of(table).error("cannot be read: " + TextFiles.reason(e) + ".");
+    }
+    if (rows == null) {
+      throw Origin.of(table).error("is empty.");
+    }
+    return rows;
   }
 
-  private static Map<String, String> nextLine(CsvParser csv) throws IOException {
-    var cells = new LinkedHashMap<String, String>();
-    if (csv.nextToken() == JsonToken.START_OBJECT) {
-      while (csv.nextToken() == JsonToken.FIELD_NAME) {
-        cells.put(csv.currentName(), csv.nextTextValue());
+  private void add(List<String> line, Origin origin) {
+    if (rows == null) {
+      if (!line.containsAll(List.of("point", Row.TIME))) {
+        throw origin.error("has no points with a " + Row.TIME + " column.");
       }
+      heading = line;
+      rows =
+          new SweepTable(
+              outline(
+                  line.stream().filter(name -> !ResultsTable.OWN_COLUMNS.contains(name)).toList()),
+              this::scenario);
+      return;
+    } else if (line.size() != heading.size()) {
+      throw origin.error("has %s cells under %s columns.".formatted(line.size(), heading.size()));
     }
-    return cells;
+    var cells = new HashMap<String, String>();
+    for (int i = 0; i < line.size(); i++) {
+      cells.put(heading.get(i), line.get(i));
+    }
+    try {
+      rows.add(row(cells, rows.outline));
+    } catch (NumberFormatException e) {
+      throw origin.error("is not a row that a sweep wrote: " + e.getMessage());
+    }
   }
 
   /** The settings are the columns before the time. */

@@ -75,7 +75,7 @@ final class SweepRegistry {
   }
 
   Map<String, Object> detail(int id) {
-    return get(id).table().toData();
+    return allowlist.relativeIn(get(id).table().toData());
   }
 
   /** A sweep keeps only figures, so the point is run again, unless it is on show already. */

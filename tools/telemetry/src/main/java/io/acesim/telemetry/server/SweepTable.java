@@ -27,7 +27,7 @@ final class SweepTable {
   record Outline(
       String name, int points, List<Column> settings, List<Column> figures, Goals goals) {}
 
-  private final Outline outline;
+  final Outline outline;
   private final Function<Row, Scenario> scenarios;
   private final TreeMap<Integer, Row> sample = new TreeMap<>();
   private final Pareto<Row> front = new Pareto<>();

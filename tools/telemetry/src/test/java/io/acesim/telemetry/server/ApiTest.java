@@ -14,6 +14,7 @@ import io.acesim.telemetry.Scenarios;
 import io.acesim.telemetry.export.Exports;
 import io.acesim.telemetry.recording.Control;
 import io.acesim.telemetry.recording.Recording;
+import io.vertx.core.json.JsonArray;
 import io.vertx.core.json.JsonObject;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -29,6 +30,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -158,6 +160,42 @@ class ApiTest {
     assertThat(client.get("/report.html").body()).contains("sms = 40");
     assertThat(client.get("/api/runs/2/trace.json").json().getJsonArray("traceEvents"))
         .isNotEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 1000, 12_001})
+  void aSavedTimelineComesBackRowForRow(int kernels) {
+    var recording = new Recording("saved");
+    OutputFiles.replace(
+        folder.resolve("result.json"),
+        recording.run(Scenarios.chain(kernels), RunObserver.NONE).toJson());
+    Exports.write(folder, List.of(recording));
+    client.post("/api/open", "path", "result.json").json();
+
+    var startsPs = new ArrayList<Long>();
+    for (int from = 0; from < kernels; from += 10_000) {
+      JsonObject page = client.get("/api/runs/1/timeline?from=" + from).json();
+      int start = page.getJsonArray("columns").getList().indexOf("start_ps");
+      page.getJsonArray("spans").forEach(row -> startsPs.add(((JsonArray) row).getLong(start)));
+    }
+
+    assertThat(startsPs)
+        .isEqualTo(LongStream.range(0, kernels).mapToObj(k -> k * 1_000_000).toList());
+    assertThat(client.get("/report.html").body().split("\"k\",\"kernel\"", -1))
+        .hasSize(kernels + 1);
+  }
+
+  @Test
+  void aRecordingThatIsCutShortIsNamed() throws IOException {
+    OutputFiles.replace(folder.resolve("result.json"), Scenarios.chain(3).run().toJson());
+    Exports.write(folder, List.of(Scenarios.recorded("cut", Scenarios.chain(3))));
+    String whole = Files.readString(folder.resolve(Exports.TELEMETRY));
+
+    for (int length : List.of(0, 1, whole.length() / 2, whole.length() - 6, whole.length() - 20)) {
+      Files.writeString(folder.resolve(Exports.TELEMETRY), whole.substring(0, length));
+      assertThat(client.post("/api/open", "path", "result.json").body())
+          .contains("\"telemetry.json: is cut short");
+    }
   }
 
   @Test

@@ -38,12 +38,28 @@ record Client(Dashboard dashboard) {
   Reply call(String request, String body, String... headers) {
     try (Socket socket = send(request, body, headers)) {
       String[] parts =
-          new String(socket.getInputStream().readAllBytes(), StandardCharsets.UTF_8)
+          new String(socket.getInputStream().readAllBytes(), StandardCharsets.ISO_8859_1)
               .split("\r\n\r\n", 2);
-      return new Reply(Integer.parseInt(parts[0].substring(9, 12)), parts[0], parts[1]);
+      String bytes = parts[0].contains("chunked") ? joined(parts[1]) : parts[1];
+      return new Reply(
+          Integer.parseInt(parts[0].substring(9, 12)),
+          parts[0],
+          new String(bytes.getBytes(StandardCharsets.ISO_8859_1), StandardCharsets.UTF_8));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  /** Fails unless the last, empty chunk has come. */
+  private static String joined(String chunks) {
+    var body = new StringBuilder();
+    for (int at = 0, size = -1; size != 0; ) {
+      int start = chunks.indexOf("\r\n", at) + 2;
+      size = Integer.parseInt(chunks, at, start - 2, 16);
+      body.append(chunks, start, start + size);
+      at = start + size + 2;
+    }
+    return body.toString();
   }
 
   /** Headers replace the usual ones of the same name. */

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.within;
 import io.acesim.core.InputException;
 import io.acesim.simulator.Scenario;
 import io.acesim.telemetry.Scenarios;
+import io.vertx.core.json.JsonObject;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -170,6 +171,71 @@ class GuardsTest {
               assertThat(reply.status()).isEqualTo(400);
               assertThat(reply.body()).contains("is hidden").doesNotContain("private");
             });
+  }
+
+  @Test
+  void noReplyHoldsAnAbsolutePath() throws IOException {
+    Path sub = Files.createDirectory(parent.resolve(".served/sub"));
+    Files.writeString(sub.resolve("typo.yaml"), "\nfidelty: flow\n");
+    Files.writeString(sub.resolve("good.yaml"), "workload: {file: ../ops.yaml}");
+    // As the first release saved it, in a folder that has gone since.
+    Files.writeString(
+        sub.resolve("result.json"),
+        Scenario.load(sub.resolve("good.yaml"))
+            .run()
+            .toJson()
+            .replace("ops.yaml", "gone/ops.yaml"));
+    int saved =
+        client
+            .post("/api/open", "path", "sub/result.json")
+            .json()
+            .getJsonArray("ids")
+            .getInteger(0);
+    JsonObject ran = client.finished("/api/runs", "file", "sub/good.yaml");
+
+    assertThat(client.post("/api/runs", "file", "sub/typo.yaml").body())
+        .startsWith("{\"error\":\"sub/typo.yaml:2: ");
+    assertThat(ran.getJsonObject("settings").getString("workload.file")).isEqualTo("ops.yaml");
+    assertThat(
+            client
+                .get("/api/runs/" + saved)
+                .json()
+                .getJsonObject("settings")
+                .getString("workload.file"))
+        .isEqualTo("gone/ops.yaml");
+    assertThat(
+            List.of(
+                client.post("/api/runs", "run", saved),
+                client.post("/api/runs", "file", "missing.yaml"),
+                client.post("/api/runs", "file", ""),
+                client.post("/api/runs", "scenario", "workload: {file: sub}"),
+                client.post("/api/open", "path", "sub"),
+                client.post("/api/sweeps", "path", "sub/good.yaml"),
+                client.get("/api/snapshot"),
+                client.get("/report.html")))
+        .allSatisfy(reply -> assertThat(reply.body()).doesNotContain(parent.toString()));
+  }
+
+  @Test
+  void aCommandLinesFilesAreNamedFromTheWorkingFolder() throws IOException {
+    Path graph =
+        Files.writeString(Files.createDirectory(parent.resolve("graphs")).resolve("g.yaml"), OPS);
+    Path file =
+        Files.writeString(
+            Files.createDirectory(parent.resolve("jobs")).resolve("s.yaml"),
+            "machine: {endpoint: {kind: sm, sms: 60}}\nworkload: {file: ../graphs/g.yaml}");
+    try (var alone = new Dashboard(ServerOptions.local(Optional.empty(), 1))) {
+      alone.run("own", Scenario.load(file));
+      var viewer = new Client(alone);
+
+      assertThat(
+              viewer.get("/api/runs/1").json().getJsonObject("settings").getString("workload.file"))
+          .isEqualTo(Path.of("").toAbsolutePath().relativize(graph).toString());
+      assertThat(
+              viewer.post("/api/runs", "run", 1, "set", Map.of("machine.compute.units", 8)).body())
+          .contains("jobs/s.yaml:1")
+          .doesNotContain("\"/");
+    }
   }
 
   @Test
