@@ -151,27 +151,24 @@ final class AccuracyPage {
 
   private static String fitted() {
     var rows = new ArrayList<List<String>>();
-    for (String machine : Bundle.MACHINES) {
-      Map<String, List<FittedKeys.Entry>> keys = FittedKeys.of(machine);
-      String name =
-          machine.equals(Bundle.BASE_MACHINE)
-              ? "shared, in `" + machine + "`"
-              : "`" + machine + "`";
-      int first = rows.size();
-      keys.forEach(
-          (source, values) ->
-              rows.add(
-                  List.of(
-                      rows.size() == first
-                          ? "%s (%s)"
-                              .formatted(name, keys.values().stream().mapToInt(List::size).sum())
-                          : "",
-                      values.stream()
-                          .map(each -> ("`" + each.key() + "` " + each.value()).strip())
-                          .collect(Collectors.joining(", ")),
-                      source)));
-    }
+    addFitted("the defaults", FittedKeys.defaults(), rows);
+    Bundle.MACHINES.forEach(
+        machine -> addFitted("`" + machine + "`", FittedKeys.of(machine), rows));
     return table("Machine (keys) | Keys | Source", rows);
+  }
+
+  private static void addFitted(
+      String owner, Map<String, List<FittedKeys.Entry>> bySource, List<List<String>> rows) {
+    String heading =
+        "%s (%s)".formatted(owner, bySource.values().stream().mapToInt(List::size).sum());
+    for (Map.Entry<String, List<FittedKeys.Entry>> group : bySource.entrySet()) {
+      String keys =
+          group.getValue().stream()
+              .map(each -> ("`" + each.key() + "` " + each.value()).strip())
+              .collect(Collectors.joining(", "));
+      rows.add(List.of(heading, keys, group.getKey()));
+      heading = "";
+    }
   }
 
   private static String target(Score score) {
