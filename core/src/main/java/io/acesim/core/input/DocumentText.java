@@ -26,10 +26,6 @@ final class DocumentText extends Reader {
     sinceValue = 0;
   }
 
-  boolean startsWithBrace() {
-    return inBraces;
-  }
-
   @Override
   public int read(char[] buffer, int offset, int length) throws IOException {
     int count = text.read(buffer, offset, length);

@@ -87,6 +87,9 @@ public final class YamlReader {
   }
 
   private Node document(Source source) {
+    if ("{[\"".indexOf(source.read(YamlReader::firstCharacter)) < 0) {
+      return source.read(text -> yaml(new DocumentText(text, origin), null));
+    }
     Optional<JsonProcessingException> notJson =
         source.read(text -> JsonReader.fault(new DocumentText(text, origin)));
     return source.read(
@@ -96,7 +99,16 @@ public final class YamlReader {
                 : yaml(new DocumentText(text, origin), notJson.get()));
   }
 
-  private Node yaml(DocumentText text, JsonProcessingException notJson) throws IOException {
+  private static int firstCharacter(Reader text) throws IOException {
+    int next = text.read();
+    while (Character.isWhitespace(next)) {
+      next = text.read();
+    }
+    return next;
+  }
+
+  private Node yaml(DocumentText text, @Nullable JsonProcessingException notJson)
+      throws IOException {
     var options = new LoaderOptions();
     options.setCodePointLimit(Integer.MAX_VALUE);
     Parser parser = new ParserImpl(new StreamReader(text), options);
@@ -119,7 +131,7 @@ public final class YamlReader {
       return root;
     } catch (MarkedYAMLException e) {
       // The parser that got further is the one that the text was meant for.
-      if (text.startsWithBrace()
+      if (notJson != null
           && notJson.getLocation() != null
           && notJson.getLocation().getCharOffset() > e.getProblemMark().getIndex() + 1) {
         throw JsonReader.error(notJson, origin);

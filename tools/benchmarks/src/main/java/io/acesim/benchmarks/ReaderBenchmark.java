@@ -25,13 +25,13 @@ import org.openjdk.jmh.annotations.TearDown;
 import org.openjdk.jmh.annotations.Warmup;
 
 /**
- * Reads and checks a long chain in each format, in a 1 GiB heap. Each reading is a new JVM's first,
+ * Reads and checks a long chain in each format, in a 3 GiB heap. Each reading is a new JVM's first,
  * as a user's is. The baseline is the same format at a tenth of the size.
  */
 @State(Scope.Benchmark)
 @Fork(
     value = 3,
-    jvmArgsAppend = {"-Xmx1g", "-XX:+UseSerialGC"})
+    jvmArgsAppend = {"-Xmx3g", "-XX:+UseSerialGC"})
 @Warmup(iterations = 0)
 @Measurement(iterations = 1)
 @BenchmarkMode(Mode.SingleShotTime)

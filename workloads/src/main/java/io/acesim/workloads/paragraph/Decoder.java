@@ -18,7 +18,6 @@ import io.acesim.core.Names;
 import io.acesim.core.Units;
 import io.acesim.core.input.Heap;
 import io.acesim.core.input.Origin;
-import io.acesim.core.input.TextFiles;
 import io.acesim.workloads.format.OperationBudget;
 import io.acesim.workloads.format.ReaderNotes;
 import io.acesim.workloads.format.WorkloadFile;
@@ -29,6 +28,7 @@ import java.io.UncheckedIOException;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -43,11 +43,11 @@ final class Decoder {
   private static final int DEPTH_LIMIT = 64;
   private static final int PROCESSOR_LIMIT = 1 << 20;
 
-  /** A file is one message, which protobuf holds whole; as text, in up to 20 times its size. */
-  private static final int TEXT_LIMIT_BYTES = (int) Heap.holds(24, 1_000_000_000);
-
+  /** A file is one message, which is held whole. As text, each instruction takes about 2 kB. */
   private static final int BINARY_LIMIT_BYTES = (int) Heap.holds(8, 2_000_000_000);
 
+  private static final long TEXT_LIMIT_INSTRUCTIONS = Heap.holds(2400, 100_000_000);
+  private static final Pattern OPCODE_FIELD = Pattern.compile("opcode\\s*:");
   private static final Pattern UNKNOWN_FIELD =
       Pattern.compile("Input contains unknown.*\n.*\t(\\w+)\\.(.+)");
   private static final Map<String, Opcode> OPCODES =
@@ -82,10 +82,7 @@ final class Decoder {
   }
 
   ParaGraph graph() {
-    Located graph =
-        startsLikeBinary(file.head())
-            ? binary(Schema.BINARY.graph(), ByteString.copyFrom(bytes(BINARY_LIMIT_BYTES, "")))
-            : text();
+    Located graph = startsLikeBinary(file.head()) ? binary(Schema.BINARY.graph(), bytes()) : text();
     List<Located> entries = children(graph, "entry_subroutine").toList();
     if (entries.isEmpty()) {
       throw file.origin().error("the graph has no entry_subroutine.");
@@ -101,15 +98,15 @@ final class Decoder {
         subroutine(entries.get(0), 1));
   }
 
-  private byte[] bytes(int limit, String remedy) {
-    byte[] bytes = file.read(in -> in.readNBytes(limit + 1));
-    if (bytes.length > limit) {
+  private ByteString bytes() {
+    byte[] bytes = file.read(in -> in.readNBytes(BINARY_LIMIT_BYTES + 1));
+    if (bytes.length > BINARY_LIMIT_BYTES) {
       throw file.origin()
           .error(
-              "is over the limit of %s for this form of a ParaGraph graph. %s%s"
-                  .formatted(Units.formatBytes(limit), remedy, Heap.ADVICE));
+              "is over the limit of %s for a ParaGraph graph. %s"
+                  .formatted(Units.formatBytes(BINARY_LIMIT_BYTES), Heap.ADVICE));
     }
-    return bytes;
+    return ByteString.copyFrom(bytes);
   }
 
   private Located binary(Descriptor type, ByteString bytes) {
@@ -126,10 +123,16 @@ final class Decoder {
 
   private Located text() {
     // Pasted from a page, a space may be a no-break one.
-    String text =
-        TextFiles.decode(
-                bytes(TEXT_LIMIT_BYTES, "The binary form takes less room. "), file.origin())
-            .replace('\u00a0', ' ');
+    String text = file.text().replace('\u00a0', ' ');
+    if (OPCODE_FIELD.matcher(text).results().count() > TEXT_LIMIT_INSTRUCTIONS) {
+      throw file.origin()
+          .error(
+              String.format(
+                  Locale.ROOT,
+                  "is over the limit of %,d instructions for a graph in text; the binary form holds more. %s",
+                  TEXT_LIMIT_INSTRUCTIONS,
+                  Heap.ADVICE));
+    }
     DynamicMessage.Builder graph = DynamicMessage.newBuilder(Schema.TEXT.graph());
     TextFormatParseInfoTree.Builder tree = TextFormatParseInfoTree.builder();
     try {
