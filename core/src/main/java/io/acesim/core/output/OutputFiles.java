@@ -9,8 +9,10 @@ import io.acesim.core.input.TextFiles;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
@@ -175,6 +177,20 @@ public final class OutputFiles implements AutoCloseable {
     }
   }
 
+  /** Removes the claimed files that are acesim's own, with nothing in their place. */
+  public void withdraw() {
+    try {
+      var manifest = new Manifest(folder);
+      for (String name : existing(names)) {
+        if (isOwn(name, manifest) && !isInput(name)) {
+          Files.deleteIfExists(folder.resolve(name));
+        }
+      }
+    } catch (IOException e) {
+      throw failure(folder, e);
+    }
+  }
+
   /** Discards what is staged and not committed. */
   @Override
   public void close() {
@@ -208,7 +224,7 @@ public final class OutputFiles implements AutoCloseable {
       var manifest = new Manifest(folder);
       for (String name : existing(names)) {
         Path file = folder.resolve(name);
-        if (!Files.isRegularFile(file, NOFOLLOW_LINKS) && !Files.isSymbolicLink(file)) {
+        if (!Files.isRegularFile(file) && !Files.isSymbolicLink(file) && Files.exists(file)) {
           throw Origin.of(file).error("is in the way, and is not a file. Write elsewhere.");
         } else if (!force && !isOwn(name, manifest)) {
           others.add(file);
@@ -217,6 +233,8 @@ public final class OutputFiles implements AutoCloseable {
     } catch (IOException e) {
       throw failure(folder, e);
     }
+    // Another process may have withdrawn them meanwhile.
+    others.removeIf(file -> !Files.exists(file, NOFOLLOW_LINKS));
     if (!others.isEmpty()) {
       throw new InputException(refusal(others));
     }
@@ -249,12 +267,16 @@ public final class OutputFiles implements AutoCloseable {
 
   private boolean isOwn(String name, Manifest manifest) throws IOException {
     Path file = folder.resolve(name);
-    if (kind == Kind.NEW || !Files.isRegularFile(file, NOFOLLOW_LINKS) || !Files.isReadable(file)) {
+    if (kind == Kind.NEW || !Files.isRegularFile(file, NOFOLLOW_LINKS)) {
       return false;
     }
-    return manifest.checksum(name).isPresent()
-        ? manifest.checksum(name).get().equals(Manifest.checksumOf(file))
-        : ResultFormats.recognises(file);
+    try {
+      return manifest.checksum(name).isPresent()
+          ? manifest.checksum(name).get().equals(Manifest.checksumOf(file))
+          : ResultFormats.recognises(file);
+    } catch (NoSuchFileException | AccessDeniedException e) {
+      return false;
+    }
   }
 
   private List<String> existing(List<String> candidates) {

@@ -13,11 +13,14 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** Names files from the folder that a document is saved in, so that it can be shared and moved. */
 public final class RelativePaths {
   /** Under these keys is the user's own text, whatever it looks like. */
   private static final Set<String> LABELS = Set.of("description", "name", "id");
+
+  private static final String PATH_START = "(?<![\\w./-])";
 
   private final Path folder;
 
@@ -42,6 +45,22 @@ public final class RelativePaths {
     files.forEach(file -> paths.collect(file.toString()));
     paths.collect(data);
     return paths.relativeByFolder.isEmpty() ? new LinkedHashMap<>(data) : paths.copy(data);
+  }
+
+  /** {@code text} with each of {@code files}, spelt as there, named from {@code folder}. */
+  public static String inSentence(String text, Collection<Path> files, Path folder) {
+    String names =
+        files.stream()
+            .filter(file -> text.contains(file.toString()) && Files.isRegularFile(file))
+            .map(Path::toString)
+            .sorted(Comparator.reverseOrder())
+            .map(Pattern::quote)
+            .collect(Collectors.joining("|"));
+    return names.isEmpty()
+        ? text
+        : Pattern.compile(PATH_START + "(?:" + names + ")(?![\\w/-]|\\.\\w)")
+            .matcher(text)
+            .replaceAll(name -> Matcher.quoteReplacement(of(Path.of(name.group()), folder)));
   }
 
   /** The way from {@code folder} to {@code file}, with slashes on any system. */
@@ -127,7 +146,7 @@ public final class RelativePaths {
       if (result.contains(entry.getKey())) {
         result =
             result.replaceAll(
-                "(?<![\\w./-])" + Pattern.quote(entry.getKey()),
+                PATH_START + Pattern.quote(entry.getKey()),
                 Matcher.quoteReplacement(entry.getValue()));
       }
     }

@@ -21,6 +21,10 @@ final class Overwriting {
 
   private final Set<Path> inputs = new LinkedHashSet<>();
 
+  boolean force() {
+    return force;
+  }
+
   /** Runs {@code work}, and counts the files that it names or opens as inputs. */
   <T> T reading(Supplier<T> work) {
     return FileGuard.during(inputs::add, work);

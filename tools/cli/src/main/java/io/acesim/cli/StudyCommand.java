@@ -25,6 +25,7 @@ final class StudyCommand implements Runnable {
   private Path out = Path.of("");
 
   @Mixin private Overrides overrides = new Overrides();
+  @Mixin private Overwriting overwriting = new Overwriting();
   @Mixin private Threads threads = new Threads();
   @Mixin private Output output = new Output();
 
@@ -33,7 +34,7 @@ final class StudyCommand implements Runnable {
     var study = new Study(folder, overrides.parsed());
     Study.Outcomes outcomes;
     try (var progress = new SweepProgress(output.err())) {
-      outcomes = study.run(out, new LocalWorkers(threads.count()), progress);
+      outcomes = study.run(out, new LocalWorkers(threads.count()), progress, overwriting.force());
     }
     outcomes.notes().forEach(output::note);
     output.print(outcomes::toData, outcomes::toText);

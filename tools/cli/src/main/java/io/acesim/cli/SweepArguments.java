@@ -26,6 +26,7 @@ final class SweepArguments {
   private Path folder = Path.of("");
 
   @Mixin private Overrides overrides = new Overrides();
+  @Mixin private Overwriting overwriting = new Overwriting();
   @Mixin private Threads threads = new Threads();
 
   Sweep load() {
@@ -33,7 +34,8 @@ final class SweepArguments {
   }
 
   SweepRun prepare(Sweep sweep, SweepListener listener) {
-    return new SweepRun(sweep, folder, new LocalWorkers(threads.count()), listener);
+    return new SweepRun(
+        sweep, folder, new LocalWorkers(threads.count()), listener, overwriting.force());
   }
 
   /** Prints the answer, and then fails if not one point could be run. */

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import org.apache.spark.SparkConf;
 import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.serializer.JavaSerializer;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -53,6 +54,11 @@ public final class SparkSweep implements Callable<Integer> {
 
   @Option(names = "--json", description = "Print JSON instead of text.")
   private boolean json;
+
+  @Option(
+      names = "--force",
+      description = "Replace files that acesim did not write. An input is never replaced.")
+  private boolean force;
 
   private SparkSweep() {}
 
@@ -92,8 +98,15 @@ public final class SparkSweep implements Callable<Integer> {
   }
 
   private Summary run(Sweep sweep) {
-    try (var spark = new JavaSparkContext(new SparkConf().setAppName("acesim: " + sweep.title()))) {
-      return new SweepRun(sweep, folder, new SparkWorkers(spark), new SweepListener() {})
+    SparkConf settings =
+        new SparkConf()
+            .setAppName("acesim: " + sweep.title())
+            // Kryo, which many clusters set, cannot write records.
+            .set("spark.serializer", JavaSerializer.class.getName())
+            // It limits the sum of a job's answers, but each goes to the journal and is dropped.
+            .set("spark.driver.maxResultSize", "0");
+    try (var spark = new JavaSparkContext(settings)) {
+      return new SweepRun(sweep, folder, new SparkWorkers(spark), new SweepListener() {}, force)
           .run(Shard.WHOLE);
     }
   }

@@ -10,6 +10,7 @@ import io.acesim.sweep.Sweep;
 import io.acesim.sweep.SweepListener;
 import io.acesim.sweep.SweepRun;
 import java.nio.file.Path;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -18,7 +19,7 @@ class SparkSweepTest {
   @TempDir Path folder;
 
   @Test
-  void givesTheRowsThatThreadsDo() {
+  void givesTheRowsThatThreadsDoWhateverTheClusterSets() {
     Path file =
         write(
             """
@@ -35,8 +36,19 @@ class SparkSweepTest {
             new SweepListener() {})
         .run(Shard.WHOLE);
 
-    assertThat(SparkSweep.execute(file.toString(), "--out", folder.resolve("spark").toString()))
-        .isZero();
+    // As a cluster's spark-defaults.conf may. One task's answers are over this limit.
+    Map<String, String> cluster =
+        Map.of(
+            "spark.serializer", "org.apache.spark.serializer.KryoSerializer",
+            "spark.kryo.registrationRequired", "true",
+            "spark.driver.maxResultSize", "1k");
+    cluster.forEach(System::setProperty);
+    try {
+      assertThat(SparkSweep.execute(file.toString(), "--out", folder.resolve("spark").toString()))
+          .isZero();
+    } finally {
+      cluster.keySet().forEach(System::clearProperty);
+    }
     assertThat(TextFiles.read(folder.resolve("spark/results.csv")))
         .hasLineCount(41)
         .isEqualTo(TextFiles.read(folder.resolve("threads/results.csv")));

@@ -7,8 +7,6 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Set;
-import java.util.TreeSet;
 import java.util.function.BiConsumer;
 
 /** Some points of a sweep, run in one way, and the journal that has their outcomes. */
@@ -17,7 +15,6 @@ final class Batch implements Closeable {
   private final Pass pass;
   private final int[] points;
   private final long[] keys;
-  private final Set<Path> inputFiles = new TreeSet<>();
   private final Journal journal;
   private final Workers workers;
   private final SweepListener listener;
@@ -25,32 +22,14 @@ final class Batch implements Closeable {
   /** The places in {@link #points} that have yet to run. */
   private final BitSet pending = new BitSet();
 
-  /** Works out each point's key and opens the journal. {@code points} is in ascending order. */
-  Batch(
-      Sweep sweep,
-      Pass pass,
-      int[] points,
-      Path journalFile,
-      Workers workers,
-      SweepListener listener) {
+  /** Opens the journal. */
+  Batch(Sweep sweep, PointKeys keyed, Path journalFile, Workers workers, SweepListener listener) {
     this.workers = workers;
     this.listener = listener;
     this.sweep = sweep;
-    this.pass = pass;
-    this.points = points;
-    keys = new long[points.length];
-    listener.began(SweepListener.Stage.READING, points.length);
-    workers
-        .local()
-        .run(
-            sweep,
-            points,
-            pass::identity,
-            (identity, point) -> {
-              keys[Arrays.binarySearch(points, point)] = identity.key();
-              inputFiles.addAll(identity.files());
-              listener.advanced();
-            });
+    pass = keyed.pass;
+    points = keyed.points;
+    keys = keyed.keys;
     journal = new Journal(journalFile, keys);
   }
 
@@ -78,10 +57,6 @@ final class Batch implements Closeable {
 
   int[] pendingPoints() {
     return pending.stream().map(place -> points[place]).toArray();
-  }
-
-  Set<Path> inputFiles() {
-    return inputFiles;
   }
 
   /** Refuses the batch if any point that is still to run is wrong. */
@@ -141,6 +116,7 @@ final class Batch implements Closeable {
       }
       double baselineSeconds =
           sweep.baselinesOf(firstPoint).stream()
+              .filter(point -> !outcomes.containsKey(point) || !outcomes.get(point).infeasible())
               .mapToDouble(
                   point -> outcomes.containsKey(point) ? outcomes.get(point).seconds() : Double.NaN)
               .min()

@@ -25,7 +25,8 @@ final class Exhibits {
   Exhibits(Sweep sweep, Findings findings) {
     this.sweep = sweep;
     rankings = List.of();
-    addFailures(findings.failures(), findings.failed());
+    addReasons("Infeasible", findings.infeasibleRows(), findings.infeasible());
+    addReasons("Failed", findings.failures(), findings.failed());
   }
 
   Exhibits(Sweep sweep, List<Plot> plots, Findings findings, List<Row> refined) {
@@ -43,10 +44,13 @@ final class Exhibits {
     } else if (plots.isEmpty() && rankings.isEmpty() && findings.points() <= LISTED_ROWS) {
       listings.add(listing("Every point", findings.rows(), findings.points(), mainFigures()));
     }
-    addFailures(
+    addReasons("Infeasible", findings.infeasibleRows(), findings.infeasible());
+    addReasons(
+        "Failed",
         Stream.concat(
                 findings.failures().stream(),
-                refined.stream().filter(row -> row.failure().isPresent()))
+                refined.stream()
+                    .filter(row -> row.failure().isPresent() && !findings.isInfeasible(row)))
             .toList(),
         findings.failed());
   }
@@ -85,22 +89,26 @@ final class Exhibits {
             "On the Pareto front", findings.front(), findings.onFront().cardinality(), columns));
   }
 
-  private void addFailures(List<Row> failures, int total) {
+  private void addReasons(String title, List<Row> failures, int total) {
     if (!failures.isEmpty()) {
       listings.add(
-          listing("Failed", failures, total, Map.of("error", row -> row.failure().orElse(""))));
+          listing(title, failures, total, Map.of("error", row -> row.failure().orElse(""))));
     }
   }
 
   /** The time, the speed-up and whatever the goals name. */
   private Map<String, Function<Row, String>> mainFigures() {
     var wanted = new HashSet<>(List.of(Row.TIME, Row.SPEEDUP));
-    sweep.goals().objectives().forEach(objective -> wanted.add(objective.column()));
-    wanted.addAll(sweep.goals().constraints().columns());
+    wanted.addAll(sweep.goals().columns());
     var columns = new LinkedHashMap<String, Function<Row, String>>();
     for (Column column : sweep.figureColumns()) {
       if (wanted.contains(column.name())) {
-        columns.put(column.name(), row -> Listing.amount(row.number(column.name()), column.unit()));
+        columns.put(
+            column.name(),
+            row ->
+                row.cell(column.name()) instanceof String text && !text.isEmpty()
+                    ? text
+                    : Listing.amount(row.number(column.name()), column.unit()));
       }
     }
     return columns;

@@ -19,11 +19,14 @@ public final class Findings {
   private final List<Row> rows = new ArrayList<>();
   private final List<Row> front = new ArrayList<>();
   private final List<Row> failures = new ArrayList<>();
+  private final List<Row> infeasibleRows = new ArrayList<>();
   private final Set<String> notes = new LinkedHashSet<>();
 
+  private final BitSet infeasible = new BitSet();
   private final BitSet onFront = new BitSet();
   private final int points;
   private int failed;
+  private boolean hasModels;
 
   /** {@code whole} is false for a shard, which cannot know the front. */
   Findings(Sweep sweep, Batch batch, boolean whole) {
@@ -43,7 +46,13 @@ public final class Findings {
           if (shown.get(row.point() / variants)) {
             rows.add(row);
           }
-          if (row.failure().isPresent() && failed++ < LIST_LIMIT) {
+          hasModels |= outcome.infeasible() || row.figures().containsKey(Row.FITS);
+          if (outcome.infeasible()) {
+            infeasible.set(row.point());
+            if (infeasibleRows.size() < LIST_LIMIT) {
+              infeasibleRows.add(row);
+            }
+          } else if (row.failure().isPresent() && failed++ < LIST_LIMIT) {
             failures.add(row);
           }
           outcome.notes().stream()
@@ -53,7 +62,7 @@ public final class Findings {
     readFront(whole ? best.front() : List.of(), batch);
     if (whole && !sweep.goals().objectives().isEmpty() && front.isEmpty()) {
       notes.add(
-          "The front is empty: no point meets the constraints and has a number for each objective.");
+          "The front is empty: no point is feasible, meets the constraints and has a number for each objective.");
     }
   }
 
@@ -63,6 +72,24 @@ public final class Findings {
 
   int failed() {
     return failed;
+  }
+
+  /** How many points have a model that does not fit, or a layout that does not divide. */
+  int infeasible() {
+    return infeasible.cardinality();
+  }
+
+  boolean isInfeasible(Row row) {
+    return infeasible.get(row.point());
+  }
+
+  /** The first few. */
+  List<Row> infeasibleRows() {
+    return infeasibleRows;
+  }
+
+  boolean hasModels() {
+    return hasModels;
   }
 
   /** Every row, or of a large sweep a random sample of its designs. */

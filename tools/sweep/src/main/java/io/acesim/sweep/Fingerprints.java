@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.acesim.core.input.Origin;
 import io.acesim.core.input.TextFiles;
 import io.acesim.simulator.PluginJars;
+import io.acesim.workloads.format.trace.RankFiles;
 import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -91,16 +92,16 @@ final class Fingerprints {
       list.forEach(item -> describe(item, text, files));
       text.append(']');
     } else if (data instanceof String name && isInput(name)) {
-      FAMILIES.computeIfAbsent(Path.of(name), Fingerprints::family).forEach(files);
+      FAMILIES.computeIfAbsent(RankFiles.first(Path.of(name)), Fingerprints::family).forEach(files);
     } else {
       text.append(data).append('\0');
     }
   }
 
-  /** A resolved scenario gives its files by absolute paths. */
+  /** A resolved scenario gives its files by absolute paths, and rank files perhaps by a prefix. */
   private static boolean isInput(String name) {
     var file = new File(name);
-    return file.isAbsolute() && file.exists();
+    return file.isAbsolute() && name.indexOf(0) < 0 && Files.exists(RankFiles.first(file.toPath()));
   }
 
   /** A folder's files; or a file and those numbered like it, which may be a trace's other ranks. */

@@ -6,6 +6,7 @@ import io.acesim.sweep.space.Conditions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** What makes a point acceptable, and what makes one better than another. */
 public record Goals(List<Objective> objectives, Conditions constraints) {
@@ -29,6 +30,12 @@ public record Goals(List<Objective> objectives, Conditions constraints) {
         file.find("constraints")
             .map(field -> Conditions.read(field, columns))
             .orElse(Conditions.NONE));
+  }
+
+  /** Those that an objective or a constraint names. */
+  List<String> columns() {
+    return Stream.concat(objectives.stream().map(Objective::column), constraints.columns().stream())
+        .toList();
   }
 
   public boolean feasible(Row row) {

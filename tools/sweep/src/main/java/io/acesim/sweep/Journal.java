@@ -32,6 +32,7 @@ final class Journal implements Closeable {
   static final String EXTENSION = ".journal";
 
   private static final int SCHEMA = 1;
+  private static final String OWN_HEADER = "acesim journal, schema " + SCHEMA;
   private static final Pattern HEADER = Pattern.compile("acesim journal, schema (\\d{1,9})");
   private static final HexFormat HEX = HexFormat.of();
   private static final int KEY_START = 9;
@@ -145,7 +146,7 @@ final class Journal implements Closeable {
               (slot, offset, line) -> place(slot, offset, line.length));
       channel.truncate(end);
       if (end == 0) {
-        write(("acesim journal, schema " + SCHEMA).getBytes(StandardCharsets.UTF_8));
+        write(OWN_HEADER.getBytes(StandardCharsets.UTF_8));
       }
     } catch (IOException e) {
       throw failure(e);
@@ -187,6 +188,10 @@ final class Journal implements Closeable {
         }
       }
       offset += line.length + 1;
+    }
+    String rest = pending.toString(StandardCharsets.UTF_8);
+    if (offset == 0 && !OWN_HEADER.startsWith(rest)) {
+      requireHeader(source, rest);
     }
     return offset;
   }

@@ -2,6 +2,7 @@ package io.acesim.sweep;
 
 import io.acesim.core.ChipResource;
 import io.acesim.core.probe.Probes;
+import io.acesim.simulator.ModelFigures;
 import io.acesim.simulator.Result;
 import io.acesim.sweep.space.Column;
 import java.util.Arrays;
@@ -42,13 +43,20 @@ enum Metric {
   ENGINE_ENERGY("energy_engine_j", "J", result -> result.cost().energy().engine()),
   HBM_ENERGY("energy_hbm_j", "J", result -> result.cost().energy().hbm()),
   NOC_ENERGY("energy_noc_j", "J", result -> result.cost().energy().noc()),
-  FABRIC_ENERGY("energy_fabric_j", "J", result -> result.cost().energy().fabric());
+  FABRIC_ENERGY("energy_fabric_j", "J", result -> result.cost().energy().fabric()),
+  FITS(Row.FITS, "", model(model -> model.fits() ? 1 : 0)),
+  MEMORY("memory_bytes", "B", model(model -> Math.rint(model.facts().memory().total()))),
+  TOKENS("tokens_per_s", "", model(ModelFigures::tokensPerSecond)),
+  UTILISATION("flops_utilisation", "", model(ModelFigures::flopsUtilisation));
 
   static final List<Column> COLUMNS =
       Arrays.stream(values()).map(metric -> new Column(metric.name, metric.unit)).toList();
 
   /** The parts that sum to the time. */
   static final List<Column> BREAKDOWN = COLUMNS.subList(COMPUTE.ordinal(), IDLE.ordinal() + 1);
+
+  /** Those that only a model has. */
+  static final List<Column> OF_MODELS = COLUMNS.subList(FITS.ordinal(), UTILISATION.ordinal() + 1);
 
   private final String name;
   private final String unit;
@@ -65,6 +73,17 @@ enum Metric {
   /** In the order of {@link #COLUMNS}. */
   static List<Double> all(Result result) {
     return Arrays.stream(values()).map(metric -> metric.reader.applyAsDouble(result)).toList();
+  }
+
+  /** What is known of a model that does not fit, in the same order. */
+  static List<Double> misfit(long neededBytes) {
+    return Arrays.stream(values())
+        .map(metric -> metric == FITS ? 0 : metric == MEMORY ? (double) neededBytes : Double.NaN)
+        .toList();
+  }
+
+  private static ToDoubleFunction<Result> model(ToDoubleFunction<ModelFigures> figure) {
+    return result -> result.model().map(figure::applyAsDouble).orElse(Double.NaN);
   }
 
   private static ToDoubleFunction<Result> contention(ChipResource resource) {

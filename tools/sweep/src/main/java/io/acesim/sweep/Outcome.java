@@ -1,5 +1,6 @@
 package io.acesim.sweep;
 
+import io.acesim.core.InfeasibleException;
 import io.acesim.core.InputException;
 import io.acesim.core.SimulationException;
 import io.acesim.simulator.Result;
@@ -9,6 +10,7 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -16,7 +18,7 @@ import java.util.stream.Stream;
  * What came of running one point.
  *
  * @param rung which of a seek's values it ran with
- * @param figures in the order of {@link Metric}; none unless it succeeded
+ * @param figures in the order of {@link Metric}; none if it failed
  * @param remark what limits its collectives, or why it failed
  */
 record Outcome(Status status, int rung, List<Double> figures, String remark, List<String> notes)
@@ -25,6 +27,8 @@ record Outcome(Status status, int rung, List<Double> figures, String remark, Lis
 
   enum Status {
     DONE,
+    /** Its model does not fit, or its layout does not divide. */
+    INFEASIBLE,
     FAILED,
     /** Failed for a reason that is the host's and not the point's. */
     RETRY
@@ -40,6 +44,11 @@ record Outcome(Status status, int rung, List<Double> figures, String remark, Lis
           Metric.all(result),
           result.collectiveLimit().orElse(""),
           result.notes());
+    } catch (InfeasibleException e) {
+      List<Double> figures =
+          e.neededBytes().isPresent() ? Metric.misfit(e.neededBytes().getAsLong()) : List.of();
+      return new Outcome(
+          Status.INFEASIBLE, rung, figures, String.valueOf(e.getMessage()), List.of());
     } catch (RuntimeException e) {
       if (Thread.currentThread().isInterrupted()) {
         throw e;
@@ -78,6 +87,16 @@ record Outcome(Status status, int rung, List<Double> figures, String remark, Lis
 
   boolean succeeded() {
     return status == Status.DONE;
+  }
+
+  boolean infeasible() {
+    return status == Status.INFEASIBLE;
+  }
+
+  /** The same with its remark and notes reworded. */
+  Outcome withTexts(UnaryOperator<String> change) {
+    return new Outcome(
+        status, rung, figures, change.apply(remark), notes.stream().map(change).toList());
   }
 
   double seconds() {

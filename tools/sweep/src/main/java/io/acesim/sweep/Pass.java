@@ -1,11 +1,15 @@
 package io.acesim.sweep;
 
+import io.acesim.core.InfeasibleException;
 import io.acesim.core.InputException;
 import io.acesim.core.input.FileGuard;
+import io.acesim.core.output.RelativePaths;
 import io.acesim.simulator.Scenario;
 import java.io.Serializable;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -38,8 +42,14 @@ record Pass(boolean refining, Map<Integer, Integer> rungs) implements Serializab
   List<Object> inputs(Sweep sweep, int point) {
     var inputs = new ArrayList<Object>();
     var files = new TreeSet<String>();
-    Consumer<Path> read = file -> files.add(file.toAbsolutePath().normalize().toString());
-    blame(sweep, point, () -> inputs.add(FileGuard.during(read, scenario(sweep, point)::resolved)));
+    Consumer<Path> read =
+        file -> {
+          // A bundled model's name is tried as a file too, and must not tie the key to a folder.
+          if (Files.exists(file)) {
+            files.add(RelativePaths.absolute(file).toString());
+          }
+        };
+    blame(sweep, point, () -> inputs.add(FileGuard.during(read, () -> resolved(sweep, point))));
     inputs.addAll(files);
     search(sweep, point).ifPresent(seek -> inputs.add(seek.definition()));
     yardsticks(sweep, point).forEach(baseline -> inputs.addAll(inputs(sweep, baseline)));
@@ -47,12 +57,29 @@ record Pass(boolean refining, Map<Integer, Integer> rungs) implements Serializab
     return inputs;
   }
 
+  Map<String, Object> resolved(Sweep sweep, int point) {
+    return scenario(sweep, point).resolved();
+  }
+
+  /** Refuses a point that is wrong. One that is only infeasible becomes a row. */
   void check(Sweep sweep, int point) {
-    blame(sweep, point, () -> scenario(sweep, point).validate());
+    blame(
+        sweep,
+        point,
+        () -> {
+          try {
+            scenario(sweep, point).validate();
+          } catch (InfeasibleException e) {
+            // Running it records why.
+          }
+        });
   }
 
   Keyed run(Sweep sweep, int point) {
-    Outcome outcome = outcome(sweep, point);
+    var files = new LinkedHashSet<Path>();
+    Outcome outcome =
+        FileGuard.during(files::add, () -> outcome(sweep, point))
+            .withTexts(text -> sweep.withRelativePaths(text, files));
     return new Keyed(identity(sweep, point).key(), outcome);
   }
 
@@ -64,10 +91,14 @@ record Pass(boolean refining, Map<Integer, Integer> rungs) implements Serializab
     double baselineSeconds = Double.POSITIVE_INFINITY;
     for (int baseline : yardsticks(sweep, point)) {
       Outcome yardstick = outcome(sweep, baseline);
-      if (!yardstick.succeeded()) {
+      if (yardstick.succeeded()) {
+        baselineSeconds = Math.min(baselineSeconds, yardstick.seconds());
+      } else if (!yardstick.infeasible()) {
         return yardstick;
       }
-      baselineSeconds = Math.min(baselineSeconds, yardstick.seconds());
+    }
+    if (seek.get().isRelative() && Double.isInfinite(baselineSeconds)) {
+      return Outcome.failed("Its baseline is infeasible, so there is no speed-up to reach.");
     }
     Scenario scenario = sweep.scenario(point);
     return seek.get()

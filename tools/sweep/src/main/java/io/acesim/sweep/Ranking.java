@@ -1,15 +1,17 @@
 package io.acesim.sweep;
 
 import io.acesim.core.input.Documents;
+import io.acesim.core.input.FileGuard;
 import io.acesim.report.Figure;
 import io.acesim.report.Listing;
-import io.acesim.simulator.Scenario;
 import io.acesim.sweep.space.Column;
 import io.acesim.sweep.space.OneAtATime;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 
@@ -46,7 +48,7 @@ record Ranking(String variant, Column figure, double centre, List<Influence> inf
     return (relative ? rivals : centres)
         .stream()
             .filter(centre -> centre.figures().containsKey(figure.name()))
-            .map(centre -> around(centre, figure, sweep.scenario(centre.point()).explain(), rows))
+            .map(centre -> around(centre, figure, sources(sweep, centre.point()), rows))
             .toList();
   }
 
@@ -123,7 +125,7 @@ record Ranking(String variant, Column figure, double centre, List<Influence> inf
   }
 
   private static Ranking around(
-      Row centre, Column figure, List<Scenario.Setting> explained, List<Row> rows) {
+      Row centre, Column figure, Map<String, String> sources, List<Row> rows) {
     var unchanged = new Extreme("its own", centre.number(figure.name()));
     var byKey = new LinkedHashMap<String, List<Extreme>>();
     for (Row row : rows) {
@@ -145,15 +147,24 @@ record Ranking(String variant, Column figure, double centre, List<Influence> inf
                     key,
                     Collections.min(tried, order),
                     Collections.max(tried, order),
-                    source(key, explained))));
+                    source(key, sources))));
     influences.sort(Comparator.comparingDouble(Influence::swing).reversed());
     return new Ranking(centre.text(Row.VARIANT), figure, unchanged.figure(), influences);
   }
 
-  private static String source(String key, List<Scenario.Setting> explained) {
-    return explained.stream()
-        .filter(setting -> (key + ".").startsWith(setting.key() + "."))
-        .map(Scenario.Setting::source)
+  /** Where each key's value comes from. */
+  private static Map<String, String> sources(Sweep sweep, int point) {
+    var files = new LinkedHashSet<Path>();
+    var sources = new LinkedHashMap<String, String>();
+    FileGuard.during(files::add, sweep.scenario(point)::explain)
+        .forEach(each -> sources.put(each.key(), sweep.withRelativePaths(each.source(), files)));
+    return sources;
+  }
+
+  private static String source(String key, Map<String, String> sources) {
+    return sources.entrySet().stream()
+        .filter(source -> (key + ".").startsWith(source.getKey() + "."))
+        .map(Map.Entry::getValue)
         .findFirst()
         .orElse("");
   }

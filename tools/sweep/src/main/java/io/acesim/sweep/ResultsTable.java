@@ -4,12 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import io.acesim.core.input.Csv;
 import io.acesim.core.output.Content;
-import io.acesim.core.output.OutputFiles;
 import io.acesim.sweep.space.Column;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.io.Writer;
-import java.nio.file.Path;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -33,29 +31,26 @@ public final class ResultsTable {
   }
 
   /** {@code extra} has more columns, which follow the settings. */
-  static void write(Path file, Sweep sweep, Batch batch, Map<String, Function<Row, Object>> extra) {
+  static Content of(
+      Sweep sweep, List<Column> figures, Batch batch, Map<String, Function<Row, Object>> extra) {
     var columns = new LinkedHashMap<String, Function<Row, Object>>();
     columns.put("point", Row::point);
     sweep
         .settingColumns()
         .forEach(column -> columns.put(column.name(), row -> setting(row, column.name())));
     columns.putAll(extra);
-    sweep
-        .figureColumns()
-        .forEach(column -> columns.put(column.name(), row -> row.cell(column.name())));
+    figures.forEach(column -> columns.put(column.name(), row -> row.cell(column.name())));
     columns.put("collective_limit", Row::limit);
     columns.put("error", row -> row.failure().orElse(""));
-    OutputFiles.replace(
-        file,
-        Content.text(
-            out -> {
-              out.write(Csv.line(List.copyOf(columns.keySet())));
-              try {
-                batch.forEach((row, outcome) -> writeLine(out, columns.values(), row));
-              } catch (UncheckedIOException e) {
-                throw requireNonNull(e.getCause());
-              }
-            }));
+    return Content.text(
+        out -> {
+          out.write(Csv.line(List.copyOf(columns.keySet())));
+          try {
+            batch.forEach((row, outcome) -> writeLine(out, columns.values(), row));
+          } catch (UncheckedIOException e) {
+            throw requireNonNull(e.getCause());
+          }
+        });
   }
 
   /** A variant's name is text, whatever it looks like. */

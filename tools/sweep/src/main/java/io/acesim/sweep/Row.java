@@ -9,7 +9,9 @@ import java.util.Optional;
  *
  * @param point its number in the sweep, from 0
  * @param settings by column, as a person would type them; the variant and a sought value too
- * @param figures by column, in the column's unit; none if it failed
+ * @param figures by column, in the column's unit; none if it failed, and only its memory if it does
+ *     not fit
+ * @param failure why it has no time: it is infeasible, or it failed
  * @param limit what bounds its collectives when they run alone, in words; may be empty
  */
 public record Row(
@@ -22,10 +24,16 @@ public record Row(
   static final String SPEEDUP = "speedup";
   public static final String VARIANT = "variant";
 
+  /** A figure of 1 or 0, which reads "true" or "false" as a cell. */
+  public static final String FITS = "fits";
+
   /** A {@link Double} in SI units, or text, which is empty if the row has nothing there. */
   public Object cell(String column) {
     Double figure = figures.get(column);
-    return figure != null ? figure : Column.cell(text(column));
+    if (figure == null) {
+      return Column.cell(text(column));
+    }
+    return column.equals(FITS) ? String.valueOf(figure != 0) : figure;
   }
 
   /** A setting as typed; empty if the row has none there. */
@@ -35,6 +43,10 @@ public record Row(
 
   /** Not a number if the cell is none. */
   public double number(String column) {
+    Double figure = figures.get(column);
+    if (figure != null) {
+      return figure;
+    }
     return cell(column) instanceof Double value ? value : Double.NaN;
   }
 }

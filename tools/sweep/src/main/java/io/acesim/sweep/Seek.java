@@ -7,6 +7,7 @@ import io.acesim.sweep.space.Conditions;
 import io.acesim.sweep.space.Values;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.IntFunction;
 import java.util.function.Predicate;
 
@@ -42,22 +43,25 @@ record Seek(String key, Values values, Conditions target, Object definition) {
     return scenario.with(key, values.get(rung));
   }
 
-  /** Bisects, taking it that every value after one that reaches the target reaches it too. */
+  /**
+   * Bisects, taking it that every feasible value after one that reaches the target reaches it too.
+   */
   Outcome search(IntFunction<Outcome> attempt, double baselineSeconds) {
     Predicate<Outcome> reaches =
-        outcome -> {
-          Map<String, Double> figures = outcome.byColumn(baselineSeconds);
-          return outcome.succeeded() && target.hold(name -> figures.getOrDefault(name, Double.NaN));
-        };
-    Outcome best = attempt.apply(last());
+        outcome ->
+            outcome.succeeded()
+                && target.hold(
+                    new Row(0, Map.of(), outcome.byColumn(baselineSeconds), "", Optional.empty())
+                        ::cell);
+    Outcome best = lastFeasible(attempt, -1, last());
     if (!reaches.test(best)) {
       return best.succeeded()
-          ? Outcome.failed("Even " + key + " = " + text(last()) + " misses the target.")
+          ? Outcome.failed("Even " + key + " = " + text(best.rung()) + " misses the target.")
           : best;
     }
     for (int missed = -1; best.rung() - missed > 1; ) {
       int rung = (missed + best.rung()) / 2;
-      Outcome outcome = attempt.apply(rung);
+      Outcome outcome = lastFeasible(attempt, missed, rung);
       if (outcome.status() == Outcome.Status.RETRY) {
         return outcome;
       } else if (reaches.test(outcome)) {
@@ -67,5 +71,20 @@ record Seek(String key, Values values, Conditions target, Object definition) {
       }
     }
     return best;
+  }
+
+  /**
+   * The outcome at the last feasible rung above {@code missed} and up to {@code rung}, or else at
+   * {@code rung}. That 3 ranks do not divide a model says nothing of 2.
+   */
+  private static Outcome lastFeasible(IntFunction<Outcome> attempt, int missed, int rung) {
+    Outcome first = attempt.apply(rung);
+    for (int lower = rung - 1; first.infeasible() && lower > missed; lower--) {
+      Outcome outcome = attempt.apply(lower);
+      if (!outcome.infeasible()) {
+        return outcome;
+      }
+    }
+    return first;
   }
 }

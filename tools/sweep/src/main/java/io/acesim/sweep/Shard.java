@@ -1,11 +1,12 @@
 package io.acesim.sweep;
 
 import io.acesim.core.InputException;
+import java.math.BigInteger;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
-/** Every {@code count}th design of a sweep, with all its variants. */
+/** One of {@code count} equal parts of a sweep's designs, each with all its variants. */
 public record Shard(int index, int count) {
   public static final Shard WHOLE = new Shard(0, 1);
 
@@ -21,15 +22,22 @@ public record Shard(int index, int count) {
     return new Shard(Integer.parseInt(match.group(1)) % count, count);
   }
 
+  /**
+   * Designs are dealt in turn. Whenever the deal and the last axis start again together, the deal
+   * skips a shard; otherwise one shard could get every design with that axis's slowest value.
+   */
   int[] points(Sweep sweep) {
+    long period = sweep.period();
+    long together =
+        period * count / BigInteger.valueOf(period).gcd(BigInteger.valueOf(count)).longValue();
+    int variants = sweep.variants().count();
     return IntStream.range(0, sweep.size())
-        .filter(point -> holding(sweep, point) == index)
+        .filter(point -> (point / variants + point / variants / together) % count == index)
         .toArray();
   }
 
-  /** The index of the shard, among as many as this is one of, that has a point. */
-  private int holding(Sweep sweep, int point) {
-    return point / sweep.variants().count() % count;
+  boolean isWhole() {
+    return count == 1;
   }
 
   String journalName() {

@@ -2,7 +2,9 @@ package io.acesim.sweep;
 
 import io.acesim.core.input.Documents;
 import io.acesim.core.input.Origin;
+import io.acesim.core.output.Content;
 import io.acesim.core.output.OutputFiles;
+import io.acesim.core.output.Protection;
 import io.acesim.report.Report;
 import io.acesim.simulator.scenario.Resolved;
 import java.nio.file.Path;
@@ -69,19 +71,30 @@ public final class Study {
     }
   }
 
-  /** Runs each sweep into a folder of its name under {@code out}. */
-  public Outcomes run(Path out, Workers workers, SweepListener listener) {
-    var runs = new LinkedHashMap<String, SweepRun>();
+  /**
+   * Runs each sweep into a folder of its name under {@code out}. With {@code force}, the results
+   * may replace files that acesim did not write.
+   */
+  public Outcomes run(Path out, Workers workers, SweepListener listener, boolean force) {
+    var claims = new LinkedHashMap<String, SweepRun.Claim>();
     sweeps.forEach(
-        (name, sweep) -> runs.put(name, new SweepRun(sweep, out.resolve(name), workers, listener)));
+        (name, sweep) ->
+            claims.put(
+                name,
+                new SweepRun(sweep, out.resolve(name), workers, listener, force)
+                    .claim(Shard.WHOLE)));
+    List<Path> inputs = claims.values().stream().flatMap(claim -> claim.inputs().stream()).toList();
+    claims.values().forEach(claim -> inputs.forEach(claim::protect));
+    OutputFiles page =
+        OutputFiles.results(out, List.of(SweepRun.REPORT), new Protection(force, () -> inputs));
     var summaries = new LinkedHashMap<String, Summary>();
-    runs.forEach((name, run) -> summaries.put(name, run.run(Shard.WHOLE)));
+    claims.forEach((name, claim) -> summaries.put(name, claim.run()));
     var outcomes = new Outcomes(summaries, out.resolve(SweepRun.REPORT));
     var sections = new ArrayList<Report.Section>();
     summaries.values().forEach(summary -> sections.add(summary.section(summary.sweep().title())));
     sections.add(new Report.Section("Notes", outcomes.notes(), List.of(), List.of()));
     String title = String.valueOf(folder.toAbsolutePath().normalize().getFileName());
-    OutputFiles.replace(outcomes.page(), Report.page(title, sections, Map.of()).html());
+    page.write(Map.of(SweepRun.REPORT, Content.of(Report.page(title, sections, Map.of()).html())));
     return outcomes;
   }
 }

@@ -11,6 +11,7 @@ import java.util.stream.Collectors;
 /** A sweep, or a shard of one, that has been run. */
 public final class Summary {
   private final Sweep sweep;
+  private final boolean whole;
   private final int reused;
   private final Findings findings;
   private final List<Row> refined;
@@ -20,12 +21,14 @@ public final class Summary {
   /** {@code closing} says where the results are. */
   Summary(
       Sweep sweep,
+      boolean whole,
       int reused,
       Findings findings,
       List<Row> refined,
       Exhibits exhibits,
       String closing) {
     this.sweep = sweep;
+    this.whole = whole;
     this.reused = reused;
     this.findings = findings;
     this.refined = refined;
@@ -51,9 +54,11 @@ public final class Summary {
     return refined;
   }
 
-  /** Fails if every point did. */
+  /** Fails if points failed and none has a result. A shard leaves that verdict to the merge. */
   public void requireAnyResult() {
-    if (findings.points() > 0 && findings.failed() == findings.points()) {
+    if (whole
+        && findings.failed() > 0
+        && findings.failed() + findings.infeasible() == findings.points()) {
       throw new SimulationException(
           "No point has a result. The first: "
               + findings.failures().get(0).failure().orElseThrow());
@@ -67,6 +72,7 @@ public final class Summary {
         "points", findings.points(),
         "reused", reused,
         "failed", findings.failed(),
+        "infeasible", findings.infeasible(),
         "front", findings.onFront().stream().boxed().toList(),
         "sensitivity", exhibits.rankings().stream().map(Ranking::toData).toList(),
         "notes", findings.notes());
@@ -75,8 +81,8 @@ public final class Summary {
   /** Its tables, its counts and where the results are, for a terminal. */
   public String toText() {
     return tables()
-        + "%s points, %s reused, %s failed. %s\n"
-            .formatted(findings.points(), reused, findings.failed(), closing);
+        + "%s points, %s reused, %s. %s\n"
+            .formatted(findings.points(), reused, withoutResult(), closing);
   }
 
   Exhibits exhibits() {
@@ -91,9 +97,14 @@ public final class Summary {
 
   Report.Section section(String heading) {
     String text =
-        "%s %s points, %s failed."
-            .formatted(sweep.explanation(), findings.points(), findings.failed());
+        "%s %s points, %s.".formatted(sweep.explanation(), findings.points(), withoutResult());
     return new Report.Section(
         heading, List.of(text.strip()), exhibits.figures(), exhibits.listings());
+  }
+
+  private String withoutResult() {
+    return (findings.infeasible() > 0 ? findings.infeasible() + " infeasible, " : "")
+        + findings.failed()
+        + " failed";
   }
 }

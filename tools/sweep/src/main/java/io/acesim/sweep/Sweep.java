@@ -4,9 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import io.acesim.core.InputException;
 import io.acesim.core.input.Field;
+import io.acesim.core.input.FileGuard;
 import io.acesim.core.input.Node;
 import io.acesim.core.input.Origin;
 import io.acesim.core.input.YamlReader;
+import io.acesim.core.output.RelativePaths;
 import io.acesim.simulator.Scenario;
 import io.acesim.simulator.scenario.Resolved;
 import io.acesim.sweep.space.Column;
@@ -15,13 +17,17 @@ import io.acesim.sweep.space.Design;
 import io.acesim.sweep.space.OneAtATime;
 import io.acesim.sweep.space.Space;
 import java.io.Serializable;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -84,6 +90,7 @@ public final class Sweep {
           "plots");
 
   private final Source source;
+  private final Set<Path> files;
   private final Field file;
   private final Scenario base;
   private final long seed;
@@ -96,8 +103,9 @@ public final class Sweep {
   private final boolean refines;
   private final List<String> notes = new ArrayList<>();
 
-  private Sweep(Source source) {
+  private Sweep(Source source, Set<Path> files) {
     this.source = source;
+    this.files = files;
     file = new Field("", YamlReader.read(source.path()));
     Resolved.requireSchema(file);
     file.allowOnly(KEYS);
@@ -124,7 +132,7 @@ public final class Sweep {
       throw file.get("refine")
           .error("re-runs the Pareto front, so the sweep needs \"objectives\".");
     }
-    notes.addAll(space.notes());
+    space.notes().forEach(note -> notes.add(withRelativePaths(note, List.of())));
     noteOverruledKeys();
   }
 
@@ -133,7 +141,8 @@ public final class Sweep {
   }
 
   public static Sweep load(Source source) {
-    return new Sweep(source);
+    var files = new LinkedHashSet<Path>();
+    return FileGuard.during(files::add, () -> new Sweep(source, files));
   }
 
   public Source source() {
@@ -224,6 +233,30 @@ public final class Sweep {
     return file;
   }
 
+  /** What the paths in the sweep file are relative to. */
+  Path folder() {
+    return Origin.of(source.path()).folder();
+  }
+
+  /** Those that loading it read, the sweep file first. */
+  List<Path> files() {
+    return files.stream().filter(Files::isRegularFile).toList();
+  }
+
+  /**
+   * {@code text} with the sweep's files and {@code others} named from {@link #folder}, so that it
+   * reads the same wherever a point ran.
+   */
+  String withRelativePaths(String text, Collection<Path> others) {
+    return RelativePaths.inSentence(
+        text, Stream.concat(files.stream(), others.stream()).toList(), folder());
+  }
+
+  /** After how many designs the fastest axis starts again. */
+  int period() {
+    return space.period();
+  }
+
   long seed() {
     return seed;
   }
@@ -264,7 +297,7 @@ public final class Sweep {
     }
     return outcome.succeeded()
         ? new Row(point, all, outcome.byColumn(baselineSeconds), outcome.remark(), Optional.empty())
-        : new Row(point, all, Map.of(), "", Optional.of(outcome.remark()));
+        : new Row(point, all, outcome.byColumn(baselineSeconds), "", Optional.of(outcome.remark()));
   }
 
   private Stream<String> description() {

@@ -26,7 +26,7 @@ final class SweepPage {
     about.add(
         "%s, acesim %s, model %s, seed %s. sweep.json has the hashes of the inputs."
             .formatted(
-                sweep.source().file(),
+                sweep.source().path().getFileName(),
                 Catalog.version(),
                 Fingerprints.MODEL.substring(0, 12),
                 sweep.seed()));

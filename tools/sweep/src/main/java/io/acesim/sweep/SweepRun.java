@@ -3,15 +3,10 @@ package io.acesim.sweep;
 import io.acesim.core.InputException;
 import io.acesim.core.SimulationException;
 import io.acesim.core.input.Documents;
-import io.acesim.core.input.Field;
-import io.acesim.core.input.Node;
-import io.acesim.core.input.Origin;
-import io.acesim.core.input.TextFiles;
+import io.acesim.core.output.Content;
 import io.acesim.core.output.OutputFiles;
 import io.acesim.core.output.Protection;
-import io.acesim.simulator.Catalog;
-import io.acesim.simulator.scenario.Resolved;
-import java.io.IOException;
+import io.acesim.sweep.space.Column;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -35,8 +30,16 @@ public final class SweepRun {
   private final Path folder;
   private final Workers workers;
   private final SweepListener listener;
+  private final boolean force;
 
   public SweepRun(Sweep sweep, Path folder, Workers workers, SweepListener listener) {
+    this(sweep, folder, workers, listener, /* force= */ false);
+  }
+
+  /** With {@code force}, the results may replace files that acesim did not write. */
+  public SweepRun(
+      Sweep sweep, Path folder, Workers workers, SweepListener listener, boolean force) {
+    this.force = force;
     this.sweep = sweep;
     plots = Plot.all(sweep);
     this.folder = folder;
@@ -46,7 +49,7 @@ public final class SweepRun {
 
   /** Checks every point of the shard that has not finished, and then runs them. */
   public Summary run(Shard shard) {
-    return run(shard, List.of(), /* merging= */ false);
+    return claim(shard).run();
   }
 
   /**
@@ -54,65 +57,127 @@ public final class SweepRun {
    * missing.
    */
   public Summary merge(List<Path> folders) {
-    return run(
-        Shard.WHOLE,
-        folders.stream().flatMap(each -> journalsIn(each).stream()).toList(),
-        /* merging= */ true);
+    List<Path> journals = folders.stream().flatMap(each -> journalsIn(each).stream()).toList();
+    return claim(Shard.WHOLE).run(journals, /* merging= */ true);
+  }
+
+  Claim claim(Shard shard) {
+    return new Claim(shard);
   }
 
   static SimulationException stopped() {
     return new SimulationException("Stopped. Finished points are kept; the same command resumes.");
   }
 
-  private Summary run(Shard shard, List<Path> given, boolean merging) {
-    OutputFiles.results(folder, List.of(), Protection.DEFAULT);
-    boolean whole = shard.count() == 1;
-    Path journal = folder.resolve(shard.journalName());
-    int reused;
-    Findings findings;
-    Map<String, Object> record;
-    Pass refinement;
-    try (var batch =
-        new Batch(sweep, Pass.FIRST, shard.points(sweep), journal, workers, listener)) {
-      reused = batch.size() - batch.gather(whole ? others(journal, given) : List.of(), !merging);
-      if (merging) {
-        requireAll(batch);
-      }
-      if (sweep.refines()) {
-        new Pass(true, Map.of()).check(sweep, 0);
-      }
-      batch.check();
-      removeOldResults();
-      batch.run();
-      findings = new Findings(sweep, batch, whole);
-      if (!whole && !others(journal, List.of()).isEmpty()) {
-        return shardSummary(reused, findings);
-      }
-      writeResults(batch, findings, whole);
-      record = record(shard, batch);
-      refinement = refinement(batch, findings);
+  /** A shard whose inputs are known, and whose results will lose no file. Nothing has run yet. */
+  final class Claim {
+    private final Shard shard;
+    private final PointKeys keys;
+    private final List<Path> inputs;
+    private final OutputFiles files;
+
+    private Claim(Shard shard) {
+      this.shard = shard;
+      keys = new PointKeys(sweep, Pass.FIRST, shard.points(sweep), workers, listener);
+      inputs = Stream.concat(sweep.files().stream(), keys.files.stream()).toList();
+      List<String> names =
+          sweep.refines()
+              ? List.of(RESULTS, CYCLE_RESULTS, REPORT, RECORD)
+              : List.of(RESULTS, REPORT, RECORD);
+      files = OutputFiles.results(folder, names, new Protection(force, () -> inputs));
     }
-    List<Row> refined =
-        whole && sweep.refines() ? refine(refinement, journal, given, findings) : List.of();
-    Summary summary =
-        whole ? wholeSummary(reused, findings, refined) : shardSummary(reused, findings);
-    record.putAll(summary.toData());
-    OutputFiles.replace(folder.resolve(RECORD), Documents.json(record));
-    if (whole) {
-      OutputFiles.replace(folder.resolve(REPORT), SweepPage.html(summary));
+
+    List<Path> inputs() {
+      return inputs;
     }
-    return summary;
+
+    /** Refuses if the results would replace another sweep's input. */
+    void protect(Path input) {
+      files.protect(input);
+    }
+
+    Summary run() {
+      return run(List.of(), /* merging= */ false);
+    }
+
+    private Summary run(List<Path> given, boolean merging) {
+      boolean whole = shard.isWhole();
+      Path journal = folder.resolve(shard.journalName());
+      int reused;
+      Findings findings;
+      Pass refinement;
+      try (files) {
+        try (var batch = new Batch(sweep, keys, journal, workers, listener)) {
+          reused =
+              batch.size() - batch.gather(whole ? others(journal, given) : List.of(), !merging);
+          if (merging) {
+            requireAll(batch);
+          }
+          if (sweep.refines()) {
+            new Pass(true, Map.of()).check(sweep, 0);
+          }
+          batch.check();
+          batch.run();
+          findings = new Findings(sweep, batch, whole);
+          if (!whole && !takesFolder(journal)) {
+            return shardSummary(reused, findings);
+          }
+          files.stage(RESULTS, results(batch, findings, whole));
+          refinement = refinement(batch, findings);
+        }
+        List<Row> refined =
+            whole && sweep.refines()
+                ? refine(refinement, journal, given, findings, files)
+                : List.of();
+        Summary summary =
+            whole ? wholeSummary(reused, findings, refined) : shardSummary(reused, findings);
+        if (whole) {
+          files.stage(REPORT, Content.of(SweepPage.html(summary)));
+        }
+        files.stage(
+            RECORD, Content.of(Documents.json(SweepRecord.of(summary, shard, inputs, folder))));
+        files.commit();
+        return summary;
+      }
+    }
+
+    /**
+     * Whether a shard is to write a table of its own points: only in a folder of its own, and never
+     * in place of finished results. Once shards share the folder, such a table would mislead.
+     */
+    private boolean takesFolder(Path journal) {
+      boolean partial = SweepRecord.isPartial(folder.resolve(RECORD));
+      if (others(journal, List.of()).isEmpty()) {
+        return partial || Stream.of(RESULTS, RECORD).map(folder::resolve).noneMatch(Files::exists);
+      } else if (partial) {
+        files.withdraw();
+      }
+      return false;
+    }
   }
 
   private Summary wholeSummary(int reused, Findings findings, List<Row> refined) {
     String closing = "See %s and %s.".formatted(folder.resolve(RESULTS), folder.resolve(REPORT));
     return new Summary(
-        sweep, reused, findings, refined, new Exhibits(sweep, plots, findings, refined), closing);
+        sweep,
+        /* whole= */ true,
+        reused,
+        findings,
+        refined,
+        new Exhibits(sweep, plots, findings, refined),
+        closing);
   }
 
   private Summary shardSummary(int reused, Findings findings) {
     String closing = "When every shard has finished, join them with `acesim merge`.";
-    return new Summary(sweep, reused, findings, List.of(), new Exhibits(sweep, findings), closing);
+    return new Summary(
+        sweep,
+        /* whole= */ false,
+        reused,
+        findings,
+        List.of(),
+        new Exhibits(sweep, findings),
+        closing);
   }
 
   private void requireAll(Batch batch) {
@@ -124,16 +189,27 @@ public final class SweepRun {
     }
   }
 
-  private void writeResults(Batch batch, Findings findings, boolean whole) {
+  private Content results(Batch batch, Findings findings, boolean whole) {
     var extra = new LinkedHashMap<String, Function<Row, Object>>();
-    if (!sweep.goals().constraints().columns().isEmpty()) {
+    if (findings.hasModels() || !sweep.goals().constraints().columns().isEmpty()) {
       extra.put("feasible", sweep.goals()::feasible);
     }
     // A shard's own front is not the sweep's.
     if (whole && !sweep.goals().objectives().isEmpty()) {
       extra.put("pareto", row -> findings.onFront().get(row.point()));
     }
-    ResultsTable.write(folder.resolve(RESULTS), sweep, batch, extra);
+    return ResultsTable.of(sweep, figures(findings), batch, extra);
+  }
+
+  /** A model's columns are left out where they would be empty, unless a goal names them. */
+  private List<Column> figures(Findings findings) {
+    return sweep.figureColumns().stream()
+        .filter(
+            column ->
+                findings.hasModels()
+                    || !Metric.OF_MODELS.contains(column)
+                    || sweep.goals().columns().contains(column.name()))
+        .toList();
   }
 
   /** The front and the baselines of its speed-ups, each with the value that its seek found. */
@@ -144,7 +220,7 @@ public final class SweepRun {
       findings.onFront().stream().forEach(point -> sweep.baselinesOf(point).forEach(wanted::set));
       batch.forEach(
           (row, outcome) -> {
-            if (wanted.get(row.point()) && outcome.succeeded()) {
+            if (wanted.get(row.point()) && (outcome.succeeded() || outcome.infeasible())) {
               rungs.put(row.point(), outcome.rung());
             }
           });
@@ -152,61 +228,24 @@ public final class SweepRun {
     return new Pass(true, rungs);
   }
 
-  private List<Row> refine(Pass pass, Path journal, List<Path> given, Findings findings) {
+  private List<Row> refine(
+      Pass pass, Path journal, List<Path> given, Findings findings, OutputFiles files) {
     int[] points = pass.rungs().keySet().stream().mapToInt(point -> point).toArray();
     var rows = new ArrayList<Row>();
-    try (var batch = new Batch(sweep, pass, points, journal, workers, listener)) {
+    var keys = new PointKeys(sweep, pass, points, workers, listener);
+    try (var batch = new Batch(sweep, keys, journal, workers, listener)) {
       batch.gather(others(journal, given), /* retrying= */ true);
       batch.run();
       batch.forEach((row, outcome) -> rows.add(row));
-      ResultsTable.write(
-          folder.resolve(CYCLE_RESULTS),
-          sweep,
-          batch,
-          Map.of("pareto", row -> findings.onFront().get(row.point())));
+      files.stage(
+          CYCLE_RESULTS,
+          ResultsTable.of(
+              sweep,
+              figures(findings),
+              batch,
+              Map.of("pareto", row -> findings.onFront().get(row.point()))));
     }
     return rows;
-  }
-
-  /** What it takes to know where the results came from. */
-  private Map<String, Object> record(Shard shard, Batch batch) {
-    var files = new ArrayList<>(List.of(sweep.source().path()));
-    Field scenario = sweep.file().get("scenario");
-    if (scenario.node() instanceof Node.Scalar && Files.isRegularFile(scenario.file())) {
-      files.add(scenario.file());
-    }
-    files.addAll(batch.inputFiles());
-    var hashes = new LinkedHashMap<String, String>();
-    files.forEach(file -> hashes.put(file.toString(), Fingerprints.ofFile(file)));
-    return Documents.map(
-        "schema", Resolved.SCHEMA,
-        "version", Catalog.version(),
-        "model_sha256", Fingerprints.MODEL,
-        "seed", sweep.seed(),
-        "shard", shard.index() + "/" + shard.count(),
-        "inputs_sha256", hashes,
-        "set",
-            sweep.source().overrides().stream()
-                .map(each -> each.key() + "=" + each.value())
-                .toList(),
-        "sweep", sweep.file().node().plain(),
-        "first_scenario", Pass.FIRST.inputs(sweep, 0).get(0));
-  }
-
-  /** If this run is cut short, nothing from an earlier one can be taken for its results. */
-  private void removeOldResults() {
-    for (String name : List.of(RESULTS, CYCLE_RESULTS, RECORD, REPORT)) {
-      Path file = folder.resolve(name);
-      try {
-        if (Files.exists(file) && Files.isSameFile(file, sweep.source().path())) {
-          throw Origin.of(file)
-              .error("the results would replace this sweep file. Use another --out.");
-        }
-        Files.deleteIfExists(file);
-      } catch (IOException e) {
-        throw Origin.of(file).error("cannot be replaced: " + TextFiles.reason(e) + ".");
-      }
-    }
   }
 
   private List<Path> others(Path journal, List<Path> given) {

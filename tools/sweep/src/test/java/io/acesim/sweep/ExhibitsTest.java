@@ -188,7 +188,7 @@ class ExhibitsTest {
 
     Study.Outcomes outcomes =
         new Study(folder, List.of())
-            .run(folder.resolve("out"), new LocalWorkers(2), Fixtures.SILENT);
+            .run(folder.resolve("out"), new LocalWorkers(2), Fixtures.SILENT, /* force= */ false);
 
     assertThat(outcomes.toText()).containsSubsequence("== First", "1 ms", "== b.yaml");
     assertThat(TextFiles.read(outcomes.page()).contains("\\u003cb>Second: 4 s, 8")).isTrue();

@@ -25,6 +25,7 @@ public final class Combinations implements Space {
   private final List<IntUnaryOperator> picks = new ArrayList<>();
 
   private final int[] kept;
+  private final int period;
 
   /** Reads {@code vary}, {@code sample} and {@code exclude} of a sweep file. */
   public Combinations(Field file, long seed) {
@@ -33,6 +34,10 @@ public final class Combinations implements Space {
         .ifPresent(
             vary -> vary.entries().forEach((name, field) -> add(name, field, sample.isPresent())));
     int candidates = sample.isPresent() ? drawSample(sample.get(), seed) : layGrid(file);
+    period =
+        sample.isPresent()
+            ? 1
+            : axes.stream().mapToInt(Axis::size).filter(size -> size > 1).reduce(1, (a, b) -> b);
     kept = withoutExcluded(candidates, file.find("exclude"));
   }
 
@@ -54,6 +59,11 @@ public final class Combinations implements Space {
   @Override
   public List<String> axes() {
     return axes.stream().map(axis -> axis.columns().get(0).name()).toList();
+  }
+
+  @Override
+  public int period() {
+    return period;
   }
 
   @Override

@@ -51,10 +51,18 @@ public final class Conditions {
       if (bounds.entries().isEmpty() || least > most) {
         throw field.error("give a min, a max, or a min that is at most the max.");
       }
-      return cell -> cell instanceof Double value && value >= least && value <= most;
+      return cell -> number(cell) >= least && number(cell) <= most;
     }
     List<Field> values = field.node() instanceof Node.Sequence ? field.items() : List.of(field);
     return values.stream().map(value -> Column.cell(Values.text(value.node()))).toList()::contains;
+  }
+
+  /** True counts as 1 and false as 0; other text is within no bounds. */
+  private static double number(Object cell) {
+    if (cell instanceof Double value) {
+      return value;
+    }
+    return cell.equals("true") ? 1 : cell.equals("false") ? 0 : Double.NaN;
   }
 
   private static double bound(Field field, Column column) {

@@ -17,6 +17,11 @@ public interface Space {
   /** The columns that vary independently of each other. */
   List<String> axes();
 
+  /** After how many designs the axis that changes fastest starts again; 1 if there is no order. */
+  default int period() {
+    return 1;
+  }
+
   /** What was left out, and why. */
   List<String> notes();
 }
