@@ -30,6 +30,11 @@ public final class ResultsTable {
         .orElse(new Column(heading, ""));
   }
 
+  /** The figure in a cell that is not empty. */
+  public static double number(String cell) {
+    return cell.equals("true") ? 1 : cell.equals("false") ? 0 : Double.parseDouble(cell);
+  }
+
   /** {@code extra} has more columns, which follow the settings. */
   static Content of(
       Sweep sweep, List<Column> figures, Batch batch, Map<String, Function<Row, Object>> extra) {

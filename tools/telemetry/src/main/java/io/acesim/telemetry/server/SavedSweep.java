@@ -11,6 +11,7 @@ import io.acesim.core.input.FileGuard;
 import io.acesim.core.input.Origin;
 import io.acesim.core.input.TextFiles;
 import io.acesim.core.input.YamlReader;
+import io.acesim.core.output.RelativePaths;
 import io.acesim.simulator.Scenario;
 import io.acesim.simulator.scenario.Resolved;
 import io.acesim.sweep.Goals;
@@ -138,7 +139,7 @@ final class SavedSweep {
     for (Column column : outline.figures()) {
       String cell = cells.getOrDefault(column.name(), "");
       if (!cell.isEmpty()) {
-        figures.put(column.name(), Double.valueOf(cell));
+        figures.put(column.name(), ResultsTable.number(cell));
       }
     }
     Optional<String> failure =
@@ -166,7 +167,9 @@ final class SavedSweep {
           record.get("set").items().stream()
               .map(each -> Sweep.Assignment.parse(each.text()))
               .toList();
-      return Sweep.load(new Sweep.Source(source.get().toString(), overrides)).scenario(row);
+      String name = String.valueOf(source.get().getFileName());
+      String folder = Origin.of(source.get()).folder().toString();
+      return Sweep.load(new Sweep.Source(name, overrides, folder)).scenario(row);
     } else if (row.settings().keySet().stream().anyMatch(STRUCTURAL::contains)) {
       throw new InputException(
           "A point of this sweep needs its sweep file, unchanged. Serve a folder that holds that too.");
@@ -180,7 +183,7 @@ final class SavedSweep {
     return scenario;
   }
 
-  /** Its path was recorded from an unknown working folder, most likely one above the results. */
+  /** It is named from the results, or by release 0.1.0 from a working folder likely above them. */
   private Optional<Path> sweepFile() {
     Optional<String> recorded = record.get("inputs_sha256").entries().keySet().stream().findFirst();
     return Stream.iterate(file.getParent(), Objects::nonNull, Path::getParent)
@@ -188,8 +191,13 @@ final class SavedSweep {
         .filter(path -> allowlist.allows(path) && Files.isRegularFile(path))
         .filter(
             path ->
-                Documents.jsonLine(YamlReader.read(path).plain())
-                    .equals(Documents.jsonLine(record.get("sweep").node().plain())))
+                text(new Field("", YamlReader.read(path)), path)
+                    .equals(text(record.get("sweep"), path)))
         .findFirst();
+  }
+
+  private static String text(Field sweep, Path sweepFile) {
+    return Documents.jsonLine(
+        RelativePaths.in(sweep.mapping().plain(), Origin.of(sweepFile).folder()));
   }
 }

@@ -274,6 +274,27 @@ class ApiTest {
     assertThat(point.getJsonArray("notes")).isEmpty();
   }
 
+  @Test
+  void aSavedSweepOfAModelShowsWhatDoesNotFit() {
+    Path file = folder.resolve("model.yaml");
+    OutputFiles.replace(
+        file,
+        """
+        scenario:
+          machine: {preset: dgx-h100, ranks: 8}
+          workload: {model: llama3-8b, layers: 1, global_batch: 8, seq: 512}
+        vary: {machine.hbm.capacity: [1 GB, 80 GB]}
+        objectives: {machine.hbm.capacity: min}
+        constraints: {fits: true}
+        """);
+    SweepFixture.run(Sweep.load(file), folder, new SweepListener() {});
+    client.post("/api/sweeps", "path", "out/sweep.json").json();
+
+    assertThat(client.get("/api/sweeps/1").json().getJsonArray("rows").stream())
+        .extracting(row -> ((JsonObject) row).getBoolean("front"))
+        .containsExactly(false, true);
+  }
+
   private double metric(String name) {
     return client
         .get("/metrics")
