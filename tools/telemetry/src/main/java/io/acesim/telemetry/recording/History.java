@@ -44,7 +44,7 @@ public final class History {
     }
     counters.readings.drain(
         reading -> {
-          add(reading);
+          add(reading, counters.ranks);
           if (reading.endsInterval) {
             counters.intervalTaken();
           }
@@ -59,7 +59,7 @@ public final class History {
     }
   }
 
-  void add(Reading reading) {
+  void add(Reading reading, List<WatchedRank> watched) {
     for (int i = 0; i < ranks.size(); i++) {
       RankHistory rank = ranks.get(i);
       if (reading.cause == Reading.Cause.GRID || reading.cause == Reading.Cause.END) {
@@ -69,7 +69,7 @@ public final class History {
         rank.counters.setLatest(reading.timePs, reading.values[i]);
       }
       if (reading.endsInterval) {
-        rank.takeInterval(reading.timePs);
+        rank.takeInterval(reading.timePs, watched.get(i));
       }
     }
     if (reading.cause != Reading.Cause.GRID) {

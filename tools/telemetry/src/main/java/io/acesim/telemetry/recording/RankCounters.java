@@ -31,7 +31,12 @@ public final class RankCounters {
   public record Queue(
       String component, int instance, double capacity, double now, double mean, double peak) {}
 
-  private final WatchedRank watched;
+  /** A probe without its counter, which would keep the whole simulation in memory after its end. */
+  private record Label(String component, int instance, double capacity) {}
+
+  private final List<Label> loadLabels = new ArrayList<>();
+  private final List<Label> levelLabels = new ArrayList<>();
+  private final int firstLevel;
   private final Series series;
 
   /** The line that each value of a reading goes to, and how many values share each line. */
@@ -48,13 +53,15 @@ public final class RankCounters {
   private long earlierPs;
 
   RankCounters(WatchedRank watched) {
-    this.watched = watched;
+    firstLevel = watched.levelAt(0);
     var all = new ArrayList<Series.Line>();
     LEDGER_PARTS.forEach(part -> all.add(new Series.Line(TIME, part)));
     for (Probes.Load load : watched.loads) {
+      loadLabels.add(new Label(load.component(), load.instance(), 1));
       Names.all(Traffic.class).forEach(owner -> all.add(new Series.Line(load.component(), owner)));
     }
     for (Probes.Level level : watched.levels) {
+      levelLabels.add(new Label(level.component(), level.instance(), level.capacity()));
       all.add(new Series.Line(level.component(), "fill"));
     }
     series = new Series(all.stream().distinct().toList());
@@ -85,11 +92,11 @@ public final class RankCounters {
 
   public List<Load> loads() {
     var loads = new ArrayList<Load>();
-    for (int i = 0; i < watched.loads.length; i++) {
+    for (int i = 0; i < loadLabels.size(); i++) {
       for (Traffic owner : Traffic.values()) {
         int at = WatchedRank.loadAt(i, owner);
         double recent = (latest[at] - earlier[at]) / Math.max(1, latestPs - earlierPs);
-        Probes.Load probe = watched.loads[i];
+        Label probe = loadLabels.get(i);
         loads.add(new Load(probe.component(), probe.instance(), owner, latest[at], recent));
       }
     }
@@ -99,7 +106,7 @@ public final class RankCounters {
   public List<Queue> queues() {
     var queues = new ArrayList<Queue>();
     for (int i = 0; i < fillPs.length; i++) {
-      Probes.Level probe = watched.levels[i];
+      Label probe = levelLabels.get(i);
       double now = fill(latest, i);
       double mean = fillPs[i] / Math.max(1, fillUntilPs);
       queues.add(
@@ -116,7 +123,6 @@ public final class RankCounters {
 
   void addToSeries(long timePs, double[] values) {
     double[] totalsPs = new double[sharers.length];
-    int firstLevel = watched.levelAt(0);
     for (int i = 0; i < fillPs.length; i++) {
       fillPs[i] += fill(values, i) * (timePs - fillUntilPs);
       peaks[i] = Math.max(peaks[i], fill(values, i));
@@ -139,7 +145,7 @@ public final class RankCounters {
   }
 
   private double fill(double[] values, int level) {
-    double capacity = watched.levels[level].capacity();
-    return capacity > 0 ? values[watched.levelAt(level)] / capacity : 0;
+    double capacity = levelLabels.get(level).capacity();
+    return capacity > 0 ? values[firstLevel + level] / capacity : 0;
   }
 }

@@ -27,8 +27,8 @@ public final class RankHistory {
 
   List<Map<String, Object>> underWay = List.of();
 
-  private final WatchedRank watched;
-  private final Placement placement;
+  private final long standsFor;
+  private final Map<String, Object> chip;
   private final List<LatencyLog> probed = new ArrayList<>();
   private final LatencyLog collectives = new LatencyLog("collective", Traffic.COMMUNICATION);
 
@@ -36,8 +36,8 @@ public final class RankHistory {
   private final @Nullable Span[] kernels;
 
   RankHistory(WatchedRank watched, Placement placement, int steps) {
-    this.watched = watched;
-    this.placement = placement;
+    standsFor = placement.weight(watched.simulated);
+    chip = chip(placement, watched.simulated);
     rank = placement.machineRank(watched.simulated);
     counters = new RankCounters(watched);
     kernels = new Span[steps];
@@ -62,7 +62,7 @@ public final class RankHistory {
     }
   }
 
-  void takeInterval(long endPs) {
+  void takeInterval(long endPs, WatchedRank watched) {
     for (int i = 0; i < probed.size(); i++) {
       probed.get(i).add(endPs, watched.latencies[i].takeInterval());
     }
@@ -73,9 +73,9 @@ public final class RankHistory {
         "rank",
         rank,
         "stands_for",
-        placement.weight(watched.simulated),
+        standsFor,
         "chip",
-        chip(),
+        chip,
         "loads",
         loads(),
         "queues",
@@ -90,8 +90,8 @@ public final class RankHistory {
         underWay);
   }
 
-  private Map<String, Object> chip() {
-    Chip chip = placement.chip(watched.simulated);
+  private static Map<String, Object> chip(Placement placement, int simulated) {
+    Chip chip = placement.chip(simulated);
     return Documents.map(
         "units",
         chip.compute().units(),

@@ -208,7 +208,7 @@ public final class Recording {
     Reading last = live.last();
     if (run != null && last != null) {
       history.drain(run);
-      history.add(last);
+      history.add(last, run.counters().ranks);
       history.setUnderWay(run.counters().operations.underWay);
     }
     sampler = null;

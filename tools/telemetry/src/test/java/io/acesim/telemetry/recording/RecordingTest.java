@@ -15,6 +15,8 @@ import io.acesim.simulator.run.KernelLaunch;
 import io.acesim.simulator.run.RunObserver;
 import io.acesim.telemetry.Scenarios;
 import java.lang.management.ManagementFactory;
+import java.lang.ref.WeakReference;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -24,6 +26,28 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class RecordingTest {
+  @Test
+  void aRecordingLetsGoOfTheSimulationAtItsEnd() {
+    var recording = new Recording("ended");
+    var placements = new ArrayList<WeakReference<Object>>();
+    recording.run(
+        Scenarios.stretched("k"),
+        new RunObserver() {
+          @Override
+          public void started(View run) {
+            placements.add(new WeakReference<>(run.placement()));
+          }
+        });
+
+    Scenarios.await(
+        "the placement to be collected",
+        () -> {
+          System.gc();
+          return placements.get(0).get() == null;
+        });
+    assertThat(recording.read(History::ranks)).isNotEmpty();
+  }
+
   @Test
   void aKernelsStretchIsBlamedOnTheUnitsReservedForCommunication() {
     Span kernel =
