@@ -113,8 +113,8 @@ record ContentionTable(Testbed testbed) implements TableKind {
     if (collective.isEmpty()) {
       return CollectiveTable.unknownCollective(row);
     }
-    Optional<Computation> computation =
-        kind.equals("sms") ? Optional.of(Computation.NONE) : Computation.of(row);
+    Optional<ConcurrentKernels> computation =
+        kind.equals("sms") ? Optional.of(ConcurrentKernels.NONE) : ConcurrentKernels.of(row);
     if (computation.isEmpty()) {
       return Testbed.skip("the computation " + row.text("compute") + " is not modelled");
     }
@@ -178,7 +178,7 @@ record ContentionTable(Testbed testbed) implements TableKind {
 
   /** The collective first, then the kernels one after another. */
   private static List<Map<String, Object>> operations(
-      Map<String, Object> collective, double delayPs, Computation computation) {
+      Map<String, Object> collective, double delayPs, ConcurrentKernels computation) {
     var operations =
         new ArrayList<>(
             List.of(

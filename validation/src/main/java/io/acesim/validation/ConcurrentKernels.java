@@ -15,19 +15,19 @@ import java.util.Optional;
  *
  * @param keys what they need of the machine
  */
-record Computation(List<Map<String, Object>> kernels, Map<String, Object> keys) {
-  static final Computation NONE = new Computation(List.of(), Map.of());
+record ConcurrentKernels(List<Map<String, Object>> kernels, Map<String, Object> keys) {
+  static final ConcurrentKernels NONE = new ConcurrentKernels(List.of(), Map.of());
 
   private static final String TILES = "machine.compute.tiles";
   private static final int TILE_STEP = 16;
   private static final int LARGEST_TILE = 512;
 
   /** Empty if it is of an unknown kind. */
-  static Optional<Computation> of(Row row) {
+  static Optional<ConcurrentKernels> of(Row row) {
     return switch (row.get("compute").text().toLowerCase(Locale.ROOT)) {
       case "gemm" ->
           Optional.of(
-              new Computation(
+              new ConcurrentKernels(
                   List.of(GemmTable.operation(row)),
                   row.find("blocks")
                       .flatMap(blocks -> tile(row, blocks(row)))
@@ -36,7 +36,7 @@ record Computation(List<Map<String, Object>> kernels, Map<String, Object> keys) 
       case "attention-block" -> Optional.of(attentionBlock());
       case "tiled" -> Optional.of(tiled(row));
       case "streaming" ->
-          Optional.of(new Computation(List.of(stream(blocks(row) * 8192)), Map.of()));
+          Optional.of(new ConcurrentKernels(List.of(stream(blocks(row) * 8192)), Map.of()));
       default -> Optional.empty();
     };
   }
@@ -61,11 +61,11 @@ record Computation(List<Map<String, Object>> kernels, Map<String, Object> keys) 
   }
 
   /** As many waves of arithmetic as the blocks make; those that share a unit count as one tile. */
-  private static Computation tiled(Row row) {
+  private static ConcurrentKernels tiled(Row row) {
     long tiles =
         Division.ceil(
             blocks(row), row.find("blocks_per_sm").map(count -> count.integer(1, 1024)).orElse(1));
-    return new Computation(
+    return new ConcurrentKernels(
         List.of(
             Documents.map(
                 "op", "gemm", "m", 256, "n", 256, "k", 128, "batch", tiles, "dtype", "fp32")),
@@ -76,12 +76,12 @@ record Computation(List<Map<String, Object>> kernels, Map<String, Object> keys) 
    * The forward pass that the Kareus logs time: 2 sequences of 4096, hidden 2048, 16 heads of 64 on
    * a rank.
    */
-  private static Computation attentionBlock() {
+  private static ConcurrentKernels attentionBlock() {
     long tokens = 2 * 4096;
     long hidden = 2048;
     long width = 16 * 64;
     long activations = 2 * tokens * hidden;
-    return new Computation(
+    return new ConcurrentKernels(
         List.of(
             stream(3 * activations),
             stream(2 * activations),
