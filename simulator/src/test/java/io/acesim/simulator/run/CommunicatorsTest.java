@@ -7,6 +7,7 @@ import io.acesim.simulator.run.FixedTimeHardware.Hold;
 import io.acesim.simulator.run.FixedTimeHardware.Started;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
@@ -14,6 +15,7 @@ import net.jqwik.api.constraints.Size;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A collective takes 1 us a megabyte, and is large enough to use every channel that it may. */
 class CommunicatorsTest {
@@ -123,6 +125,15 @@ class CommunicatorsTest {
     assertThat(heldAt(hardware, 500 * US)).isEqualTo(heldBetween);
     assertThat(heldAt(hardware, 650 * US)).isEqualTo(CHANNELS);
     assertThat(heldAt(hardware, 700 * US)).isZero();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"each", "once"})
+  void chunksThatAreReadyTogetherHoldTheUnitsUntilTheLastEnds(String launch) {
+    FixedTimeHardware hardware = run(node(allReduce("c", 300, ", chunks: 3, launch: " + launch)));
+
+    assertThat(LongStream.of(0, 150, 250, 300).mapToObj(us -> heldAt(hardware, us * US)))
+        .containsExactly(CHANNELS, CHANNELS, CHANNELS, 0);
   }
 
   @Test

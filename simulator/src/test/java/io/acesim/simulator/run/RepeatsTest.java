@@ -12,6 +12,7 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.ShrinkingMode;
 import net.jqwik.api.constraints.IntRange;
+import net.jqwik.api.statistics.Statistics;
 import org.junit.jupiter.api.Test;
 
 class RepeatsTest {
@@ -89,14 +90,17 @@ class RepeatsTest {
         .isEqualTo(PS_PER_NS * (4 + 100 * 6));
   }
 
-  @Property(seed = "2", tries = 150, shrinking = ShrinkingMode.OFF)
+  @Property(seed = "2", tries = 100, shrinking = ShrinkingMode.OFF)
   void reuseChangesNothing(@ForAll long seed) {
     var random = new SplittableRandom(seed);
     Scenario scenario = on4Ranks(randomOps(random, 2).toArray(String[]::new));
 
-    Measurement reused = hardware().runner(scenario).reusingRounds().run();
+    GraphRunner runner = hardware().runner(scenario).reusingRounds();
+    Measurement reused = runner.run();
     Measurement full = hardware().runner(scenario).run();
 
+    Statistics.collect(runner.metRepeats());
+    Statistics.coverage(seen -> seen.check(true).percentage(share -> share > 25));
     assertThat(reused.endPs()).isEqualTo(full.endPs());
     assertThat(reused.tally().collectives()).isEqualTo(full.tally().collectives());
     for (int part = 0; part < Ledger.TOTALS; part++) {
@@ -114,11 +118,13 @@ class RepeatsTest {
           depth > 0 && random.nextInt(3) < depth
               ? "op: loop, count: %s, ops: %s"
                   .formatted(random.nextInt(2, 9), randomOps(random, depth - 1))
-              : switch (random.nextInt(5)) {
+              : switch (random.nextInt(8)) {
                 case 0 -> "op: all-reduce, size: %s, groups: {size: 2}".formatted(4 * ns);
                 case 1 -> "op: all-reduce, size: %s".formatted(4 * ns);
                 case 2 -> "op: compute, time: %s ns, stream: 1, lag: 3 ns".formatted(ns);
                 case 3 -> "op: compute, time: %s ns, ranks: [1]".formatted(ns);
+                case 4 -> "op: send, size: %s, from: %s, to: 2".formatted(ns, random.nextInt(2));
+                case 5 -> "op: compute, time: %s ns, chunks: 2".formatted(2 * ns);
                 default -> "op: compute, time: %s ns".formatted(ns);
               };
       String order =
