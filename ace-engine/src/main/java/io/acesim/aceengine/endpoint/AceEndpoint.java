@@ -143,10 +143,21 @@ public record AceEndpoint(
   private long[] partitions(MemberWork work, Chunks chunks, Host host) {
     long largest = chunks.largestBytes();
     if (split == Split.RESIDENCE) {
-      return Allotment.byResidence(
+      double[] sizes = slotBytes(work, largest);
+      double linkPsPerByte =
+          work.phases().stream()
+              .mapToDouble(phase -> phase.wire().pairedPsPerByte())
+              .max()
+              .orElse(0);
+      // A store stays far longer while kernels keep memory busy, so the results need room for all
+      // that the DMA has in flight, and for the chunk that is arriving.
+      long storing = 1 + (long) Math.ceil(host.dmaBytesInFlight() / sizes[sizes.length - 1]);
+      return Allotment.sparingForLast(
           (double) sramBytes,
-          slotBytes(work, largest),
-          sramPs(work, (double) largest, chunks.type(), host));
+          sizes,
+          sramPs(work, (double) largest, chunks.type(), host),
+          work.output() > 0 ? storing : 1,
+          largest * linkPsPerByte);
     }
     return Arrays.stream(sramPerPaperSlot(work, largest))
         .mapToLong(bytes -> (long) (sramBytes / bytes))

@@ -1,5 +1,6 @@
 package io.acesim.aceengine.endpoint;
 
+import java.util.Arrays;
 import java.util.List;
 
 /** Divides an endpoint's room among the stages that chunks pass through. */
@@ -39,6 +40,32 @@ final class Allotment {
       room -= sizes[slowest];
       chunks[slowest]++;
     }
+  }
+
+  /**
+   * As {@link #byResidence}, but the last stage gets up to {@code wanted} chunks out of room that
+   * the others can spare: they must still allow twice the rate of one chunk every {@code chunkPs}.
+   */
+  static long[] sparingForLast(
+      double room, double[] sizes, double[] residencePs, long wanted, double chunkPs) {
+    long[] chunks = byResidence(room, sizes, residencePs);
+    int last = sizes.length - 1;
+    double spare = room;
+    for (int stage = 0; stage < last; stage++) {
+      spare -= sizes[stage] * Math.max(1, Math.ceil(2 * residencePs[stage] / chunkPs));
+    }
+    long forLast = Math.min(wanted, (long) (spare / sizes[last]));
+    if (last == 0 || forLast <= chunks[last]) {
+      return chunks;
+    }
+    long[] others =
+        byResidence(
+            room - forLast * sizes[last],
+            Arrays.copyOf(sizes, last),
+            Arrays.copyOf(residencePs, last));
+    System.arraycopy(others, 0, chunks, 0, last);
+    chunks[last] = forLast;
+    return chunks;
   }
 
   /**

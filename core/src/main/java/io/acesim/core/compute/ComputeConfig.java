@@ -8,7 +8,7 @@ import io.acesim.core.Time;
  * @param vectorFlopsPerCycle of one unit
  * @param portBytesPerCycle what one unit can read, and write, in a cycle
  * @param bytesInFlight the memory requests one unit keeps outstanding; its weight at a busy HBM
- * @param bufferBytes a unit's memory for operands: half is fetched while the other half is in use
+ * @param bufferBytes a unit's memory for operands: slabs are fetched into it while one is in use
  * @param launchPs from the start of a kernel with a shape to its first request
  */
 public record ComputeConfig(

@@ -106,13 +106,15 @@ public final class ComputeUnits {
   private KernelPlan tiled(Tiling tiling, int units) {
     double tiles = tiling.tiles();
     double width = Math.min(tiles, units);
-    KernelTraffic traffic = tiling.traffic(units, memory.cacheBytes(), config.bufferBytes());
+    KernelTraffic traffic = tiling.traffic(units, memory.cacheBytes());
     KernelTraffic ofTile = traffic.times(1 / tiles);
     double mathPs =
         config.cyclePs()
             * (config.matrix().cycles(tiling.shape(), tiling.depth(), tiling.product().type())
                 + config.matrix().epilogueCycles(tiling.shape()));
-    double tilePs = Math.max(mathPs, portPs(ofTile));
+    // No more can be on its way than the buffer has room for.
+    double prefetchPs = ofTile.hbmReadBytes() * memory.latencyPs() / config.bufferBytes();
+    double tilePs = Math.max(mathPs, Math.max(portPs(ofTile), prefetchPs));
     double tileMemoryPs = memory.busyPs(ofTile);
 
     // The last wave's results leave after its fetches and its arithmetic, with nothing beside them.
@@ -124,7 +126,7 @@ public final class ComputeUnits {
     double drainPs = Math.max(0, lastWavePs - Math.max(tilePs, lastWave * tileMemoryPs));
     // One slab's fetch or arithmetic, whichever is shorter, has nothing to hide behind.
     double fetchPs = Math.max(portPs(fetch), width * memory.busyPs(fetch));
-    double fillPs = Math.min(fetchPs, mathPs) / tiling.slabs(config.bufferBytes());
+    double fillPs = Math.min(fetchPs, mathPs) / tiling.slabs(Tiling.SLAB_BYTES);
     return new KernelPlan.Tiled(
         traffic,
         width,

@@ -22,7 +22,13 @@ public sealed interface Kernel {
     WEIGHT_GRADIENT
   }
 
-  /** A two-dimensional convolution; {@code height} and {@code width} are the input's. */
+  /**
+   * A two-dimensional convolution; {@code height} and {@code width} are the input's.
+   *
+   * @param stride down the image
+   * @param groups each has its own share of the input and output channels; as many as the input
+   *     channels make it depthwise
+   */
   record Conv(
       long batch,
       int height,
@@ -32,28 +38,57 @@ public sealed interface Kernel {
       int filterHeight,
       int filterWidth,
       int stride,
+      int strideAcross,
       int padding,
+      int groups,
       ConvPass pass,
       DataType type)
       implements Kernel {
+    /** One group, with the same stride both ways. */
+    public Conv(
+        long batch,
+        int height,
+        int width,
+        int inChannels,
+        int outChannels,
+        int filterHeight,
+        int filterWidth,
+        int stride,
+        int padding,
+        ConvPass pass,
+        DataType type) {
+      this(
+          batch,
+          height,
+          width,
+          inChannels,
+          outChannels,
+          filterHeight,
+          filterWidth,
+          stride,
+          stride,
+          padding,
+          1,
+          pass,
+          type);
+    }
+
+    /** The weights of one output channel. */
+    public long window() {
+      return (long) filterHeight * filterWidth * (inChannels / groups);
+    }
+
     public int outHeight() {
       return (height + 2 * padding - filterHeight) / stride + 1;
     }
 
     public int outWidth() {
-      return (width + 2 * padding - filterWidth) / stride + 1;
+      return (width + 2 * padding - filterWidth) / strideAcross + 1;
     }
 
     @Override
     public double flops() {
-      return 2.0
-          * batch
-          * outHeight()
-          * outWidth()
-          * outChannels
-          * inChannels
-          * filterHeight
-          * filterWidth;
+      return 2.0 * batch * outHeight() * outWidth() * outChannels * window();
     }
   }
 

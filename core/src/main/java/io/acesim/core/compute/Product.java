@@ -28,22 +28,23 @@ public record Product(
     long taps = (long) conv.filterHeight() * conv.filterWidth();
     long inPixels = conv.batch() * conv.height() * conv.width();
     long outPixels = conv.batch() * conv.outHeight() * conv.outWidth();
-    long window = taps * conv.inChannels();
+    long window = conv.window();
+    // Each group is a product of its own.
+    long groups = conv.groups();
+    long in = conv.inChannels() / groups;
+    long out = conv.outChannels() / groups;
     // A stride wider than the filter skips part of the input.
-    double input =
-        bytes * conv.inChannels() * Math.min((double) inPixels, (double) outPixels * taps);
-    double output = bytes * outPixels * conv.outChannels();
-    double filter = bytes * window * conv.outChannels();
+    double input = bytes * in * Math.min((double) inPixels, (double) outPixels * taps);
+    double output = bytes * outPixels * out;
+    double filter = bytes * window * out;
     // With a stride, each input pixel lies under only some of the taps.
-    long gradientDepth =
-        (long) Math.ceil((double) taps * conv.outChannels() * outPixels / inPixels);
+    long gradientDepth = (long) Math.ceil((double) taps * out * outPixels / inPixels);
     return switch (conv.pass()) {
-      case FORWARD ->
-          new Product(outPixels, conv.outChannels(), window, 1, conv.type(), input, filter);
+      case FORWARD -> new Product(outPixels, out, window, groups, conv.type(), input, filter);
       case INPUT_GRADIENT ->
-          new Product(inPixels, conv.inChannels(), gradientDepth, 1, conv.type(), output, filter);
+          new Product(inPixels, in, gradientDepth, groups, conv.type(), output, filter);
       case WEIGHT_GRADIENT ->
-          new Product(conv.outChannels(), window, outPixels, 1, conv.type(), output, input);
+          new Product(out, window, outPixels, groups, conv.type(), output, input);
     };
   }
 

@@ -11,6 +11,12 @@ import io.acesim.core.Division;
  * @param bandColumns the width of a band, in tiles
  */
 public record Tiling(Product product, MatrixUnit.TileShape shape, long splits, long bandColumns) {
+  /**
+   * The operands that a unit fetches at a time: one stage of CUTLASS's 128 x 256 x 64 kernel in 16
+   * bits. A larger buffer holds more slabs, since a deeper one would delay the first arithmetic.
+   */
+  public static final long SLAB_BYTES = 48 << 10;
+
   /** Chooses the band that makes a wave of {@code units} tiles cover a square of the output. */
   static Tiling of(Product product, MatrixUnit.TileShape shape, long splits, int units) {
     long across = Division.ceil(product.n(), shape.columns());
@@ -37,10 +43,10 @@ public record Tiling(Product product, MatrixUnit.TileShape shape, long splits, l
     return Division.ceil(product.k(), splits);
   }
 
-  /** The steps in which a tile's operands pass through half of a unit's buffer. */
-  public long slabs(long bufferBytes) {
+  /** The steps in which a tile's operands pass through a unit's buffer. */
+  public long slabs(long slabBytes) {
     long edge = Math.min(product.m(), shape.rows()) + Math.min(product.n(), shape.columns());
-    return Division.ceil(depth(), Math.max(1, bufferBytes / 2 / (edge * product.type().bytes())));
+    return Division.ceil(depth(), Math.max(1, slabBytes / (edge * product.type().bytes())));
   }
 
   public int outputElementBytes() {
@@ -48,16 +54,16 @@ public record Tiling(Product product, MatrixUnit.TileShape shape, long splits, l
   }
 
   /** Tiles that run together share only as much of their current slabs as the cache holds. */
-  private double sharedInWave(int units, long cacheBytes, long bufferBytes) {
+  private double sharedInWave(int units, long cacheBytes) {
     double rows =
         Math.min((double) product.m(), (double) Division.ceil(units, bandColumns) * shape.rows());
     double columns = Math.min((double) product.n(), (double) bandColumns * shape.columns());
-    double slabBytes = (rows + columns) * depth() / slabs(bufferBytes) * product.type().bytes();
-    return Math.min(1, cacheBytes / slabBytes);
+    double waveBytes = (rows + columns) * depth() / slabs(SLAB_BYTES) * product.type().bytes();
+    return Math.min(1, cacheBytes / waveBytes);
   }
 
   /** An operand is read from HBM again whenever more than the cache passes between two uses. */
-  KernelTraffic traffic(int units, long cacheBytes, long bufferBytes) {
+  KernelTraffic traffic(int units, long cacheBytes) {
     double left = product.leftBytes() / splits;
     double right = product.rightBytes() / splits;
     double bands = (double) Division.ceil(tilesAcross(), bandColumns);
@@ -68,7 +74,7 @@ public record Tiling(Product product, MatrixUnit.TileShape shape, long splits, l
         ((double) product.m() * tilesAcross() + (double) product.n() * tilesDown()) * product.k();
     double cacheRead = elementsRead * product.type().bytes();
     double hbmRead = Math.min(cacheRead, (left * leftPasses + right * rightPasses) * splits);
-    hbmRead += (1 - sharedInWave(units, cacheBytes, bufferBytes)) * (cacheRead - hbmRead);
+    hbmRead += (1 - sharedInWave(units, cacheBytes)) * (cacheRead - hbmRead);
     double written = (double) product.m() * product.n() * splits * outputElementBytes();
     return new KernelTraffic(cacheRead, hbmRead, written, 0).times((double) product.batch());
   }

@@ -7,6 +7,7 @@ import io.acesim.core.DataType;
 import io.acesim.core.Division;
 import io.acesim.core.compute.cycle.StallFreeRun;
 import java.util.List;
+import java.util.function.LongToDoubleFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
@@ -36,12 +37,8 @@ class ComputeUnitsTest {
           1 << 16,
           0);
 
-  private record Memory(long cacheBytes, double psPerHbmByte) implements MemoryPath {
-    @Override
-    public double latencyPs() {
-      return 0;
-    }
-
+  private record Memory(long cacheBytes, double psPerHbmByte, double latencyPs)
+      implements MemoryPath {
     @Override
     public double busyPs(KernelTraffic traffic) {
       return traffic.hbmBytes() * psPerHbmByte;
@@ -49,7 +46,7 @@ class ComputeUnitsTest {
   }
 
   private static KernelPlan plan(Kernel kernel, long cacheBytes, double psPerHbmByte) {
-    return new ComputeUnits(CHIP, new Memory(cacheBytes, psPerHbmByte))
+    return new ComputeUnits(CHIP, new Memory(cacheBytes, psPerHbmByte, 0))
         .plan(kernel, 1, Integer.MAX_VALUE);
   }
 
@@ -105,6 +102,33 @@ class ComputeUnitsTest {
     assertThat(traffic.hbmReadBytes()).isEqualTo(imageBytes + 2 * 9 * 64 * 64);
     assertThat(traffic.cacheReadBytes()).isGreaterThan(9 * imageBytes);
     assertThat(traffic.writeBytes()).isEqualTo(imageBytes);
+  }
+
+  @Test
+  void aDepthwiseConvolutionReadsEachInputOnce() {
+    var conv =
+        new Kernel.Conv(
+            1, 58, 58, 64, 64, 3, 3, 1, 2, 0, 64, Kernel.ConvPass.FORWARD, DataType.FP16);
+    KernelTraffic traffic = plan(conv, 1 << 30, 0).traffic();
+    assertThat(conv.flops()).isEqualTo(2.0 * 56 * 28 * 64 * 9);
+    assertThat(traffic.hbmReadBytes()).isEqualTo(2.0 * 64 * (58 * 58 + 9));
+    assertThat(traffic.writeBytes()).isEqualTo(2.0 * 64 * 56 * 28);
+  }
+
+  @Property(seed = "5", tries = 200)
+  void aLargerBufferIsNeverSlower(
+      @ForAll @IntRange(min = 1, max = 4096) int m,
+      @ForAll @IntRange(min = 1, max = 4096) int k,
+      @ForAll @IntRange(min = 10, max = 22) int bufferLog2) {
+    var memory = new Memory(1 << 20, 5, 500_000);
+    LongToDoubleFunction timePs =
+        bytes ->
+            new ComputeUnits(
+                    new ComputeConfig(8, 1e9, CHIP.matrix(), 128, 64, 1 << 16, bytes, 0), memory)
+                .plan(gemm(m, 1024, k), 1, 8)
+                .timePs(1, 8);
+    assertThat(timePs.applyAsDouble(2L << bufferLog2))
+        .isLessThanOrEqualTo(timePs.applyAsDouble(1L << bufferLog2) * (1 + 1e-12));
   }
 
   @Test

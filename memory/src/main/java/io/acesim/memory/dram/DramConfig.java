@@ -83,6 +83,10 @@ public record DramConfig(
     return withDevice(device.withTimings(cyclesByName));
   }
 
+  public DramConfig withStacks(int count) {
+    return new DramConfig(device, count, mapping, scheduling, page, refresh, priority);
+  }
+
   public DramConfig withMapping(AddressMapping changed) {
     return new DramConfig(device, stacks, changed, scheduling, page, refresh, priority);
   }

@@ -2,6 +2,7 @@ package io.acesim.simulator.flow;
 
 import io.acesim.core.Time;
 import io.acesim.core.compute.KernelPlan;
+import io.acesim.core.compute.Tiling;
 import io.acesim.core.compute.cycle.TileProgram;
 import io.acesim.core.rate.Demands;
 import io.acesim.simulator.machine.Chip;
@@ -54,8 +55,7 @@ record KernelCost(
     if (!(plan instanceof KernelPlan.Tiled tiled) || model.computeGoesFirst()) {
       return 0;
     }
-    double slabs =
-        tiled.tiling().tiles() * tiled.tiling().slabs(model.chip().compute().bufferBytes());
+    double slabs = tiled.tiling().tiles() * tiled.tiling().slabs(Tiling.SLAB_BYTES);
     double firstSlabBytes = plan.traffic().hbmReadBytes() * plan.width() / slabs;
     return model.chip().hbm().busyPs(firstSlabBytes + plan.traffic().writeBytes(), 0, 0);
   }

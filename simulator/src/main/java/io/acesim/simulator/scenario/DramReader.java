@@ -17,24 +17,22 @@ final class DramReader {
   static DramConfig read(Field keys) {
     String device = keys.get("device").choice(DramPresets.names());
     double peak = keys.get("bandwidth").bytesPerSecond();
-    Field stacks = keys.get("stacks");
-    int count =
-        stacks.text().equalsIgnoreCase("auto")
-            ? (int)
-                Math.min(
-                    DramConfig.MOST_STACKS,
-                    Math.ceil(peak / DramPresets.named(device).peakBytesPerSecond() - 1e-9))
-            : stacks.integer(1, DramConfig.MOST_STACKS);
     var timings = new LinkedHashMap<String, Integer>();
     keys.get("timings")
         .entries()
         .forEach((name, cycles) -> timings.put(name, cycles.integer(0, 1 << 20)));
-    DramConfig chosen =
-        DramConfig.of(device, Math.max(1, count))
+    DramConfig one =
+        DramConfig.of(device, 1)
             .withMapping(keys.get("mapping").choice(AddressMapping.class))
             .withPage(keys.get("page").choice(PagePolicy.class))
             .withRefresh(keys.get("refresh").choice(RefreshMode.class));
-    return keys.get("timings").blame(() -> chosen.withTimings(timings));
+    DramConfig timed = keys.get("timings").blame(() -> one.withTimings(timings));
+    Field stacks = keys.get("stacks");
+    double needed = Math.ceil(peak / timed.peakBytesPerSecond() - 1e-9);
+    return timed.withStacks(
+        stacks.text().equalsIgnoreCase("auto")
+            ? (int) Math.max(1, Math.min(DramConfig.MOST_STACKS, needed))
+            : stacks.integer(1, DramConfig.MOST_STACKS));
   }
 
   /** The stacks with their clock scaled so that together they have the bandwidth given. */

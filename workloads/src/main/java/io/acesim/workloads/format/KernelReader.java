@@ -25,6 +25,7 @@ final class KernelReader {
   }
 
   static Kernel conv(Field op) {
+    int stride = op.find("stride").map(KernelReader::side).orElse(1);
     var conv =
         new Kernel.Conv(
             batch(op),
@@ -34,8 +35,10 @@ final class KernelReader {
             side(op.get("out_channels")),
             side(op.get("filter_height")),
             side(op.get("filter_width")),
-            op.find("stride").map(KernelReader::side).orElse(1),
+            stride,
+            op.find("stride_across").map(KernelReader::side).orElse(stride),
             op.find("padding").map(padding -> padding.integer(0, SIDE_LIMIT)).orElse(0),
+            op.find("channel_groups").map(KernelReader::side).orElse(1),
             op.find("pass")
                 .map(pass -> pass.choice(Kernel.ConvPass.class))
                 .orElse(Kernel.ConvPass.FORWARD),
@@ -43,6 +46,8 @@ final class KernelReader {
     if (conv.filterHeight() > conv.height() + 2 * conv.padding()
         || conv.filterWidth() > conv.width() + 2 * conv.padding()) {
       throw op.error("the filter is larger than the padded input.");
+    } else if (conv.inChannels() % conv.groups() != 0 || conv.outChannels() % conv.groups() != 0) {
+      throw op.get("channel_groups").error("must divide both in_channels and out_channels.");
     }
     return conv;
   }

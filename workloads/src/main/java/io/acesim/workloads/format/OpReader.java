@@ -44,7 +44,7 @@ final class OpReader {
         "conv",
         KERNEL
             + "batch height width in_channels out_channels filter_height filter_width stride"
-            + " padding pass dtype");
+            + " stride_across padding channel_groups pass dtype");
     kind(
         "attention",
         KERNEL

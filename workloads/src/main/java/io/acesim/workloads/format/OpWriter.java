@@ -103,7 +103,9 @@ final class OpWriter {
       put("in_channels", conv.inChannels(), "out_channels", conv.outChannels());
       put("filter_height", conv.filterHeight(), "filter_width", conv.filterWidth());
       putUnless(1, "stride", conv.stride());
+      putUnless(conv.stride(), "stride_across", conv.strideAcross());
       putUnless(0, "padding", conv.padding());
+      putUnless(1, "channel_groups", conv.groups());
       type(conv.type());
     } else if (kernel instanceof Kernel.Attention attention) {
       put("op", "attention", "pass", Names.of(attention.pass()), "batch", attention.batch());

@@ -189,20 +189,26 @@ public final class ScaleSimTable implements WorkloadFormat {
       if (Math.max(outputs, depth) > 0x1p40) {
         throw origin.error(
             "the layer is too large: a side of its product is over the limit of 2^40.");
-      } else if (depthwise || stride != strideAcross || (rows == 1 && stepsAcross == 0)) {
+      } else if (depthwise && (long) channels * filters > SIDE_LIMIT) {
+        throw origin.error(
+            "the layer is too large: its output channels are over the limit of 2^24.");
+      } else if (rows == 1 && stepsAcross == 0) {
+        // No two windows overlap.
         return new Kernel.Gemm(
             (long) outputs, filters, (long) depth, depthwise ? channels : 1, type);
       }
       return new Kernel.Conv(
           batch,
           stepsDown * stride + rows,
-          stepsAcross * stride + across,
+          stepsAcross * strideAcross + across,
           channels,
-          filters,
+          depthwise ? channels * filters : filters,
           rows,
           across,
           stride,
+          strideAcross,
           0,
+          depthwise ? channels : 1,
           Kernel.ConvPass.FORWARD,
           type);
     }

@@ -144,7 +144,8 @@ public final class GraphCheck {
     } else if (kernel instanceof Kernel.Conv conv) {
       double input = (double) conv.height() * conv.width() * conv.inChannels();
       double output = (double) conv.outHeight() * conv.outWidth() * conv.outChannels();
-      double filter = (double) conv.filterHeight() * conv.filterWidth() * conv.inChannels();
+      double filter =
+          (double) conv.filterHeight() * conv.filterWidth() * conv.inChannels() / conv.groups();
       return ((input + output) * conv.batch() + filter * conv.outChannels()) * conv.type().bytes();
     } else if (kernel instanceof Kernel.Attention attention) {
       return attention.queryBytes() + attention.keyValueBytes() + attention.resultBytes();

@@ -35,6 +35,7 @@ final class ProductProgram extends TileProgram {
   private final long slabs;
   private final double slabPs;
   private final int width;
+  private final int buffers;
 
   ProductProgram(KernelPlan.Tiled plan, ComputeConfig config, long address) {
     tiling = plan.tiling();
@@ -50,7 +51,11 @@ final class ProductProgram extends TileProgram {
             product.rightBytes());
     outputAddress = after(right.address(), product.rightBytes() * product.batch());
     outputTileBytes = rows * columns * tiling.outputElementBytes();
-    slabs = tiling.slabs(config.bufferBytes());
+    long slabBytes = Math.max(1, Math.min(Tiling.SLAB_BYTES, config.bufferBytes() / 2));
+    slabs = tiling.slabs(slabBytes);
+    // It looks no further ahead than its next tile, or it would keep work from idle units.
+    long ahead = Math.min(slabs, config.bufferBytes() / slabBytes);
+    buffers = (int) Math.max(2, Math.min(UnitArray.MOST_BUFFERS, ahead));
     slabPs = plan.mathUnitPs() / tiling.tiles() / slabs;
     width = (int) plan.width();
   }
@@ -72,7 +77,7 @@ final class ProductProgram extends TileProgram {
 
   @Override
   int buffers() {
-    return 2;
+    return buffers;
   }
 
   @Override

@@ -24,8 +24,7 @@ public record KernelWork(double flops, double readBytes, double writeBytes, long
     double bytes = conv.type().bytes();
     double input = bytes * conv.batch() * conv.height() * conv.width() * conv.inChannels();
     double output = bytes * conv.batch() * conv.outHeight() * conv.outWidth() * conv.outChannels();
-    double filter =
-        bytes * conv.filterHeight() * conv.filterWidth() * conv.inChannels() * conv.outChannels();
+    double filter = bytes * conv.window() * conv.outChannels();
     double written =
         switch (conv.pass()) {
           case FORWARD -> output;
