@@ -42,7 +42,7 @@ public final class Snapshot {
   private static final List<String> TABLE_MODELS =
       words("resnet50-table resnet101 vgg19 inception3 transformer-base");
 
-  /** Layouts that no example has, each on 32 H100s. */
+  /** Layouts that no example has, each on 32 H100s with memory enough for any. */
   private static final Map<String, String> LAYOUTS =
       Map.of(
           "bert", "{model: bert-large}",
@@ -77,7 +77,10 @@ public final class Snapshot {
       model(model, "{machine: {preset: ace-2021}, workload: {model: %s}}".formatted(model));
     }
     for (String name : LAYOUTS.keySet().stream().sorted().toList()) {
-      model(name, "{machine: {preset: dgx-h100, ranks: 32}, workload: " + LAYOUTS.get(name) + "}");
+      model(
+          name,
+          "{machine: {preset: dgx-h100, ranks: 32, hbm: {capacity: 1024 GiB}}, workload: %s}"
+              .formatted(LAYOUTS.get(name)));
     }
     for (String kind : words("sm dma ace ideal")) {
       cycle("ace-2021", "", kind, "all-reduce");
