@@ -124,6 +124,7 @@ public final class ScaleSimTable implements WorkloadFormat {
     private final DataType type;
     private List<String> previous = List.of();
     private boolean headed;
+    private long firstColumnSum;
 
     Layers(boolean products, int batch, DataType type) {
       this.columns = products ? PRODUCT : CONVOLUTION;
@@ -141,6 +142,10 @@ public final class ScaleSimTable implements WorkloadFormat {
           headed = true;
         }
         return;
+      } else if (cells.get(0).matches("(?i)(grand )?(totals?|sum):?")
+          && values.get(0).equals(Long.toString(firstColumnSum))) {
+        readerNotes.count("A row of totals is skipped", "line " + origin.line());
+        return;
       } else if (values.size() < columns.size()) {
         throw origin.error(
             "the layer has %s numbers, but needs %s."
@@ -150,6 +155,7 @@ public final class ScaleSimTable implements WorkloadFormat {
           IntStream.range(0, columns.size())
               .map(i -> size(columns.get(i), values.get(i), origin))
               .toArray();
+      firstColumnSum += sizes[0];
       String extra = cells.size() > columns.size() + 1 ? cells.get(columns.size() + 1) : "";
       if (extra.matches("\\d+:\\d+") && !extra.equals("1:1")) {
         readerNotes.count("Sparse layers are costed as dense", cells.get(0));

@@ -31,6 +31,13 @@ class ScaleSimTableTest {
     assertThat(Fixtures.after(graph, "a#2")).containsExactly("a");
   }
 
+  @Test
+  void aRowOfTotalsIsNoLayer() {
+    String table = "Layer,M,N,K,\na,2,3,5,\nb,7,7,7,\n";
+    assertThat(read(table + "Total,9,10,12,", "").ops()).hasSize(2);
+    assertThat(read(table + "sum,7,1,1,", "").ops()).hasSize(3);
+  }
+
   /** 224 under a filter of 7 at stride 2 gives 110, as sides are rounded up. */
   @ParameterizedTest
   @CsvSource(
