@@ -22,6 +22,7 @@ import io.acesim.workloads.format.trace.RankFiles;
 import io.acesim.workloads.graph.Graph;
 import io.acesim.workloads.graph.GraphCheck;
 import io.acesim.workloads.keys.TimedShares;
+import io.acesim.workloads.lower.Lowering;
 import io.acesim.workloads.model.Dlrm;
 import io.acesim.workloads.model.Gnmt;
 import io.acesim.workloads.model.Inception3;
@@ -30,9 +31,8 @@ import io.acesim.workloads.model.ResNet;
 import io.acesim.workloads.model.ResNet50Table;
 import io.acesim.workloads.model.TransformerBase;
 import io.acesim.workloads.model.Vgg19;
-import io.acesim.workloads.program.Training;
-import io.acesim.workloads.spmd.ProgramLowering;
 import io.acesim.workloads.spmd.ProgramYaml;
+import io.acesim.workloads.spmd.TensorProgram;
 import io.acesim.workloads.transformer.HuggingFaceConfig;
 import io.acesim.workloads.transformer.Transformer;
 import java.nio.file.Path;
@@ -87,10 +87,10 @@ public final class Workloads {
    * One kind of workload, found but not yet built.
    *
    * @param naming the setting that chose it, if one did
-   * @param builder makes the graph from the sizes of the fabric's dimensions
+   * @param builder makes it from the sizes of the fabric's dimensions
    */
   private record Source(
-      List<Setting> naming, List<Key<?>> keys, Function<List<Integer>, Graph> builder) {}
+      List<Setting> naming, List<Key<?>> keys, Function<List<Integer>, Workload> builder) {}
 
   private Workloads() {}
 
@@ -101,19 +101,14 @@ public final class Workloads {
    * @throws io.acesim.core.InputException with the file, line and cause of whatever is wrong
    */
   public static Graph read(Field workload, List<Integer> dimensionSizes) {
-    Graph graph = source(workload).builder().apply(dimensionSizes);
-    GraphCheck.require(graph, ranks(dimensionSizes), workload.node().origin());
-    return graph;
+    return load(workload, dimensionSizes).graph();
   }
 
-  /** The workload's model before it is given devices; empty unless its tensors are known. */
-  public static Optional<Training> training(Field workload, int ranks) {
-    source(workload);
-    if (workload.find("file").isPresent()) {
-      WorkloadFile file = open(workload);
-      return format(workload, file).training(file, workload, ranks);
-    }
-    return workload.find("model").flatMap(name -> named(name).training(workload, ranks));
+  /** As {@link #read}, with what the graph was lowered from. */
+  public static Workload load(Field workload, List<Integer> dimensionSizes) {
+    Workload loaded = source(workload).builder().apply(dimensionSizes);
+    GraphCheck.require(loaded.graph(), ranks(dimensionSizes), workload.node().origin());
+    return loaded;
   }
 
   private static Model named(Field field) {
@@ -199,7 +194,10 @@ public final class Workloads {
           case "file" -> file(workload);
           case "program" -> program(workload.get("program"));
           default ->
-              new Source(List.of(), GraphYaml.INLINE_KEYS, sizes -> GraphYaml.inline(workload));
+              new Source(
+                  List.of(),
+                  GraphYaml.INLINE_KEYS,
+                  sizes -> Workload.of(GraphYaml.inline(workload)));
         };
     allowOnly(workload, source.keys().stream());
     return source;
@@ -211,16 +209,28 @@ public final class Workloads {
     return new Source(
         List.of(given("model", field, model.description())),
         model.keys(),
-        sizes -> model.build(workload, ranks(sizes)));
+        sizes ->
+            model instanceof Transformer transformer
+                ? Workload.of(transformer.step(workload, ranks(sizes)))
+                : new Workload(
+                    model.build(workload, ranks(sizes)),
+                    Optional.empty(),
+                    Optional.empty(),
+                    () -> model.training(workload, ranks(sizes))));
   }
 
   private static Source program(Field program) {
     return new Source(
         List.of(),
         List.of(),
-        sizes ->
-            ProgramLowering.toGraph(
-                ProgramYaml.read(program, ranks(sizes)), program.node().origin()));
+        sizes -> {
+          TensorProgram written = ProgramYaml.read(program, ranks(sizes));
+          return new Workload(
+              Lowering.toGraph(written, program.node().origin()),
+              Optional.of(written),
+              Optional.empty(),
+              Optional::empty);
+        });
   }
 
   private static Source file(Field workload) {
@@ -229,7 +239,13 @@ public final class Workloads {
     return new Source(
         List.of(given("file", workload.get("file"), format.description())),
         format.keys(),
-        sizes -> withinHeap(file, () -> format.read(file, workload, sizes)));
+        sizes ->
+            withinHeap(
+                file,
+                () ->
+                    format instanceof HuggingFaceConfig config
+                        ? Workload.of(config.step(file, workload, sizes))
+                        : Workload.of(format.read(file, workload, sizes))));
   }
 
   /**

@@ -3,10 +3,8 @@ package io.acesim.workloads.format;
 import io.acesim.core.input.Field;
 import io.acesim.core.key.Key;
 import io.acesim.workloads.graph.Graph;
-import io.acesim.workloads.program.Training;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.OptionalInt;
 
 /** A kind of workload file. Implementations hold no state; see {@link WorkloadFile#once}. */
@@ -37,11 +35,6 @@ public interface WorkloadFormat {
 
   /** Reads the file for a fabric with these dimensions, innermost first. */
   Graph read(WorkloadFile file, Field workload, List<Integer> dimensionSizes);
-
-  /** The file's model before it is given devices; empty unless its tensors are known. */
-  default Optional<Training> training(WorkloadFile file, Field workload, int ranks) {
-    return Optional.empty();
-  }
 
   /** Reads it to describe it: what only a run needs may be missing, and is then noted. */
   default Survey survey(WorkloadFile file, Field workload, List<Integer> dimensionSizes) {

@@ -8,8 +8,8 @@ import java.util.Set;
  * What a graph's builder knows of its tensors, which planners need and a run does not. Operations
  * are named by ids that are unique in the whole graph.
  */
-public record Dataflow(List<Axis> axes, List<Update> updates) {
-  static final Dataflow UNKNOWN = new Dataflow(List.of(), List.of());
+public record Dataflow(List<Axis> axes, List<Update> updates, Map<String, Transfer> transfers) {
+  static final Dataflow UNKNOWN = new Dataflow(List.of(), List.of(), Map.of());
 
   /** Which dimension of a matrix product is cut. Other operations are cut by rows. */
   public enum Form {
@@ -48,4 +48,11 @@ public record Dataflow(List<Axis> axes, List<Update> updates) {
    * @param lastReader the last kernel that needs the old weights
    */
   public record Update(String allReduce, String update, String lastReader) {}
+
+  /**
+   * Where a collective or a send of a pipelined step comes from.
+   *
+   * @param name its id without the stage and the chunk
+   */
+  public record Transfer(Phase phase, String name) {}
 }

@@ -5,10 +5,9 @@ import io.acesim.core.Names;
 import io.acesim.core.input.Field;
 import io.acesim.core.key.Key;
 import io.acesim.workloads.graph.Graph;
-import io.acesim.workloads.program.Backward;
-import io.acesim.workloads.program.Lowering;
-import io.acesim.workloads.program.Training;
-import java.util.Optional;
+import io.acesim.workloads.lower.Lowering;
+import io.acesim.workloads.passes.SteadyState;
+import io.acesim.workloads.passes.Training;
 import java.util.OptionalInt;
 
 /** Keys that several models take, each with a default of its own. */
@@ -38,11 +37,7 @@ final class CommonKeys {
 
   /** The training loop of a model whose batch is sliced over {@code ranks}. */
   static Graph dataParallel(Training training, Field workload, int ranks) {
-    Graph graph =
-        Lowering.toGraph(
-            Backward.train(training.forward(), training.optimiser()),
-            Optional.empty(),
-            workload.node().origin());
+    Graph graph = Lowering.toGraph(SteadyState.apply(training.step()), workload.node().origin());
     int total = GLOBAL_BATCH.in(workload).orElse(0);
     return total % ranks == 0
         ? graph

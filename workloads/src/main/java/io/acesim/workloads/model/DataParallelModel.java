@@ -3,10 +3,9 @@ package io.acesim.workloads.model;
 import io.acesim.core.input.Field;
 import io.acesim.core.key.Key;
 import io.acesim.workloads.graph.Graph;
-import io.acesim.workloads.program.Optimiser;
-import io.acesim.workloads.program.Program;
-import io.acesim.workloads.program.ProgramBuilder;
-import io.acesim.workloads.program.Training;
+import io.acesim.workloads.operators.Optimiser;
+import io.acesim.workloads.passes.Training;
+import io.acesim.workloads.spmd.TensorProgram;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -24,7 +23,7 @@ abstract class DataParallelModel implements Model {
   }
 
   /** Adds the layers to {@code net}, and ends with its loss. */
-  abstract Program forward(ProgramBuilder net, Field workload);
+  abstract TensorProgram forward(LayerBuilder net, Field workload);
 
   @Override
   public List<Key<?>> keys() {
@@ -46,7 +45,7 @@ abstract class DataParallelModel implements Model {
 
   private Training training(Field workload, int ranks, int slices) {
     long samples = CommonKeys.samples(workload, batch, ranks);
-    var net = ProgramBuilder.ofSamples(slices, samples, CommonKeys.MIXED_PRECISION.in(workload));
+    var net = LayerBuilder.ofSamples(slices, samples, CommonKeys.MIXED_PRECISION.in(workload));
     return new Training(forward(net, workload), optimiser);
   }
 }

@@ -3,13 +3,13 @@ package io.acesim.workloads.model;
 import io.acesim.core.input.Field;
 import io.acesim.core.key.Key;
 import io.acesim.workloads.graph.Graph;
-import io.acesim.workloads.program.Backward;
-import io.acesim.workloads.program.Lowering;
-import io.acesim.workloads.program.Optimiser;
-import io.acesim.workloads.program.Program;
-import io.acesim.workloads.program.ProgramBuilder;
-import io.acesim.workloads.program.Tensor;
-import io.acesim.workloads.program.Training;
+import io.acesim.workloads.ir.Tensor;
+import io.acesim.workloads.lower.Lowering;
+import io.acesim.workloads.operators.Optimiser;
+import io.acesim.workloads.passes.Backward;
+import io.acesim.workloads.passes.SteadyState;
+import io.acesim.workloads.passes.Training;
+import io.acesim.workloads.spmd.TensorProgram;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -95,16 +95,18 @@ public final class Dlrm implements Model {
 
   @Override
   public Graph build(Field workload, int ranks) {
-    var net =
-        new ProgramBuilder(ranks, BATCH.in(workload), CommonKeys.MIXED_PRECISION.in(workload));
+    var net = new LayerBuilder(ranks, BATCH.in(workload), CommonKeys.MIXED_PRECISION.in(workload));
     int width = EMBEDDING_WIDTH.in(workload);
     Tensor sparse =
         net.layer(EMBEDDING)
             .embedFeatures(TABLES.in(workload), ROWS.in(workload), width, LOOKUPS.in(workload));
-    var background = new Lowering.Background(EMBEDDING, BACKGROUND_UNITS.in(workload));
+    TensorProgram step =
+        SteadyState.apply(Backward.PLAIN.train(around(sparse, net, workload), Optimiser.SGD));
+    int units = BACKGROUND_UNITS.in(workload);
     return Lowering.toGraph(
-        Backward.train(around(sparse, net, workload), Optimiser.SGD),
-        LOOP.in(workload) == Loop.OPTIMISED ? Optional.of(background) : Optional.empty(),
+        LOOP.in(workload) == Loop.OPTIMISED
+            ? SteadyState.inBackground(step, EMBEDDING, units)
+            : step,
         workload.node().origin());
   }
 
@@ -112,7 +114,7 @@ public final class Dlrm implements Model {
   @Override
   public Optional<Training> training(Field workload, int ranks) {
     var net =
-        ProgramBuilder.ofSamples(
+        LayerBuilder.ofSamples(
             1, (long) ranks * BATCH.in(workload), CommonKeys.MIXED_PRECISION.in(workload));
     var sums = new ArrayList<Tensor>();
     for (int table = 1; table <= TABLES.in(workload); table++) {
@@ -126,7 +128,7 @@ public final class Dlrm implements Model {
   }
 
   /** The two MLPs, and the interaction with {@code sparse} between them. */
-  private static Program around(Tensor sparse, ProgramBuilder net, Field workload) {
+  private static TensorProgram around(Tensor sparse, LayerBuilder net, Field workload) {
     Tensor x = net.input("features", DENSE_FEATURES.in(workload));
     x =
         mlp(
@@ -142,7 +144,7 @@ public final class Dlrm implements Model {
   }
 
   private static Tensor mlp(
-      ProgramBuilder net, String name, Tensor input, int layers, int width, int lastWidth) {
+      LayerBuilder net, String name, Tensor input, int layers, int width, int lastWidth) {
     Tensor x = input;
     for (int layer = 1; layer < layers; layer++) {
       x = net.relu(net.layer(name + layer).dense(x, width));

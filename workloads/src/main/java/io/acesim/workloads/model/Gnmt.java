@@ -2,10 +2,9 @@ package io.acesim.workloads.model;
 
 import io.acesim.core.input.Field;
 import io.acesim.core.key.Key;
-import io.acesim.workloads.program.Optimiser;
-import io.acesim.workloads.program.Program;
-import io.acesim.workloads.program.ProgramBuilder;
-import io.acesim.workloads.program.Tensor;
+import io.acesim.workloads.ir.Tensor;
+import io.acesim.workloads.operators.Optimiser;
+import io.acesim.workloads.spmd.TensorProgram;
 import java.util.List;
 
 /**
@@ -52,7 +51,7 @@ public final class Gnmt extends DataParallelModel {
   }
 
   @Override
-  Program forward(ProgramBuilder net, Field workload) {
+  TensorProgram forward(LayerBuilder net, Field workload) {
     int layers = LAYERS.in(workload);
     int hidden = HIDDEN.in(workload);
     int vocabulary = VOCABULARY.in(workload);

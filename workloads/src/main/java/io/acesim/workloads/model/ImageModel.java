@@ -1,7 +1,7 @@
 package io.acesim.workloads.model;
 
 import io.acesim.core.key.Key;
-import io.acesim.workloads.program.Optimiser;
+import io.acesim.workloads.operators.Optimiser;
 import java.util.List;
 
 /** A classifier of ImageNet's images, trained data parallel by SGD with momentum. */

@@ -1,10 +1,9 @@
 package io.acesim.workloads.model;
 
 import io.acesim.core.input.Field;
-import io.acesim.workloads.program.Program;
-import io.acesim.workloads.program.ProgramBuilder;
-import io.acesim.workloads.program.Tensor;
-import io.acesim.workloads.program.Window;
+import io.acesim.workloads.ir.Tensor;
+import io.acesim.workloads.operators.Window;
+import io.acesim.workloads.spmd.TensorProgram;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -20,14 +19,14 @@ public final class Inception3 extends ImageModel {
 
   /** Parallel branches over one input. Each convolution, with its batch norm, is a layer. */
   private static final class Module {
-    private final ProgramBuilder net;
+    private final LayerBuilder net;
     private final String name;
     private final Tensor input;
     private final List<Tensor> ends = new ArrayList<>();
     private Tensor tip;
     private int convolutions;
 
-    Module(ProgramBuilder net, String name, Tensor input) {
+    Module(LayerBuilder net, String name, Tensor input) {
       this.net = net;
       this.name = name;
       this.input = input;
@@ -78,7 +77,7 @@ public final class Inception3 extends ImageModel {
   }
 
   @Override
-  Program forward(ProgramBuilder net, Field workload) {
+  TensorProgram forward(LayerBuilder net, Field workload) {
     Tensor x = net.input("images", IMAGE_SIDE, IMAGE_SIDE, 3);
     x =
         net.maxPool(

@@ -3,7 +3,7 @@ package io.acesim.workloads.model;
 import io.acesim.core.input.Field;
 import io.acesim.core.key.Key;
 import io.acesim.workloads.graph.Graph;
-import io.acesim.workloads.program.Training;
+import io.acesim.workloads.passes.Training;
 import java.util.List;
 import java.util.Optional;
 

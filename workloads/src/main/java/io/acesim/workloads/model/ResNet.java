@@ -1,9 +1,8 @@
 package io.acesim.workloads.model;
 
 import io.acesim.core.input.Field;
-import io.acesim.workloads.program.Program;
-import io.acesim.workloads.program.ProgramBuilder;
-import io.acesim.workloads.program.Tensor;
+import io.acesim.workloads.ir.Tensor;
+import io.acesim.workloads.spmd.TensorProgram;
 import java.util.List;
 
 /** ResNet (He et al., CVPR 2016) on ImageNet, in version 1.5: the 3 × 3 convolutions stride. */
@@ -37,11 +36,11 @@ public final class ResNet extends ImageModel {
   }
 
   @Override
-  Program forward(ProgramBuilder net, Field workload) {
+  TensorProgram forward(LayerBuilder net, Field workload) {
     return forward(net);
   }
 
-  Program forward(ProgramBuilder net) {
+  TensorProgram forward(LayerBuilder net) {
     Tensor x = net.input("images", IMAGE_SIDE, IMAGE_SIDE, 3);
     x = net.maxPool(net.relu(layer(net, "stem", x, STEM_CHANNELS, 7, 2)), 3, 2);
     for (int stage = 0; stage < blocksPerStage.size(); stage++) {
@@ -55,7 +54,7 @@ public final class ResNet extends ImageModel {
   }
 
   private static Tensor bottleneck(
-      ProgramBuilder net, String name, Tensor input, int channels, int stride) {
+      LayerBuilder net, String name, Tensor input, int channels, int stride) {
     int expanded = EXPANSION * channels;
     Tensor shortcut =
         input.localWidth() == expanded
@@ -67,7 +66,7 @@ public final class ResNet extends ImageModel {
   }
 
   private static Tensor layer(
-      ProgramBuilder net, String name, Tensor input, int channels, int side, int stride) {
+      LayerBuilder net, String name, Tensor input, int channels, int side, int stride) {
     return net.batchNorm(net.layer(name).convolution(input, channels, side, stride));
   }
 }

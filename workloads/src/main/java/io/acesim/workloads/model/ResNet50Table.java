@@ -10,16 +10,20 @@ import io.acesim.core.input.Origin;
 import io.acesim.core.key.Key;
 import io.acesim.workloads.graph.Graph;
 import io.acesim.workloads.graph.Scope;
+import io.acesim.workloads.graph.Work;
+import io.acesim.workloads.ir.Statement;
+import io.acesim.workloads.ir.Tensor;
 import io.acesim.workloads.keys.TimedShares;
-import io.acesim.workloads.program.Program;
-import io.acesim.workloads.program.ProgramBuilder;
-import io.acesim.workloads.program.Tensor;
+import io.acesim.workloads.operators.Convolution;
+import io.acesim.workloads.operators.Product;
+import io.acesim.workloads.spmd.TensorProgram;
 import io.acesim.workloads.table.LayerTable;
 import io.acesim.workloads.table.LayerTable.Pass;
 import io.acesim.workloads.table.Parallelism;
 import io.acesim.workloads.table.TrainingLoop;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -57,8 +61,13 @@ public final class ResNet50Table implements Model {
     Origin origin = workload.node().origin();
     DataType type = TYPE.in(workload);
     TimedShares timed = TimedShares.in(workload);
-    Program forward = ResNet.DEPTH_50.forward(new ProgramBuilder(1, 1, type));
-    Map<String, Double> flops = forward.matrixFlops(origin);
+    TensorProgram forward = ResNet.DEPTH_50.forward(new LayerBuilder(1, 1, type));
+    var flops = new HashMap<String, Double>();
+    for (Statement step : forward.steps()) {
+      if (step.operator() instanceof Convolution || step.operator() instanceof Product) {
+        flops.merge(step.layer(), ((Work.Compute) step.work()).kernel().flops(), Double::sum);
+      }
+    }
     List<String> names = List.copyOf(forward.parameters().keySet());
     double[] passFlops = names.stream().mapToDouble(n -> requireNonNull(flops.get(n))).toArray();
     // Each of a layer's three products costs the same, and the first layer needs only two.

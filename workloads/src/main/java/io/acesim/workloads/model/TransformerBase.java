@@ -2,10 +2,9 @@ package io.acesim.workloads.model;
 
 import io.acesim.core.input.Field;
 import io.acesim.core.key.Key;
-import io.acesim.workloads.program.Optimiser;
-import io.acesim.workloads.program.Program;
-import io.acesim.workloads.program.ProgramBuilder;
-import io.acesim.workloads.program.Tensor;
+import io.acesim.workloads.ir.Tensor;
+import io.acesim.workloads.operators.Optimiser;
+import io.acesim.workloads.spmd.TensorProgram;
 import java.util.List;
 
 /**
@@ -48,7 +47,7 @@ public final class TransformerBase extends DataParallelModel {
   }
 
   @Override
-  Program forward(ProgramBuilder net, Field workload) {
+  TensorProgram forward(LayerBuilder net, Field workload) {
     long width = (long) HEADS.in(workload) * HEAD_WIDTH;
     Tensor encoded =
         net.layer("encoder.embedding")
@@ -69,7 +68,7 @@ public final class TransformerBase extends DataParallelModel {
     return net.loss(net.layer("classifier").project(decoded, VOCABULARY.in(workload)));
   }
 
-  private static Tensor attention(ProgramBuilder net, Tensor input, Tensor memory) {
+  private static Tensor attention(LayerBuilder net, Tensor input, Tensor memory) {
     long width = input.localWidth();
     Tensor context =
         net.attendByHeads(
@@ -80,7 +79,7 @@ public final class TransformerBase extends DataParallelModel {
     return net.layerNorm(net.add(net.dense(context, width), input));
   }
 
-  private static Tensor feedForward(ProgramBuilder net, Tensor input, String layer) {
+  private static Tensor feedForward(LayerBuilder net, Tensor input, String layer) {
     Tensor wide =
         net.relu(net.layer(layer + ".feed-forward").dense(input, WIDENING * input.localWidth()));
     return net.layerNorm(net.add(net.dense(wide, input.localWidth()), input));

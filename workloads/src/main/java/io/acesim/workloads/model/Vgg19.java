@@ -1,10 +1,9 @@
 package io.acesim.workloads.model;
 
 import io.acesim.core.input.Field;
-import io.acesim.workloads.program.Program;
-import io.acesim.workloads.program.ProgramBuilder;
-import io.acesim.workloads.program.Tensor;
-import io.acesim.workloads.program.Window;
+import io.acesim.workloads.ir.Tensor;
+import io.acesim.workloads.operators.Window;
+import io.acesim.workloads.spmd.TensorProgram;
 import java.util.List;
 
 /** VGG-19: configuration E of Simonyan and Zisserman (ICLR 2015). */
@@ -26,7 +25,7 @@ public final class Vgg19 extends ImageModel {
   }
 
   @Override
-  Program forward(ProgramBuilder net, Field workload) {
+  TensorProgram forward(LayerBuilder net, Field workload) {
     Tensor x = net.input("images", IMAGE_SIDE, IMAGE_SIDE, 3);
     for (int stage = 0; stage < LAYERS_PER_STAGE.size(); stage++) {
       for (int layer = 1; layer <= LAYERS_PER_STAGE.get(stage); layer++) {

@@ -1,7 +1,8 @@
 package io.acesim.workloads.spmd;
 
-import io.acesim.workloads.program.Layout;
-import io.acesim.workloads.program.Tensor;
+import io.acesim.workloads.ir.Layout;
+import io.acesim.workloads.ir.Statement;
+import io.acesim.workloads.ir.Tensor;
 
 /**
  * What cutting a tensor into pieces does to a statement that reads it. An axis is a dimension

@@ -1,8 +1,10 @@
 package io.acesim.workloads.spmd;
 
 import io.acesim.core.InputException;
-import io.acesim.workloads.program.Layout;
-import io.acesim.workloads.program.Tensor;
+import io.acesim.workloads.ir.Layout;
+import io.acesim.workloads.ir.Statement;
+import io.acesim.workloads.ir.Tensor;
+import io.acesim.workloads.operators.Formula;
 import java.util.List;
 import java.util.Set;
 
@@ -18,14 +20,14 @@ final class FusionRules {
     }
     Statement first = statements.get(0);
     for (Statement statement : statements) {
-      if (!statement.communicates() && !(statement.action() instanceof Action.Formula)) {
+      if (!statement.communicates() && !(statement.operator() instanceof Formula)) {
         throw new InputException(
             "\""
                 + statement.name()
                 + "\" is neither pointwise work nor communication, so it cannot be fused.");
       } else if (program.overlapOf(statement.name()).isPresent()) {
         throw new InputException("\"" + statement.name() + "\" is already overlapped. Fuse first.");
-      } else if (runsIn(statement) != runsIn(first)) {
+      } else if (statement.binding().from() != first.binding().from()) {
         throw new InputException(
             "\"%s\" and \"%s\" run in different stages.".formatted(first.name(), statement.name()));
       }
@@ -38,7 +40,7 @@ final class FusionRules {
       requireAroundCommunication(program, statements, formulas);
     }
     // Ordering the kernels finds any cycle.
-    Launches.kernelsInOrder(program);
+    Launches.of(program);
   }
 
   private static void requirePointwise(TensorProgram program, List<Statement> formulas) {
@@ -93,9 +95,5 @@ final class FusionRules {
             "\"" + formula.name() + "\" is not sliced. Reorder the all-gather past it first.");
       }
     }
-  }
-
-  private static int runsIn(Statement statement) {
-    return statement.stage() - (statement.is(Primitive.SEND) ? 1 : 0);
   }
 }

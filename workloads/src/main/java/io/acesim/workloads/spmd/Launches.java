@@ -1,9 +1,13 @@
 package io.acesim.workloads.spmd;
 
 import io.acesim.core.InputException;
+import io.acesim.workloads.ir.Statement;
+import io.acesim.workloads.ir.Tensor;
+import io.acesim.workloads.ir.Uses;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -13,77 +17,95 @@ import java.util.stream.Collectors;
 /** Sorts a program's statements into the operations that run them. */
 public final class Launches {
   /**
-   * One operation: a collective, a send, or a kernel's statements.
+   * One operation: a collective, a send, a loop, or a kernel's statements.
    *
-   * @param opens false if it is a later part of a fused kernel, which is already running
+   * @param kernel all that is fused with them, themselves included
+   * @param opens false if it is a later part of that kernel, which is already running
    */
-  public record Part(List<Statement> statements, boolean opens) {
+  public record Part(List<Statement> statements, List<Statement> kernel, boolean opens) {
+    /** Statements that are one kernel. */
+    public Part(List<Statement> statements) {
+      this(statements, statements, true);
+    }
+
     public Statement first() {
       return statements.get(0);
     }
 
     public String id() {
-      return statements.stream().map(Statement::name).collect(Collectors.joining("+"));
+      return Statement.name(
+          first().layer(),
+          statements.stream().map(Statement::action).collect(Collectors.joining("+")));
     }
   }
 
   private Launches() {}
 
-  /** Each after those it reads. */
+  /** In the order in which they are issued. */
   public static List<Part> of(TensorProgram program) {
+    var uses = new Uses(program.statements().values());
     var parts = new ArrayList<Part>();
-    for (List<Statement> kernel : kernelsInOrder(program)) {
+    for (List<Statement> kernel : kernelsInOrder(program, uses)) {
       // Computation has the even phases; what follows communication or a sum is in a later one.
-      var phases = new HashMap<String, Integer>();
+      var phases = new IdentityHashMap<Statement, Integer>(kernel.size());
       var byPhase = new TreeMap<Integer, List<Statement>>();
       for (Statement statement : kernel) {
         int phase = 0;
-        for (String operand : statement.operands()) {
-          Statement source = program.source(operand);
-          if (phases.containsKey(source.name())) {
+        for (Tensor input : statement.inputs()) {
+          Statement source = uses.maker(input).orElse(statement);
+          if (phases.containsKey(source)) {
             phase =
                 Math.max(
-                    phase,
-                    phases.get(source.name()) + (source.communicates() || source.sums() ? 1 : 0));
+                    phase, phases.get(source) + (source.communicates() || source.sums() ? 1 : 0));
           }
         }
         phase += (phase % 2 == 1) == statement.communicates() ? 0 : 1;
-        phases.put(statement.name(), phase);
+        phases.put(statement, phase);
         byPhase.computeIfAbsent(phase, unseen -> new ArrayList<>()).add(statement);
       }
       int before = parts.size();
       byPhase.forEach(
           (phase, statements) ->
               (phase % 2 == 0 ? List.of(statements) : statements.stream().map(List::of).toList())
-                  .forEach(part -> parts.add(new Part(part, parts.size() == before))));
+                  .forEach(part -> parts.add(new Part(part, kernel, parts.size() == before))));
     }
     return parts;
   }
 
   /** The statements of each launch, or an error if a fusion would wait for its own result. */
-  static List<List<Statement>> kernelsInOrder(TensorProgram program) {
+  private static List<List<Statement>> kernelsInOrder(TensorProgram program, Uses uses) {
+    var fused = new HashMap<String, List<Statement>>();
+    for (Set<String> fusion : program.fusions()) {
+      var kernel = new ArrayList<Statement>();
+      fusion.forEach(name -> fused.put(name, kernel));
+    }
     var waiting = new ArrayList<List<Statement>>();
-    var seen = new HashSet<String>();
-    for (Statement statement : program.statements().values()) {
-      if (statement.runs() && !seen.contains(statement.name())) {
-        Set<String> fusion = program.fusedWith(statement.name());
-        seen.addAll(fusion);
-        waiting.add(fusion.size() == 1 ? List.of(statement) : program.inOrder(fusion));
-      }
+    program
+        .statements()
+        .forEach(
+            (name, statement) -> {
+              List<Statement> kernel = fused.getOrDefault(name, new ArrayList<>(1));
+              if (kernel.isEmpty() && statement.runs()) {
+                waiting.add(kernel);
+              }
+              kernel.add(statement);
+            });
+    if (program.order() != TensorProgram.Order.DATAFLOW || fused.isEmpty()) {
+      return waiting;
     }
     var ordered = new ArrayList<List<Statement>>();
     var done = new HashSet<String>();
     while (!waiting.isEmpty()) {
       List<Statement> next =
           waiting.stream()
-              .filter(kernel -> awaited(program, kernel, done).isEmpty())
+              .filter(kernel -> awaited(uses, kernel, done).isEmpty())
               .findFirst()
               .orElseThrow(
                   () ->
                       new InputException(
                           "it would make a cycle: \"%s\" stands between steps of one kernel."
                               .formatted(
-                                  awaited(program, waiting.get(0), done).orElseThrow().name())));
+                                  awaited(uses, waiting.get(0), done).orElseThrow().name())));
       waiting.remove(next);
       ordered.add(next);
       next.forEach(statement -> done.add(statement.name()));
@@ -91,11 +113,10 @@ public final class Launches {
     return ordered;
   }
 
-  private static Optional<Statement> awaited(
-      TensorProgram program, List<Statement> kernel, Set<String> done) {
+  private static Optional<Statement> awaited(Uses uses, List<Statement> kernel, Set<String> done) {
     return kernel.stream()
-        .flatMap(statement -> statement.operands().stream())
-        .map(program::source)
+        .flatMap(statement -> statement.inputs().stream())
+        .flatMap(input -> uses.maker(input).stream())
         .filter(
             source -> source.runs() && !done.contains(source.name()) && !kernel.contains(source))
         .findFirst();

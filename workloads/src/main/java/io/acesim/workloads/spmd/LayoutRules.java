@@ -2,8 +2,14 @@ package io.acesim.workloads.spmd;
 
 import io.acesim.core.DataType;
 import io.acesim.core.InputException;
-import io.acesim.workloads.program.Layout;
-import io.acesim.workloads.program.Tensor;
+import io.acesim.workloads.graph.Phase;
+import io.acesim.workloads.ir.Binding;
+import io.acesim.workloads.ir.Layout;
+import io.acesim.workloads.ir.Statement;
+import io.acesim.workloads.ir.Tensor;
+import io.acesim.workloads.operators.Control;
+import io.acesim.workloads.operators.Formula;
+import io.acesim.workloads.operators.Input;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -76,18 +82,22 @@ public final class LayoutRules {
     return tensor.shape().stream().reduce(1L, Math::multiplyExact);
   }
 
-  static Statement apply(String name, Action action, List<Statement> operands, int groupSize) {
-    if (action instanceof Action.Input input) {
-      return new Statement(
-          checked(new Tensor(name, input.shape(), input.type(), input.layout()), groupSize),
-          input.stage(),
-          input);
-    }
+  static Statement input(Tensor tensor, int stage, boolean sliceable, int groupSize) {
+    return new Statement(
+        "",
+        tensor.name(),
+        new Input(sliceable),
+        List.of(),
+        List.of(checked(tensor, groupSize)),
+        Binding.on(stage, Phase.FORWARD));
+  }
+
+  static Statement apply(String name, Call call, List<Statement> operands, int groupSize) {
     List<Tensor> tensors = operands.stream().map(Statement::result).toList();
     Tensor result =
-        action instanceof Action.Formula formula
+        call.operator() instanceof Formula formula
             ? formula(name, formula, tensors)
-            : call(name, (Action.Call) action, tensors, groupSize);
+            : call(name, call, tensors, groupSize);
     Statement first = operands.get(0);
     for (Statement other : operands) {
       if (other.stage() != first.stage()) {
@@ -96,13 +106,19 @@ public final class LayoutRules {
                 .formatted(first.name(), first.stage(), other.name(), other.stage()));
       }
     }
-    boolean sends = action instanceof Action.Call call && call.primitive() == Primitive.SEND;
-    return new Statement(checked(result, groupSize), first.stage() + (sends ? 1 : 0), action);
+    int stage = first.stage() + (call.operator() == Control.SEND ? 1 : 0);
+    return new Statement(
+        "",
+        name,
+        call.operator(),
+        tensors,
+        List.of(checked(result, groupSize)),
+        Binding.between(first.stage(), stage, Phase.FORWARD));
   }
 
-  private static Tensor formula(String name, Action.Formula formula, List<Tensor> operands) {
+  private static Tensor formula(String name, Formula formula, List<Tensor> operands) {
     Tensor domain = domain(operands);
-    if (formula.summed()) {
+    if (formula.reduces()) {
       return new Tensor(
           name,
           List.of(1L),
@@ -118,12 +134,12 @@ public final class LayoutRules {
     return new Tensor(name, domain.shape(), formula.type().orElse(widest), domain.layout());
   }
 
-  private static Tensor call(String name, Action.Call call, List<Tensor> operands, int groupSize) {
+  private static Tensor call(String name, Call call, List<Tensor> operands, int groupSize) {
     Tensor first = operands.get(0);
     var sliced = new Layout.Sliced(call.dimension(), groupSize);
     List<Long> shape = new ArrayList<>(first.shape());
     Layout layout =
-        switch (call.primitive()) {
+        switch (Primitive.of(call.operator())) {
           case MATMUL -> {
             Layout ofProduct = product(first, operands.get(1));
             shape.set(shape.size() - 1, operands.get(1).shape().get(1));
@@ -171,12 +187,15 @@ public final class LayoutRules {
   }
 
   private static Layout from(
-      Action.Call call, Tensor operand, boolean fits, String needed, Layout result) {
+      Call call, Tensor operand, boolean fits, String needed, Layout result) {
     if (!fits) {
       throw new InputException(
           "%s needs %s, but \"%s\" is %s."
               .formatted(
-                  call.primitive().word(), needed, operand.name(), describe(operand.layout())));
+                  Primitive.of(call.operator()).word(),
+                  needed,
+                  operand.name(),
+                  describe(operand.layout())));
     }
     return result;
   }

@@ -1,30 +1,52 @@
 package io.acesim.workloads.spmd;
 
 import io.acesim.core.CollectiveKind;
-import io.acesim.core.Names;
+import io.acesim.workloads.ir.Axis;
+import io.acesim.workloads.ir.Operator;
+import io.acesim.workloads.operators.Control;
+import io.acesim.workloads.operators.Pointwise;
+import io.acesim.workloads.operators.Product;
+import io.acesim.workloads.operators.Redistribution;
+import java.util.Arrays;
 import java.util.Locale;
-import java.util.Optional;
+import java.util.function.Predicate;
 
-/** An operation on whole tensors. */
-public enum Primitive {
+/** An operation on whole tensors that a written program can name. It tests for its operator. */
+public enum Primitive implements Predicate<Operator> {
   /** Of a tensor, whose last dimension is contracted, and a matrix. */
   MATMUL,
   /** Along the last dimension. */
   SOFTMAX,
-  /** A rank's own part of a replicated tensor, which costs nothing. */
   SLICE,
   ALL_REDUCE,
   REDUCE_SCATTER,
   ALL_GATHER,
-  /** From each rank to the one at its place in the next stage. */
+  /** To the next stage. */
   SEND;
 
-  boolean communicates() {
-    return this == SEND || collective().isPresent();
+  static Primitive of(Operator operator) {
+    return Arrays.stream(values()).filter(each -> each.test(operator)).findFirst().orElseThrow();
   }
 
-  public Optional<CollectiveKind> collective() {
-    return Names.find(CollectiveKind.class, Names.of(this));
+  public Operator operator() {
+    return switch (this) {
+      case MATMUL -> new Product(false, false, false);
+      case SOFTMAX -> Pointwise.SOFTMAX;
+      case SLICE -> Control.SLICE;
+      case ALL_REDUCE -> Redistribution.inOrder(CollectiveKind.ALL_REDUCE, Axis.STAGE);
+      case REDUCE_SCATTER -> Redistribution.inOrder(CollectiveKind.REDUCE_SCATTER, Axis.STAGE);
+      case ALL_GATHER -> Redistribution.inOrder(CollectiveKind.ALL_GATHER, Axis.STAGE);
+      case SEND -> Control.SEND;
+    };
+  }
+
+  /** A collective matches along any axis. */
+  @Override
+  public boolean test(Operator other) {
+    if (other instanceof Redistribution given && operator() instanceof Redistribution own) {
+      return given.kind() == own.kind();
+    }
+    return operator().equals(other);
   }
 
   /** What a program calls it. */

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.acesim.core.DataType;
 import io.acesim.core.input.Field;
+import io.acesim.workloads.ir.Tensor;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -62,14 +63,15 @@ public final class ProgramYaml {
     requireName(name, input);
     input.allowOnly("shape", "layout", "dtype", "stage", "sliceable");
     String layout = input.find("layout").map(Field::text).orElse("replicated");
-    var action =
-        new Action.Input(
+    var tensor =
+        new Tensor(
+            name,
             input.get("shape").items().stream().map(this::size).toList(),
             input.find("dtype").map(field -> field.choice(DataType.class)).orElse(DataType.FP16),
-            input.find("layout").orElse(input).blame(() -> builder.layout(layout)),
-            input.find("stage").map(field -> field.integer(0, stages - 1)).orElse(0),
-            input.find("sliceable").map(Field::bool).orElse(false));
-    input.blame(() -> builder.add(name, action));
+            input.find("layout").orElse(input).blame(() -> builder.layout(layout)));
+    int stage = input.find("stage").map(field -> field.integer(0, stages - 1)).orElse(0);
+    boolean sliceable = input.find("sliceable").map(Field::bool).orElse(false);
+    input.blame(() -> builder.input(tensor, stage, sliceable));
   }
 
   private void step(String name, Field step) {
@@ -81,7 +83,7 @@ public final class ProgramYaml {
   }
 
   private long size(Field field) {
-    return ActionParser.NAME.matcher(field.text()).matches() && !sizes.isEmpty()
+    return CallParser.NAME.matcher(field.text()).matches() && !sizes.isEmpty()
         ? requireNonNull(sizes.get(field.choice(sizes.keySet())))
         : field.whole(1, SIZE_LIMIT);
   }
@@ -95,7 +97,7 @@ public final class ProgramYaml {
   }
 
   private static void requireName(String name, Field field) {
-    if (!ActionParser.NAME.matcher(name).matches()) {
+    if (!CallParser.NAME.matcher(name).matches()) {
       throw field.error(
           "a tensor's name has only letters, digits and _, and starts with no digit.");
     }

@@ -1,9 +1,14 @@
 package io.acesim.workloads.spmd;
 
-import io.acesim.workloads.program.Tensor;
+import io.acesim.workloads.graph.Phase;
+import io.acesim.workloads.ir.Axis;
+import io.acesim.workloads.ir.Mesh;
+import io.acesim.workloads.ir.Statement;
+import io.acesim.workloads.ir.Tensor;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -12,8 +17,9 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * An immutable program whose layouts have been checked. The machine's ranks are divided among its
- * stages, {@code groupSize} neighbours to each.
+ * What every rank computes: an immutable list of statements over tensors. Models and written
+ * programs are all one of these, passes turn one into another, and one lowering makes its graph.
+ * The machine's ranks are divided among its stages, {@link #groupSize} neighbours to each.
  *
  * <pre>{@code
  * TensorProgram program = TensorProgram.on(16)
@@ -25,31 +31,80 @@ import java.util.stream.Stream;
  *     .build();
  * }</pre>
  *
- * @param statements by name, each after those it reads
+ * @param layouts the axis of the mesh over which tensors are sliced, or are partial sums
+ * @param statements by name, in order
+ * @param parameters the trained tensors of each layer that has any, first layer first
  * @param outputs for each output's name, the tensor that now holds it
  * @param updates for each input that is overwritten, the tensor that holds its new value
  * @param fusions sets of statements that are launched as one kernel
  */
 public record TensorProgram(
-    int groupSize,
+    Mesh mesh,
+    Axis layouts,
+    Order order,
     Map<String, Statement> statements,
+    Map<String, List<Tensor>> parameters,
     Map<String, String> outputs,
     Map<String, String> updates,
     List<Set<String>> fusions,
     List<Overlap> overlaps) {
 
+  /** What orders its kernels. */
+  public enum Order {
+    /** Each waits only for its operands, and for what its binding names. */
+    DATAFLOW,
+    /** Those of one stream also run in the order listed. */
+    IN_ORDER,
+    /**
+     * As {@link #IN_ORDER}, without end. What is listed later is read from the iteration before.
+     */
+    REPEATED
+  }
+
   /**
-   * Statements that are launched once and hand each other their results piece by piece.
+   * Statements that hand each other their results piece by piece.
    *
    * @param axis the dimension that is cut, counted from the last, which is 0
    * @param ring whether they end in a reduce-scatter, whose slices each rank makes in the order its
    *     ring needs them
+   * @param launchedOnce false if each piece is a kernel or a collective of its own
    */
-  public record Overlap(Set<String> members, int axis, int pieces, boolean ring) {}
+  public record Overlap(
+      Set<String> members, int axis, int pieces, boolean ring, boolean launchedOnce) {
+    /** One that is launched once. */
+    public Overlap(Set<String> members, int axis, int pieces, boolean ring) {
+      this(members, axis, pieces, ring, true);
+    }
+  }
 
   /** Starts a program whose stages have so many ranks each. */
   public static TensorProgramBuilder on(int groupSize) {
-    return new TensorProgramBuilder(groupSize);
+    return on(Mesh.of(groupSize, 1), Axis.STAGE);
+  }
+
+  /** Internal: starts a program whose layouts are over one axis of a mesh. */
+  public static TensorProgramBuilder on(Mesh mesh, Axis layouts) {
+    return new TensorProgramBuilder(mesh, layouts);
+  }
+
+  /** The ranks of each stage. */
+  public int groupSize() {
+    return mesh.stageRanks();
+  }
+
+  /** Internal: its statements, in order. */
+  public List<Statement> steps() {
+    return List.copyOf(statements.values());
+  }
+
+  /** Internal: those of one phase. */
+  public List<Statement> steps(Phase phase) {
+    return statements.values().stream().filter(step -> step.binding().phase() == phase).toList();
+  }
+
+  /** Internal: the trained tensors of all layers. */
+  public List<Tensor> allParameters() {
+    return parameters.values().stream().flatMap(List::stream).toList();
   }
 
   /** The statement of this name, or an error that suggests the nearest. */
@@ -102,7 +157,7 @@ public record TensorProgram(
 
   /** How many pipeline stages it has. */
   public int stages() {
-    return 1 + statements.values().stream().mapToInt(Statement::stage).max().orElse(0);
+    return mesh.pp();
   }
 
   /** These statements, in the program's order. */
@@ -124,20 +179,52 @@ public record TensorProgram(
     var all = new ArrayList<>(fusions);
     all.removeIf(members::containsAll);
     all.add(Collections.unmodifiableSet(members));
-    var fused =
-        new TensorProgram(groupSize, statements, outputs, updates, List.copyOf(all), overlaps);
+    TensorProgram fused = withFusions(List.copyOf(all));
     FusionRules.require(fused, members);
     return fused;
   }
 
   /** Internal: the same with one more overlap, which the caller has checked. */
   public TensorProgram with(Overlap overlap) {
+    List<Overlap> all = Stream.concat(overlaps.stream(), Stream.of(overlap)).toList();
     return new TensorProgram(
-        groupSize,
-        statements,
+        mesh, layouts, order, statements, parameters, outputs, updates, fusions, all);
+  }
+
+  /** Internal: the same with other statements, whose names are distinct. */
+  public TensorProgram with(List<Statement> others) {
+    var byName = new LinkedHashMap<String, Statement>();
+    for (Statement statement : others) {
+      if (byName.put(statement.name(), statement) != null) {
+        throw new IllegalArgumentException("two statements are called " + statement.name());
+      }
+    }
+    return new TensorProgram(
+        mesh,
+        layouts,
+        order,
+        Collections.unmodifiableMap(byName),
+        parameters,
         outputs,
         updates,
         fusions,
-        Stream.concat(overlaps.stream(), Stream.of(overlap)).toList());
+        overlaps);
+  }
+
+  /** Internal: the same in another order. */
+  public TensorProgram with(Order other) {
+    return new TensorProgram(
+        mesh, layouts, other, statements, parameters, outputs, updates, fusions, overlaps);
+  }
+
+  /** Internal: the same with other fusions, which the caller has checked. */
+  public TensorProgram withFusions(List<Set<String>> others) {
+    return new TensorProgram(
+        mesh, layouts, order, statements, parameters, outputs, updates, others, overlaps);
+  }
+
+  /** Internal: a builder that goes on from its statements, parameters and outputs. */
+  public TensorProgramBuilder toBuilder() {
+    return new TensorProgramBuilder(this);
   }
 }

@@ -3,8 +3,17 @@ package io.acesim.workloads.spmd;
 import io.acesim.core.DataType;
 import io.acesim.core.InputException;
 import io.acesim.core.Names;
-import io.acesim.workloads.program.Layout;
-import io.acesim.workloads.program.Tensor;
+import io.acesim.workloads.graph.Phase;
+import io.acesim.workloads.ir.Axis;
+import io.acesim.workloads.ir.Binding;
+import io.acesim.workloads.ir.Layout;
+import io.acesim.workloads.ir.Mesh;
+import io.acesim.workloads.ir.Operator;
+import io.acesim.workloads.ir.Statement;
+import io.acesim.workloads.ir.Tensor;
+import io.acesim.workloads.operators.Input;
+import io.acesim.workloads.operators.Redistribution;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -15,19 +24,32 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Builds a {@link TensorProgram}. A statement that does not fit throws an {@link InputException}.
+ * Builds a {@link TensorProgram}. The shapes and layouts of written steps are worked out, and one
+ * that does not fit throws an {@link InputException}. Models and passes give them themselves.
  */
 public final class TensorProgramBuilder {
   private static final int STATEMENT_LIMIT = 2000;
   private static final Pattern SLICED = Pattern.compile("sliced\\s*\\(\\s*(\\d{1,3})\\s*\\)");
 
-  private final int groupSize;
+  private final Mesh mesh;
+  private final Axis layouts;
+  private final Map<String, List<Tensor>> parameters = new LinkedHashMap<>();
   private final Map<String, Statement> statements = new LinkedHashMap<>();
   private final Map<String, String> outputs = new LinkedHashMap<>();
   private final Map<String, String> updates = new LinkedHashMap<>();
 
-  TensorProgramBuilder(int groupSize) {
-    this.groupSize = groupSize;
+  private Phase phase = Phase.FORWARD;
+
+  TensorProgramBuilder(Mesh mesh, Axis layouts) {
+    this.mesh = mesh;
+    this.layouts = layouts;
+  }
+
+  TensorProgramBuilder(TensorProgram start) {
+    this(start.mesh(), start.layouts());
+    statements.putAll(start.statements());
+    start.parameters().forEach((layer, own) -> parameters.put(layer, new ArrayList<>(own)));
+    outputs.putAll(start.outputs());
   }
 
   /**
@@ -35,17 +57,23 @@ public final class TensorProgramBuilder {
    * sliced(D)}.
    */
   public TensorProgramBuilder input(String name, String layout, DataType type, long... shape) {
-    return add(
-        name,
-        new Action.Input(Arrays.stream(shape).boxed().toList(), type, layout(layout), 0, false));
+    return input(
+        new Tensor(name, Arrays.stream(shape).boxed().toList(), type, layout(layout)), 0, false);
   }
 
   /** A replicated input that nothing outside the program needs whole. */
   public TensorProgramBuilder state(String name, DataType type, long... shape) {
-    return add(
-        name,
-        new Action.Input(
-            Arrays.stream(shape).boxed().toList(), type, new Layout.Replicated(), 0, true));
+    return input(
+        new Tensor(name, Arrays.stream(shape).boxed().toList(), type, new Layout.Replicated()),
+        0,
+        true);
+  }
+
+  /** Internal: an input of any stage. */
+  public TensorProgramBuilder input(Tensor tensor, int stage, boolean sliceable) {
+    requireRoomFor(tensor.name());
+    statements.put(tensor.name(), LayoutRules.input(tensor, stage, sliceable, mesh.size(layouts)));
+    return this;
   }
 
   /**
@@ -53,21 +81,70 @@ public final class TensorProgramBuilder {
    * all_reduce(x)}.
    */
   public TensorProgramBuilder step(String name, String text) {
-    return add(name, ActionParser.parse(text, statements.size()));
+    return add(name, CallParser.parse(text, statements.size()));
   }
 
-  /** Internal: a statement that has been parsed already. */
-  public TensorProgramBuilder add(String name, Action action) {
-    if (statements.containsKey(name)) {
-      throw new InputException("there is already a tensor \"" + name + "\".");
-    } else if (statements.size() == STATEMENT_LIMIT) {
-      throw new InputException("the program is over the limit of " + STATEMENT_LIMIT + " tensors.");
-    }
+  /** Internal: a written step that has been parsed already. */
+  public TensorProgramBuilder add(String name, Call call) {
+    requireRoomFor(name);
     statements.put(
         name,
         LayoutRules.apply(
-            name, action, action.operands().stream().map(this::get).toList(), groupSize));
+            name, call, call.operands().stream().map(this::get).toList(), mesh.size(layouts)));
     return this;
+  }
+
+  /** Internal: puts the statements that models and passes add from now on in this phase. */
+  public TensorProgramBuilder phase(Phase next) {
+    phase = next;
+    return this;
+  }
+
+  /** Internal: adds a statement, with a number after its action if that is taken. */
+  public void add(Statement step) {
+    Statement added =
+        step.named(step.layer(), distinct(step.layer(), step.action()))
+            .with(Binding.on(step.stage(), phase));
+    statements.put(added.name(), added);
+  }
+
+  /**
+   * Internal: adds a step whose result is {@code like} but for its name, and returns that result.
+   */
+  public Tensor apply(
+      String layer, String action, Operator operator, List<Tensor> inputs, Tensor like) {
+    Tensor result = like.as(nameFor(layer, action), like.layout());
+    add(new Statement(layer, action, operator, inputs, List.of(result)));
+    return result;
+  }
+
+  /** Internal: the name that the next statement of this action will have. */
+  public String nameFor(String layer, String action) {
+    return Statement.name(layer, distinct(layer, action));
+  }
+
+  /** Internal: adds the one collective that gives all of {@code tensors} another layout. */
+  public List<Tensor> redistribute(
+      String layer, String prefix, List<Tensor> tensors, Layout layout) {
+    var operator = Redistribution.between(tensors.get(0).layout(), layout, layouts);
+    String action = distinct(layer, prefix + Names.of(operator.kind()));
+    List<Tensor> results =
+        tensors.stream().map(each -> each.as(each.name() + "/" + action, layout)).toList();
+    add(new Statement(layer, action, operator, tensors, results));
+    return results;
+  }
+
+  /** Internal: the tensor in this layout, after a collective if it has another. */
+  public Tensor moved(String layer, String prefix, Tensor tensor, Layout layout) {
+    return tensor.layout().equals(layout)
+        ? tensor
+        : redistribute(layer, prefix, List.of(tensor), layout).get(0);
+  }
+
+  /** Internal: makes a tensor one of a layer's trained ones, and returns it. */
+  public Tensor parameter(String layer, Tensor tensor) {
+    parameters.computeIfAbsent(layer, unseen -> new ArrayList<>()).add(tensor);
+    return tensor;
   }
 
   /** Makes a tensor one of the results. */
@@ -85,7 +162,7 @@ public final class TensorProgramBuilder {
   public TensorProgramBuilder update(String input, String value) {
     Statement old = get(input);
     Statement next = get(value);
-    if (!(old.action() instanceof Action.Input)) {
+    if (!(old.operator() instanceof Input)) {
       throw new InputException("only an input can be updated, and \"" + input + "\" is a step.");
     } else if (!describe(old).equals(describe(next))) {
       throw new InputException(
@@ -111,15 +188,49 @@ public final class TensorProgramBuilder {
     if (outputs.isEmpty() && updates.isEmpty()) {
       throw new InputException("the program has neither outputs nor updates.");
     }
+    return program();
+  }
+
+  /** Internal: the program so far, with as many stages as its statements use. */
+  public TensorProgram program() {
+    int stages =
+        Math.max(
+            mesh.pp(), 1 + statements.values().stream().mapToInt(Statement::stage).max().orElse(0));
+    var trained = new LinkedHashMap<String, List<Tensor>>();
+    parameters.forEach((layer, own) -> trained.put(layer, List.copyOf(own)));
     return new TensorProgram(
-        groupSize, frozen(statements), frozen(outputs), frozen(updates), List.of(), List.of());
+        new Mesh(mesh.tp(), mesh.dp(), stages, mesh.ep(), mesh.shards()),
+        layouts,
+        TensorProgram.Order.DATAFLOW,
+        frozen(statements),
+        frozen(trained),
+        frozen(outputs),
+        frozen(updates),
+        List.of(),
+        List.of());
+  }
+
+  private String distinct(String layer, String action) {
+    String free = action;
+    for (int copy = 2; has(Statement.name(layer, free)); copy++) {
+      free = action + "-" + copy;
+    }
+    return free;
+  }
+
+  private void requireRoomFor(String name) {
+    if (has(name)) {
+      throw new InputException("there is already a tensor \"" + name + "\".");
+    } else if (statements.size() == STATEMENT_LIMIT) {
+      throw new InputException("the program is over the limit of " + STATEMENT_LIMIT + " tensors.");
+    }
   }
 
   Layout layout(String text) {
     String word = text.strip().toLowerCase(Locale.ROOT);
     Matcher sliced = SLICED.matcher(word);
     if (sliced.matches()) {
-      return new Layout.Sliced(Integer.parseInt(sliced.group(1)), groupSize);
+      return new Layout.Sliced(Integer.parseInt(sliced.group(1)), mesh.size(layouts));
     }
     return switch (word) {
       case "local" -> new Layout.Local();

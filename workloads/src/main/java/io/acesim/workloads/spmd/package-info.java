@@ -1,4 +1,4 @@
-/** Programs of computation and collectives that every rank of a group runs, as in CoCoNet. */
+/** The one program that every workload with shapes is, its builder, and its written form. */
 @NullMarked
 package io.acesim.workloads.spmd;
 

@@ -2,10 +2,8 @@ package io.acesim.workloads.transformer;
 
 import io.acesim.core.Division;
 import io.acesim.core.compute.Kernel;
-import io.acesim.workloads.program.Block;
-import io.acesim.workloads.program.BlockBuilder;
-import io.acesim.workloads.program.Recomputation;
-import io.acesim.workloads.program.Tensor;
+import io.acesim.workloads.ir.Tensor;
+import io.acesim.workloads.spmd.TensorProgram;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -19,43 +17,48 @@ final class Blocks {
   private final int tp;
   private final boolean dropout;
 
-  Blocks(Shape shape, Run run) {
+  private final boolean slicesSequence;
+
+  Blocks(Shape shape, Run run, boolean slicesSequence) {
+    this.slicesSequence = slicesSequence;
     this.shape = shape;
     this.run = run;
     traits = shape.traits();
-    tp = run.grid().tp();
+    tp = run.mesh().tp();
     dropout = traits.dropout() && run.trains();
   }
 
-  Block embedding() {
+  TensorProgram embedding() {
     BlockBuilder net = builder();
-    return net.finish(
-        net.part("table").embed(shape.vocab(), shape.positions()), Recomputation.NONE);
+    net.part("table").embed(shape.vocab(), shape.positions());
+    return net.program();
   }
 
   /** Inference needs the logits of each sequence's last token only. */
-  Block head() {
+  TensorProgram head() {
     BlockBuilder net = builder();
     Tensor x = net.part("norm").norm(net.input(), shape.normWeights(shape.hidden()), false);
     Tensor logits =
         net.part("logits").logits(x, run.trains() ? run.tokens() : run.microBatch(), shape.vocab());
-    return net.finish(run.trains() ? net.loss(logits) : logits, Recomputation.NONE);
+    if (run.trains()) {
+      net.loss(logits);
+    }
+    return net.program();
   }
 
-  Block denseLayer() {
+  TensorProgram denseLayer() {
     BlockBuilder net = builder();
     Tensor x = attention(net);
     Tensor normal = net.part("ffn-norm").norm(x, shape.normWeights(shape.hidden()), true);
-    return net.finish(
-        net.residual(feedForward(net, "ffn", normal, shape.ffn(), DENSE), x, dropout),
-        run.recompute());
+    net.residual(feedForward(net, "ffn", normal, shape.ffn(), DENSE), x, dropout);
+    return net.program();
   }
 
   /**
    * A layer of experts as each place in an expert-parallel group runs it; one if they are alike.
    */
-  List<Block> expertLayers() {
-    int ep = run.grid().ep();
+  List<TensorProgram> expertLayers() {
+    int ep = run.mesh().ep();
     var routing = new Routing(shape.mixture(), ep, run.skew(), run.seed());
     return IntStream.range(0, run.skew() > 0 ? ep : 1)
         .mapToObj(place -> expertLayer(routing, place))
@@ -95,12 +98,12 @@ final class Blocks {
         causal,
         false,
         Kernel.Pass.FORWARD,
-        run.mode() == Run.Mode.DECODE ? run.cacheType() : run.type());
+        run.mode() == Run.Mode.DECODE ? run.precision().cache() : run.precision().tensors());
   }
 
-  private Block expertLayer(Routing routing, int place) {
+  private TensorProgram expertLayer(Routing routing, int place) {
     Shape.Mixture mixture = shape.mixture();
-    int ep = run.grid().ep();
+    int ep = run.mesh().ep();
     List<Double> loads = run.skew() > 0 ? routing.loads() : List.of();
     long sent = run.tokens() * mixture.perToken();
     long received =
@@ -126,9 +129,9 @@ final class Blocks {
     }
     x = net.residual(net.combine(routed, scores), x, dropout);
     if (mixture.sharedFfn() > 0) {
-      x = net.residual(feedForward(net, "shared", normal, mixture.sharedFfn(), DENSE), x, false);
+      net.residual(feedForward(net, "shared", normal, mixture.sharedFfn(), DENSE), x, false);
     }
-    return net.finish(x, run.recompute());
+    return net.program();
   }
 
   private Tensor feedForward(
@@ -212,7 +215,7 @@ final class Blocks {
       result = net.rotate(result);
     }
     if (!run.trains() && traits.causal()) {
-      net.cache(result, cachedPerToken(), run.cacheType());
+      net.cache(result, cachedPerToken(), run.precision().cache());
     }
     return result;
   }
@@ -223,15 +226,6 @@ final class Blocks {
   }
 
   private BlockBuilder builder() {
-    var style =
-        new BlockBuilder.Style(
-            tp,
-            run.sequenceParallel(),
-            run.type(),
-            run.productType(),
-            run.trains(),
-            run.timing().weightsFirst(),
-            run.timing().accumulatesApart());
-    return new BlockBuilder(style, run.tokens(), shape.hidden());
+    return new BlockBuilder(run, slicesSequence, shape.hidden());
   }
 }

@@ -8,10 +8,8 @@ import io.acesim.core.key.Key;
 import io.acesim.workloads.format.WorkloadFile;
 import io.acesim.workloads.format.WorkloadFormat;
 import io.acesim.workloads.graph.Graph;
-import io.acesim.workloads.program.Training;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** A transformer described by the {@code config.json} of Hugging Face's Transformers library. */
@@ -47,14 +45,13 @@ public final class HuggingFaceConfig implements WorkloadFormat {
 
   @Override
   public Graph read(WorkloadFile file, Field workload, List<Integer> dimensionSizes) {
-    return graph(config(file), workload, dimensionSizes);
+    return step(file, workload, dimensionSizes).graph();
   }
 
   @Override
   public Survey survey(WorkloadFile file, Field workload, List<Integer> dimensionSizes) {
-    ConfigKeys config = config(file);
-    Graph graph = graph(config, workload, dimensionSizes);
-    Shape shape = new ShapeKeys(workload, config.values()).shape();
+    TransformerStep step = step(file, workload, dimensionSizes);
+    Shape shape = step.shape();
     Map<String, Object> counts =
         Documents.map(
             "parameters",
@@ -77,17 +74,12 @@ public final class HuggingFaceConfig implements WorkloadFormat {
             shape.vocab(),
             "experts",
             shape.mixture().experts()));
-    return new Survey(graph, counts);
+    return new Survey(step.graph(), counts);
   }
 
-  @Override
-  public Optional<Training> training(WorkloadFile file, Field workload, int ranks) {
+  public TransformerStep step(WorkloadFile file, Field workload, List<Integer> dimensionSizes) {
     ConfigKeys config = config(file);
-    return Optional.of(Transformer.training(workload, config.values(), ranks, config.notes()));
-  }
-
-  private static Graph graph(ConfigKeys config, Field workload, List<Integer> dimensionSizes) {
-    return Transformer.graph(
+    return Transformer.step(
         workload,
         config.values(),
         dimensionSizes.stream().reduce(1, Math::multiplyExact),

@@ -4,7 +4,7 @@ import io.acesim.core.DataType;
 import io.acesim.core.Names;
 import io.acesim.core.input.Field;
 import io.acesim.core.key.Key;
-import io.acesim.workloads.program.Recomputation;
+import io.acesim.workloads.passes.Recomputation;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;

@@ -5,6 +5,16 @@ import io.acesim.core.InfeasibleException;
 import io.acesim.core.InputException;
 import io.acesim.core.input.Field;
 import io.acesim.core.key.Key;
+import io.acesim.workloads.ir.Axis;
+import io.acesim.workloads.ir.Mesh;
+import io.acesim.workloads.passes.Backward;
+import io.acesim.workloads.passes.Chunking;
+import io.acesim.workloads.passes.DataParallel;
+import io.acesim.workloads.passes.Precision;
+import io.acesim.workloads.passes.Unfusing;
+import io.acesim.workloads.pipeline.OneForwardOneBackward;
+import io.acesim.workloads.pipeline.Pipeline;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
@@ -16,70 +26,78 @@ final class RunReader {
     this.workload = workload;
   }
 
-  Run read(Shape shape, int seq, int ranks) {
+  TransformerStep read(Shape shape, int seq, int ranks, List<String> notes) {
     Run.Mode mode = RunKeys.MODE.in(workload);
-    boolean trains = mode == Run.Mode.TRAIN;
+
     if (mode == Run.Mode.DECODE && !shape.traits().causal()) {
       throw error(RunKeys.MODE, "a model whose attention is not causal has no decode step.");
     }
-    Grid grid = grid(shape, ranks);
-    Optional<Integer> batch = batch(grid.dp());
+    Mesh mesh = mesh(shape, ranks);
+    Optional<Integer> batch = batch(mesh.dp());
     int microBatch =
         RunKeys.MICRO_BATCH
             .in(workload)
             .orElseGet(
                 () ->
                     mode == Run.Mode.DECODE && batch.isPresent()
-                        ? batch.get() / greatestDivisor(batch.get(), grid.pp())
+                        ? batch.get() / greatestDivisor(batch.get(), mesh.pp())
                         : 1);
     if (batch.isPresent() && batch.get() % microBatch != 0) {
       throw infeasible(
           RunKeys.MICRO_BATCH,
           "micro-batches of %s do not divide the %s sequences of each of the %s replicas."
-              .formatted(microBatch, batch.get(), grid.dp()));
+              .formatted(microBatch, batch.get(), mesh.dp()));
     } else if ((long) microBatch * seq > 1L << 32) {
       throw error(RunKeys.MICRO_BATCH, "one pass is over the limit of 2^32 tokens.");
     }
-    int microBatches = batch.map(sequences -> sequences / microBatch).orElse(grid.pp());
+    int microBatches = batch.map(sequences -> sequences / microBatch).orElse(mesh.pp());
     DataType productType = RunKeys.DTYPE.in(workload);
     DataType type = productType == DataType.FP8 ? DataType.BF16 : productType;
+    var precision =
+        new Precision(
+            type,
+            productType,
+            RunKeys.GRADIENT_DTYPE.in(workload).orElse(type),
+            RunKeys.KV_DTYPE.in(workload).orElse(type));
+    var run =
+        new Run(
+            mode,
+            seq,
+            microBatch,
+            microBatches,
+            mesh,
+            RunKeys.ATTENTION.in(workload) == RunKeys.Attention.FUSED,
+            precision,
+            RunKeys.SKEW.in(workload),
+            RunKeys.SEED.in(workload));
+    return new TransformerStep(workload, shape, run, passes(run), notes);
+  }
+
+  private Passes passes(Run run) {
     Software software = RunKeys.SOFTWARE.in(workload);
-    var timing =
-        new Run.Timing(
-            group(grid, microBatches),
-            RunKeys.BUCKET.in(workload),
-            RunKeys.PREFETCH.in(workload),
-            RunKeys.DP_OVERLAP.in(workload).orElse(software.overlaps),
-            RunKeys.PP_OVERLAP.in(workload).orElse(software.overlaps),
-            RunKeys.TP_CHUNKS.in(workload),
+    int chunks = RunKeys.VIRTUAL_STAGES.in(workload);
+    return new Passes(
+        RunKeys.SEQUENCE_PARALLEL.in(workload).orElse(run.trains() && software.slicesSequence),
+        new Backward(
             RunKeys.GRADIENT_ORDER.in(workload) == RunKeys.GradientOrder.WEIGHTS_FIRST,
             RunKeys.ACCUMULATION
                 .in(workload)
                 .map(RunKeys.Accumulation.SEPARATE::equals)
-                .orElse(software.accumulatesApart),
-            RunKeys.POINTWISE_PASSES.in(workload).orElse(software.pointwisePasses));
-    int zero = RunKeys.ZERO.in(workload);
-    return new Run(
-        mode,
-        seq,
-        microBatch,
-        microBatches,
-        grid,
-        trains || zero == 3 ? zero : 0,
-        RunKeys.SEQUENCE_PARALLEL.in(workload).orElse(trains && software.slicesSequence)
-            && grid.tp() > 1,
+                .orElse(software.accumulatesApart)),
         RunKeys.RECOMPUTE.in(workload),
-        RunKeys.ATTENTION.in(workload) == RunKeys.Attention.FUSED,
-        type,
-        productType,
-        RunKeys.GRADIENT_DTYPE.in(workload).orElse(type),
-        RunKeys.KV_DTYPE.in(workload).orElse(type),
-        RunKeys.SKEW.in(workload),
-        RunKeys.SEED.in(workload),
-        timing);
+        new Unfusing(RunKeys.POINTWISE_PASSES.in(workload).orElse(software.pointwisePasses)),
+        new Chunking(Axis.TENSOR, RunKeys.TP_CHUNKS.in(workload)),
+        new Pipeline(
+            new OneForwardOneBackward(chunks, group(run.mesh(), chunks, run.microBatches())),
+            RunKeys.PP_OVERLAP.in(workload).orElse(software.overlaps)),
+        new DataParallel(
+            RunKeys.ZERO.in(workload),
+            RunKeys.DP_OVERLAP.in(workload).orElse(software.overlaps),
+            RunKeys.BUCKET.in(workload),
+            RunKeys.PREFETCH.in(workload)));
   }
 
-  private Grid grid(Shape shape, int ranks) {
+  private Mesh mesh(Shape shape, int ranks) {
     int tp = RunKeys.TP.in(workload);
     int pp = RunKeys.PP.in(workload);
     int ep = RunKeys.EP.in(workload);
@@ -121,7 +139,7 @@ final class RunReader {
           RunKeys.EP,
           "%s must divide both the %s experts and the %s replicas.".formatted(ep, experts, dp));
     }
-    return new Grid(tp, dp, pp, ep, chunks, shards(dp, ep));
+    return new Mesh(tp, dp, pp, ep, shards(dp, ep));
   }
 
   private int shards(int dp, int ep) {
@@ -158,10 +176,10 @@ final class RunReader {
     return Optional.of(global.get() / dp);
   }
 
-  private int group(Grid grid, int microBatches) {
+  private int group(Mesh mesh, int chunks, int microBatches) {
     Optional<Integer> given = RunKeys.GROUP.in(workload);
-    int least = Math.min(grid.pp(), microBatches);
-    if (grid.chunks() == 1) {
+    int least = Math.min(mesh.pp(), microBatches);
+    if (chunks == 1) {
       return 1;
     } else if (given.isPresent() && (given.get() < least || microBatches % given.get() != 0)) {
       throw infeasible(

@@ -4,19 +4,12 @@ import io.acesim.core.input.Field;
 import io.acesim.core.input.Node;
 import io.acesim.core.key.Key;
 import io.acesim.workloads.graph.Graph;
-import io.acesim.workloads.graph.MemoryNeed;
-import io.acesim.workloads.graph.ModelFacts;
 import io.acesim.workloads.model.Model;
-import io.acesim.workloads.program.Training;
-import java.util.Collections;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** A transformer that is bundled, or whose dimensions the user gives. */
@@ -101,22 +94,11 @@ public final class Transformer implements Model {
 
   @Override
   public Graph build(Field workload, int ranks) {
-    return graph(workload, fields(workload), ranks, List.of());
+    return step(workload, ranks).graph();
   }
 
-  @Override
-  public Optional<Training> training(Field workload, int ranks) {
-    return Optional.of(training(workload, fields(workload), ranks, List.of()));
-  }
-
-  static Training training(
-      Field workload, Map<String, Field> model, int ranks, List<String> notes) {
-    var keys = new ShapeKeys(workload, model);
-    Run run = new RunReader(workload).read(keys.shape(), keys.seq(), ranks);
-    if (!run.trains()) {
-      throw workload.get("mode").error("only training can be placed. Set it to train.");
-    }
-    return WholeModel.training(keys.shape(), run, notes);
+  public TransformerStep step(Field workload, int ranks) {
+    return step(workload, fields(workload), ranks, List.of());
   }
 
   private Map<String, Field> fields(Field workload) {
@@ -137,62 +119,10 @@ public final class Transformer implements Model {
   }
 
   /** One step of the model with these values, where {@code workload} does not replace them. */
-  static Graph graph(Field workload, Map<String, Field> model, int ranks, List<String> notes) {
+  static TransformerStep step(
+      Field workload, Map<String, Field> model, int ranks, List<String> notes) {
     var keys = new ShapeKeys(workload, model);
-    Shape shape = keys.shape();
-    Run run = new RunReader(workload).read(shape, keys.seq(), ranks);
-    try {
-      var blocks = new Blocks(shape, run);
-      var step = new StepGraph(shape, run, blocks, workload.node().origin());
-      long cachedTokens =
-          shape.traits().causal()
-              ? Math.min(run.seq(), shape.window() > 0 ? shape.window() : run.seq())
-              : 0;
-      List<ModelFacts.Memory> stages =
-          IntStream.range(0, run.grid().pp())
-              .mapToObj(stage -> step.holding(stage).memory(cachedTokens * blocks.cachedPerToken()))
-              .toList();
-      var facts =
-          new ModelFacts(
-              shape.parameters(),
-              shape.activeParameters(),
-              Math.multiplyExact(run.sequences(), run.queries()),
-              flops(shape, run, blocks),
-              Collections.max(stages, Comparator.comparingDouble(ModelFacts.Memory::total)));
-      return new Graph(step.build(), false, notes, Optional.of(facts))
-          .needing(
-              stages.stream()
-                  .map(memory -> new MemoryNeed(memory.total(), advice(memory)))
-                  .toList())
-          .with(step.dataflow());
-    } catch (ArithmeticException e) {
-      throw workload.error(
-          "the model is too large: one of its tensors is over the limit of 8 EiB.");
-    }
-  }
-
-  private static String advice(ModelFacts.Memory memory) {
-    double state = memory.gradients() + memory.optimiser();
-    double largest =
-        Math.max(
-            Math.max(memory.activations(), memory.kvCache()), Math.max(memory.weights(), state));
-    if (largest == memory.activations()) {
-      return "The largest part is activations: try workload.recompute, a smaller micro_batch or seq, or a larger tp.";
-    } else if (largest == memory.kvCache()) {
-      return "The largest part is the KV cache: try a smaller workload.batch, a larger tp or pp, or kv_dtype: fp8.";
-    }
-    return largest == state
-        ? "The largest part is the gradients and the optimiser's state: try a larger workload.zero, tp or pp, or more ranks."
-        : "The largest part is weights: try a larger workload.tp, pp or ep, or zero: 3.";
-  }
-
-  /** A backward pass counts as two forward passes, and masked scores do not count. */
-  private static double flops(Shape shape, Run run, Blocks blocks) {
-    double layers =
-        2 * shape.weightsPerToken() * run.queries()
-            + shape.layers() * blocks.attentionShape(1).flops() / run.microBatch();
-    double logits = 2.0 * shape.hidden() * shape.vocab() * (run.trains() ? run.seq() : 1);
-    return (run.trains() ? 3 : 1) * (layers + logits) * (double) run.sequences();
+    return new RunReader(workload).read(keys.shape(), keys.seq(), ranks, notes);
   }
 
   private Map<String, String> values() {

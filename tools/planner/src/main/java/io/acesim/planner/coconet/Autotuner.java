@@ -3,7 +3,7 @@ package io.acesim.planner.coconet;
 import io.acesim.planner.Candidate;
 import io.acesim.planner.Search;
 import io.acesim.planner.Trial;
-import io.acesim.workloads.spmd.Statement;
+import io.acesim.workloads.ir.Statement;
 import io.acesim.workloads.spmd.TensorProgram;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

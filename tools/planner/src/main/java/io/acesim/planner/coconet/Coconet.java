@@ -12,7 +12,7 @@ import io.acesim.report.Listing;
 import io.acesim.report.Report;
 import io.acesim.report.TextTable;
 import io.acesim.workloads.graph.Op;
-import io.acesim.workloads.spmd.ProgramLowering;
+import io.acesim.workloads.lower.Lowering;
 import io.acesim.workloads.spmd.ProgramYaml;
 import io.acesim.workloads.spmd.TensorProgram;
 import java.util.List;
@@ -62,7 +62,7 @@ public final class Coconet implements Planner {
     Field keys = search.workload().get("program");
     TensorProgram program = ProgramYaml.read(keys, search.machine().ranks());
     Function<TensorProgram, Candidate> lowering =
-        rewritten -> new Candidate(ProgramLowering.toGraph(rewritten, keys.node().origin()));
+        rewritten -> new Candidate(Lowering.toGraph(rewritten, keys.node().origin()));
     var tuner = new Autotuner(search, program, lowering, search.baseline());
     Schedule chosen =
         written.isPresent() ? read(search, program, written.get()) : tuner.tune(search::reached);
@@ -93,7 +93,7 @@ public final class Coconet implements Planner {
                 + ".");
       }
       Optional<Op> product =
-          search.waves().tooFine(ProgramLowering.toGraph(schedule.program(), item.node().origin()));
+          search.waves().tooFine(Lowering.toGraph(schedule.program(), item.node().origin()));
       if (product.isPresent()) {
         throw item.error(
             "a piece takes at least one wave of tiles, and \"%s\" has too few waves on this chip. Ask for at most %s."

@@ -1,9 +1,11 @@
 package io.acesim.planner.coconet;
 
 import io.acesim.core.InputException;
-import io.acesim.workloads.spmd.Action;
+import io.acesim.workloads.ir.Statement;
+import io.acesim.workloads.ir.Tensor;
+import io.acesim.workloads.operators.Input;
+import io.acesim.workloads.spmd.Call;
 import io.acesim.workloads.spmd.Primitive;
-import io.acesim.workloads.spmd.Statement;
 import io.acesim.workloads.spmd.TensorProgram;
 import io.acesim.workloads.spmd.TensorProgramBuilder;
 import java.util.ArrayList;
@@ -29,19 +31,32 @@ final class Editor {
     return builder.get(name);
   }
 
-  void add(String name, Action action) {
-    builder.add(name, action);
+  void add(String name, Call call) {
+    builder.add(name, call);
+  }
+
+  void addInput(Tensor tensor, int stage, boolean sliceable) {
+    builder.input(tensor, stage, sliceable);
+  }
+
+  /** Adds a statement of the old program, reading the tensors that {@code names} gives. */
+  void copy(Statement statement, UnaryOperator<String> names) {
+    if (statement.operator() instanceof Input input) {
+      addInput(statement.result(), statement.stage(), input.sliceable());
+    } else {
+      add(statement.name(), Call.of(statement, names));
+    }
   }
 
   /**
    * Adds a statement under a name like {@code wanted} that is still free, and returns that name.
    */
-  String addNew(String wanted, Action action) {
+  String addNew(String wanted, Call call) {
     String name = wanted;
     for (int copy = 2; builder.has(name) || before.statements().containsKey(name); copy++) {
       name = wanted + copy;
     }
-    builder.add(name, action);
+    builder.add(name, call);
     return name;
   }
 
@@ -91,10 +106,6 @@ final class Editor {
         kept.remove(i);
       }
     }
-    TensorProgramBuilder copy = TensorProgram.on(program.groupSize());
-    kept.forEach(statement -> copy.add(statement.name(), statement.action()));
-    program.outputs().forEach(copy::output);
-    program.updates().forEach(copy::update);
-    return copy.build();
+    return program.with(kept);
   }
 }

@@ -1,8 +1,9 @@
 package io.acesim.planner.coconet;
 
-import io.acesim.workloads.spmd.Action;
+import io.acesim.workloads.ir.Statement;
+import io.acesim.workloads.operators.Formula;
+import io.acesim.workloads.operators.Input;
 import io.acesim.workloads.spmd.Primitive;
-import io.acesim.workloads.spmd.Statement;
 import io.acesim.workloads.spmd.TensorProgram;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -11,6 +12,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The schedules that the autotuner tries around one collective or send. */
 final class Moves {
@@ -29,8 +31,7 @@ final class Moves {
     Schedule grown = start;
     for (Statement statement : start.program().statements().values()) {
       for (Statement operand : start.program().operands(statement)) {
-        if (statement.action() instanceof Action.Formula
-            && operand.action() instanceof Action.Formula) {
+        if (statement.operator() instanceof Formula && operand.operator() instanceof Formula) {
           grown =
               grown
                   .trying(new Rewrite.Fuse(List.of(operand.name(), statement.name())))
@@ -74,7 +75,7 @@ final class Moves {
               .filter(
                   statement ->
                       statement.runs()
-                          && !statement.equals(start.program().statements().get(statement.name())))
+                          && !same(statement, start.program().statements().get(statement.name())))
               .filter(
                   statement ->
                       statement.communicates()
@@ -84,6 +85,14 @@ final class Moves {
       addFusedAndOverlapped(moves, move, changed, fusable);
     }
     return moves;
+  }
+
+  /** Whether it is the same step, although its operands may have other layouts now. */
+  private static boolean same(Statement statement, @Nullable Statement before) {
+    return before != null
+        && statement.result().equals(before.result())
+        && statement.operands().equals(before.operands())
+        && statement.operator().equals(before.operator());
   }
 
   private static boolean sameResult(Statement statement, TensorProgram before) {
@@ -120,7 +129,7 @@ final class Moves {
 
   private static Schedule slicedState(Schedule schedule) {
     for (Statement statement : schedule.program().statements().values()) {
-      if (statement.action() instanceof Action.Input input && input.sliceable()) {
+      if (statement.operator() instanceof Input input && input.sliceable()) {
         schedule = schedule.trying(new Rewrite.AsSlice(statement.name())).orElse(schedule);
       }
     }

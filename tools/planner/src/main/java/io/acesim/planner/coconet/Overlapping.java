@@ -1,12 +1,11 @@
 package io.acesim.planner.coconet;
 
 import io.acesim.core.InputException;
-import io.acesim.workloads.program.Layout;
-import io.acesim.workloads.program.Tensor;
-import io.acesim.workloads.spmd.Action;
+import io.acesim.workloads.ir.Layout;
+import io.acesim.workloads.ir.Statement;
+import io.acesim.workloads.ir.Tensor;
 import io.acesim.workloads.spmd.Axes;
 import io.acesim.workloads.spmd.Primitive;
-import io.acesim.workloads.spmd.Statement;
 import io.acesim.workloads.spmd.TensorProgram;
 import java.util.Collections;
 import java.util.HashSet;
@@ -85,7 +84,8 @@ final class Overlapping {
       throw new InputException(
           "a ring of %1$s ranks takes at most %1$s pieces.".formatted(program.groupSize()));
     }
-    int axis = Axes.dimension(scatter.result(), ((Action.Call) scatter.action()).dimension());
+    int axis =
+        Axes.dimension(scatter.result(), ((Layout.Sliced) scatter.result().layout()).dimension());
     long size = Axes.size(scatter.result(), axis);
     Optional<String> obstacle =
         obstacle(program, statements, axis, 1)

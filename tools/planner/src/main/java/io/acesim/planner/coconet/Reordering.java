@@ -1,13 +1,15 @@
 package io.acesim.planner.coconet;
 
 import io.acesim.core.InputException;
-import io.acesim.workloads.program.Layout;
-import io.acesim.workloads.program.Tensor;
-import io.acesim.workloads.spmd.Action;
+import io.acesim.workloads.ir.Layout;
+import io.acesim.workloads.ir.Statement;
+import io.acesim.workloads.ir.Tensor;
+import io.acesim.workloads.operators.Formula;
+import io.acesim.workloads.operators.Input;
 import io.acesim.workloads.spmd.Axes;
+import io.acesim.workloads.spmd.Call;
 import io.acesim.workloads.spmd.LayoutRules;
 import io.acesim.workloads.spmd.Primitive;
-import io.acesim.workloads.spmd.Statement;
 import io.acesim.workloads.spmd.TensorProgram;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -54,7 +56,7 @@ final class Reordering {
       if (moved.contains(statement.name()) && Axes.size(program.domain(statement), axis) > 1) {
         move(statement);
       } else {
-        editor.add(statement.name(), statement.action().renamed(this::whole));
+        editor.copy(statement, this::whole);
         wholes.put(statement.name(), statement.name());
         if (statement.is(Primitive.ALL_GATHER) && gatheredAxis(statement) == axis) {
           slices.put(statement.name(), editor.get(statement.name()).operands().get(0));
@@ -70,13 +72,10 @@ final class Reordering {
       wholes.put(name, slice(statement.operands().get(0)));
       return;
     }
-    editor.add(
-        name,
-        statement
-            .action()
-            .renamed(operand -> readsSlice(statement, operand) ? slice(operand) : whole(operand)));
+    editor.copy(
+        statement, operand -> readsSlice(statement, operand) ? slice(operand) : whole(operand));
     if (statement.sums()) {
-      wholes.put(name, editor.addNew(name + ".total", new Action.Call(Primitive.ALL_REDUCE, name)));
+      wholes.put(name, editor.addNew(name + ".total", new Call(Primitive.ALL_REDUCE, name, 0)));
     } else {
       slices.put(name, name);
     }
@@ -94,22 +93,21 @@ final class Reordering {
         unseen ->
             editor.addNew(
                 name + ".slice",
-                new Action.Call(
+                new Call(
                     Primitive.SLICE,
-                    List.of(whole(name)),
+                    whole(name),
                     Axes.dimension(program.get(name).result(), axis))));
   }
 
   private String whole(String name) {
     return wholes.computeIfAbsent(
-        name,
-        unseen -> editor.addNew(name + ".gather", new Action.Call(Primitive.ALL_GATHER, name)));
+        name, unseen -> editor.addNew(name + ".gather", new Call(Primitive.ALL_GATHER, name, 0)));
   }
 
   private void requireMovable(Statement statement) {
     String name = statement.name();
     editor.requireAlone(name);
-    if (statement.action() instanceof Action.Input
+    if (statement.operator() instanceof Input
         || (statement.communicates() && !statement.is(Primitive.SEND))) {
       throw new InputException("\"" + name + "\" is neither computation nor a send.");
     }
@@ -123,8 +121,7 @@ final class Reordering {
     boolean needsWhole =
         statement.is(Primitive.SLICE)
             ? slicedAxis(statement.result()) != axis
-            : !statement.sums()
-                && statement.action() instanceof Action.Call
+            : !(statement.operator() instanceof Formula)
                 && Axes.kind(statement, program.operands(statement).get(0).result(), axis)
                     != Axes.Kind.INDEPENDENT;
     if (needsWhole) {

@@ -2,10 +2,11 @@ package io.acesim.planner.coconet;
 
 import io.acesim.core.InputException;
 import io.acesim.core.input.Documents;
-import io.acesim.workloads.program.Layout;
-import io.acesim.workloads.spmd.Action;
+import io.acesim.workloads.ir.Layout;
+import io.acesim.workloads.ir.Statement;
+import io.acesim.workloads.operators.Input;
+import io.acesim.workloads.spmd.Call;
 import io.acesim.workloads.spmd.Primitive;
-import io.acesim.workloads.spmd.Statement;
 import io.acesim.workloads.spmd.TensorProgram;
 import java.util.Collections;
 import java.util.List;
@@ -55,10 +56,10 @@ public sealed interface Rewrite {
           String scatter =
               editor.addNew(
                   allReduce + ".scatter",
-                  new Action.Call(Primitive.REDUCE_SCATTER, statement.operands(), dimension));
-          editor.add(allReduce, new Action.Call(Primitive.ALL_GATHER, scatter));
+                  new Call(Primitive.REDUCE_SCATTER, statement.operands().get(0), dimension));
+          editor.add(allReduce, new Call(Primitive.ALL_GATHER, scatter, 0));
         } else {
-          editor.add(statement.name(), statement.action());
+          editor.copy(statement, name -> name);
         }
       }
       return editor.build(name -> name, (input, value) -> value);
@@ -97,8 +98,8 @@ public sealed interface Rewrite {
   record AsSlice(String input) implements Rewrite {
     @Override
     public TensorProgram applyTo(TensorProgram program) {
-      if (!(program.get(input).action() instanceof Action.Input whole)
-          || !(whole.layout() instanceof Layout.Replicated)) {
+      if (!(program.get(input).operator() instanceof Input whole)
+          || !(program.get(input).result().layout() instanceof Layout.Replicated)) {
         throw new InputException("\"" + input + "\" is not a replicated input.");
       }
       Layout layout = layoutOfUses(program);
@@ -107,12 +108,10 @@ public sealed interface Rewrite {
           name -> program.source(name).name().equals(input) ? input : name;
       for (Statement statement : program.statements().values()) {
         if (statement.name().equals(input)) {
-          editor.add(
-              input,
-              new Action.Input(
-                  whole.shape(), whole.type(), layout, whole.stage(), whole.sliceable()));
+          editor.addInput(
+              statement.result().as(input, layout), statement.stage(), whole.sliceable());
         } else if (!statement.operands().contains(input)) {
-          editor.add(statement.name(), statement.action().renamed(unsliced));
+          editor.copy(statement, unsliced);
         }
       }
       return editor.build(

@@ -2,7 +2,7 @@ package io.acesim.planner.coconet;
 
 import io.acesim.core.InputException;
 import io.acesim.core.input.Field;
-import io.acesim.workloads.spmd.Statement;
+import io.acesim.workloads.ir.Statement;
 import io.acesim.workloads.spmd.TensorProgram;
 import java.util.List;
 import java.util.Optional;

@@ -1,14 +1,14 @@
 package io.acesim.planner.interpreter;
 
 import io.acesim.core.compute.Kernel;
-import io.acesim.workloads.program.Convolution;
-import io.acesim.workloads.program.Lookup;
-import io.acesim.workloads.program.Operator;
-import io.acesim.workloads.program.Pointwise;
-import io.acesim.workloads.program.Pooling;
-import io.acesim.workloads.program.Product;
-import io.acesim.workloads.program.Rearrangement;
-import io.acesim.workloads.program.Window;
+import io.acesim.workloads.ir.Operator;
+import io.acesim.workloads.operators.Convolution;
+import io.acesim.workloads.operators.Lookup;
+import io.acesim.workloads.operators.Pointwise;
+import io.acesim.workloads.operators.Pooling;
+import io.acesim.workloads.operators.Product;
+import io.acesim.workloads.operators.Rearrangement;
+import io.acesim.workloads.operators.Window;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;

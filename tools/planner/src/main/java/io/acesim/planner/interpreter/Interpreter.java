@@ -1,11 +1,11 @@
 package io.acesim.planner.interpreter;
 
 import io.acesim.core.CollectiveKind;
-import io.acesim.workloads.program.Layout;
-import io.acesim.workloads.program.Operator;
-import io.acesim.workloads.program.Redistribution;
-import io.acesim.workloads.program.Step;
-import io.acesim.workloads.program.Tensor;
+import io.acesim.workloads.ir.Layout;
+import io.acesim.workloads.ir.Operator;
+import io.acesim.workloads.ir.Statement;
+import io.acesim.workloads.ir.Tensor;
+import io.acesim.workloads.operators.Redistribution;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -117,8 +117,8 @@ public final class Interpreter {
   }
 
   /** Runs steps on every member of {@code group}. Updates in place are left out. */
-  public void run(List<Integer> group, List<Step> steps) {
-    for (Step step : steps) {
+  public void run(List<Integer> group, List<Statement> steps) {
+    for (Statement step : steps) {
       if (step.operator() instanceof Redistribution redistribution) {
         for (int i = 0; i < step.inputs().size(); i++) {
           redistribute(redistribution.kind(), group, step.inputs().get(i), step.outputs().get(i));

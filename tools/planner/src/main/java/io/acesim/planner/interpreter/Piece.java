@@ -1,6 +1,6 @@
 package io.acesim.planner.interpreter;
 
-import io.acesim.workloads.program.Tensor;
+import io.acesim.workloads.ir.Tensor;
 import io.acesim.workloads.spmd.Axes;
 import java.util.ArrayList;
 import java.util.stream.IntStream;

@@ -3,15 +3,16 @@ package io.acesim.planner.interpreter;
 import static java.util.Objects.requireNonNull;
 
 import io.acesim.core.input.Origin;
-import io.acesim.workloads.program.Layout;
-import io.acesim.workloads.program.Pointwise;
-import io.acesim.workloads.program.Tensor;
-import io.acesim.workloads.spmd.Action;
-import io.acesim.workloads.spmd.Expression;
+import io.acesim.workloads.ir.Layout;
+import io.acesim.workloads.ir.Statement;
+import io.acesim.workloads.ir.Tensor;
+import io.acesim.workloads.lower.Lowering;
+import io.acesim.workloads.operators.Expression;
+import io.acesim.workloads.operators.Formula;
+import io.acesim.workloads.operators.Pointwise;
+import io.acesim.workloads.operators.Redistribution;
 import io.acesim.workloads.spmd.Launches;
 import io.acesim.workloads.spmd.Primitive;
-import io.acesim.workloads.spmd.ProgramLowering;
-import io.acesim.workloads.spmd.Statement;
 import io.acesim.workloads.spmd.TensorProgram;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -71,7 +72,7 @@ public final class ProgramInterpreter {
     Map<String, Launches.Part> parts =
         Launches.of(program).stream().collect(Collectors.toMap(Launches.Part::id, part -> part));
     for (ChunkOrder.Chunk chunk :
-        ChunkOrder.of(ProgramLowering.toGraph(program, Origin.named("program")), random)) {
+        ChunkOrder.of(Lowering.toGraph(program, Origin.named("program")), random)) {
       for (Statement statement : requireNonNull(parts.get(chunk.op().id())).statements()) {
         Optional<TensorProgram.Overlap> overlap = program.overlapOf(statement.name());
         var piece =
@@ -168,7 +169,7 @@ public final class ProgramInterpreter {
    */
   private void runRingSteps(Statement scatter, Piece piece) {
     int size = program.groupSize();
-    int dimension = ((Action.Call) scatter.action()).dimension();
+    int dimension = ((Layout.Sliced) scatter.result().layout()).dimension();
     for (int step : places().filter(each -> piece.coversStep(each, size)).toArray()) {
       List<Values> passed =
           step == 0
@@ -193,7 +194,7 @@ public final class ProgramInterpreter {
   }
 
   private List<Values> communicate(Statement statement) {
-    var call = (Action.Call) statement.action();
+
     Statement operand = program.operands(statement).get(0);
     List<Values> held = places().mapToObj(place -> read(operand.name(), place)).toList();
     if (statement.is(Primitive.SEND)) {
@@ -201,19 +202,17 @@ public final class ProgramInterpreter {
     }
     List<Integer> group = group(statement);
     places().forEach(place -> ranks.put(group.get(place), SCRATCH, held.get(place)));
-    int dimension =
-        operand.result().layout() instanceof Layout.Sliced sliced
-            ? sliced.dimension()
-            : call.dimension();
+    Tensor cut = (statement.is(Primitive.ALL_GATHER) ? operand : statement).result();
+    int dimension = cut.layout() instanceof Layout.Sliced sliced ? sliced.dimension() : 0;
     ranks.collective(
-        call.primitive().collective().orElseThrow(), group, SCRATCH, SCRATCH, dimension);
+        ((Redistribution) statement.operator()).kind(), group, SCRATCH, SCRATCH, dimension);
     return group.stream().map(rank -> ranks.get(rank, SCRATCH)).toList();
   }
 
   private Values compute(Statement statement, int place) {
-    if (statement.action() instanceof Action.Formula formula) {
-      Values values = evaluate(formula.expression(), program.domain(statement), place);
-      return formula.summed() ? Values.of(values.total()) : values;
+    if (statement.operator() instanceof Formula formula) {
+      Values values = evaluate(formula.expression(), statement, place);
+      return formula.reduces() ? Values.of(values.total()) : values;
     }
     List<Values> operands = statement.operands().stream().map(name -> read(name, place)).toList();
     return statement.is(Primitive.MATMUL)
@@ -221,23 +220,24 @@ public final class ProgramInterpreter {
         : Arithmetic.apply(Pointwise.SOFTMAX, operands, operands.get(0).shape());
   }
 
-  private Values evaluate(Expression expression, Tensor domain, int place) {
+  private Values evaluate(Expression expression, Statement statement, int place) {
     if (expression instanceof Expression.Constant constant) {
       return Values.of(constant.value());
     } else if (expression instanceof Expression.Read read) {
-      return read(read.tensor(), place);
+      return read(statement.input(read.operand()).name(), place);
     } else if (expression instanceof Expression.Dropout dropout) {
       var random = new Random(dropout.seed());
+      Tensor domain = program.domain(statement);
       Values kept =
           Values.filled(
               Interpreter.shape(domain),
               i -> random.nextDouble() < dropout.share() ? 0 : 1 / (1 - dropout.share()));
-      return evaluate(dropout.of(), domain, place)
+      return evaluate(dropout.of(), statement, place)
           .times(Interpreter.held(kept, domain.layout(), place));
     }
     var apply = (Expression.Apply) expression;
     List<Values> arguments =
-        apply.arguments().stream().map(argument -> evaluate(argument, domain, place)).toList();
+        apply.arguments().stream().map(argument -> evaluate(argument, statement, place)).toList();
     return arguments.get(0).combine(arguments.get(arguments.size() - 1), apply.function()::of);
   }
 

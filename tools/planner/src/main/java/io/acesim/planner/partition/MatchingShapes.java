@@ -27,7 +27,9 @@ final class MatchingShapes {
     var shapes = new MatchingShapes();
     shapes.collect(graph.ops());
     return new Dataflow(
-        List.of(shapes.axis(Dataflow.Form.ROWS), shapes.axis(Dataflow.Form.COLUMNS)), List.of());
+        List.of(shapes.axis(Dataflow.Form.ROWS), shapes.axis(Dataflow.Form.COLUMNS)),
+        List.of(),
+        Map.of());
   }
 
   private void collect(List<Op> ops) {

@@ -1,7 +1,7 @@
 package io.acesim.planner.tag;
 
-import io.acesim.workloads.program.Step;
-import io.acesim.workloads.program.Tensor;
+import io.acesim.workloads.ir.Statement;
+import io.acesim.workloads.ir.Tensor;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -33,11 +33,11 @@ record Block(
   /**
    * The steps of {@code repeated} are run on the whole batch, and their gradients not exchanged.
    */
-  static Block of(Layers layers, Range range, List<Step> repeated) {
-    var forward = new ArrayList<Step>();
-    var backward = new ArrayList<Step>();
+  static Block of(Layers layers, Range range, List<Statement> repeated) {
+    var forward = new ArrayList<Statement>();
+    var backward = new ArrayList<Statement>();
     var repeat = new ArrayList<>(repeated);
-    var update = new ArrayList<Step>();
+    var update = new ArrayList<Statement>();
     var gradients = new ArrayList<Tensor>();
     long weightBytes = 0;
     long optimiserBytes = 0;
@@ -54,7 +54,8 @@ record Block(
       }
       if (!layer.gradients().isEmpty()) {
         update.add(
-            new Step(layer.name(), "update", layers.optimiser(), layer.gradients(), List.of()));
+            new Statement(
+                layer.name(), "update", layers.optimiser(), layer.gradients(), List.of()));
       }
     }
     Set<String> sums = names(gradients.stream());
@@ -111,7 +112,8 @@ record Block(
     return bytes;
   }
 
-  private static List<Layers.Flow> needed(Layers layers, List<Step> steps, Set<String> stashed) {
+  private static List<Layers.Flow> needed(
+      Layers layers, List<Statement> steps, Set<String> stashed) {
     Set<String> seen = made(steps);
     seen.addAll(stashed);
     return steps.stream()
@@ -123,7 +125,7 @@ record Block(
   }
 
   private static List<Layers.Flow> exported(
-      Layers layers, Range range, List<Step> steps, List<Layers.Flow> factors) {
+      Layers layers, Range range, List<Statement> steps, List<Layers.Flow> factors) {
     return steps.stream()
         .flatMap(step -> step.outputs().stream())
         .map(layers::flow)
@@ -133,7 +135,7 @@ record Block(
         .toList();
   }
 
-  private static Set<String> made(List<Step> steps) {
+  private static Set<String> made(List<Statement> steps) {
     return names(steps.stream().flatMap(step -> step.outputs().stream()));
   }
 

@@ -3,9 +3,9 @@ package io.acesim.planner.tag;
 import io.acesim.core.CollectiveKind;
 import io.acesim.simulator.screening.Prices;
 import io.acesim.workloads.graph.Work;
-import io.acesim.workloads.program.Layout;
-import io.acesim.workloads.program.Step;
-import io.acesim.workloads.program.Tensor;
+import io.acesim.workloads.ir.Layout;
+import io.acesim.workloads.ir.Statement;
+import io.acesim.workloads.ir.Tensor;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -55,9 +55,9 @@ final class FactorBroadcast {
   }
 
   /** The steps to repeat in a block whose batch is split, at the simulator's prices. */
-  static List<Step> repeated(Layers layers, Block block, Spread spread, Cluster cluster) {
+  static List<Statement> repeated(Layers layers, Block block, Spread spread, Cluster cluster) {
     var gradients = new HashSet<>(block.exchanged());
-    List<Step> steps = candidates(layers, block);
+    List<Statement> steps = candidates(layers, block);
     double sumPsPerByte =
         cluster
             .prices()
@@ -68,7 +68,7 @@ final class FactorBroadcast {
     var producers = new HashMap<Tensor, Integer>();
     var readers = new LinkedHashMap<Tensor, List<Integer>>();
     for (int at = 0; at < steps.size(); at++) {
-      Step step = steps.get(at);
+      Statement step = steps.get(at);
       Tensor output = step.outputs().get(0);
       netPs[at] = slowestPs(layers, step, Spread.whole(spread.devices(), spread.batch()), cluster);
       if (gradients.contains(output)) {
@@ -96,7 +96,7 @@ final class FactorBroadcast {
   }
 
   /** The steps that give the same result when they are run again on the whole batch. */
-  static List<Step> candidates(Layers layers, Block block) {
+  static List<Statement> candidates(Layers layers, Block block) {
     var gradients = new HashSet<>(block.exchanged());
     block.backward().steps().forEach(step -> step.inputs().forEach(gradients::remove));
     return Stream.concat(block.forward().steps().stream(), block.backward().steps().stream())
@@ -110,13 +110,13 @@ final class FactorBroadcast {
   /**
    * A replica's own batch statistics, and a recurrence's inner state, exist for its samples alone.
    */
-  private static boolean repeatable(Step step, Set<Tensor> gradients) {
+  private static boolean repeatable(Statement step, Set<Tensor> gradients) {
     Tensor output = step.outputs().get(0);
     return (Layers.perSample(output) || gradients.contains(output))
         && step.inputs().stream().noneMatch(input -> input.layout() instanceof Layout.Local);
   }
 
-  private static double slowestPs(Layers layers, Step step, Spread spread, Cluster cluster) {
+  private static double slowestPs(Layers layers, Statement step, Spread spread, Cluster cluster) {
     return IntStream.range(0, spread.members())
         .mapToDouble(
             member ->

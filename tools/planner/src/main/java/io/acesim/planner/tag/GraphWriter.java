@@ -7,7 +7,7 @@ import io.acesim.workloads.graph.Graph;
 import io.acesim.workloads.graph.Op;
 import io.acesim.workloads.graph.Scope;
 import io.acesim.workloads.graph.Work;
-import io.acesim.workloads.program.Tensor;
+import io.acesim.workloads.ir.Tensor;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;

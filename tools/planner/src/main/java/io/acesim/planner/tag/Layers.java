@@ -4,15 +4,16 @@ import static java.util.Objects.requireNonNull;
 
 import io.acesim.core.input.Origin;
 import io.acesim.workloads.graph.Work;
-import io.acesim.workloads.program.Backward;
-import io.acesim.workloads.program.Fusion;
-import io.acesim.workloads.program.Layout;
-import io.acesim.workloads.program.Optimiser;
-import io.acesim.workloads.program.Program;
-import io.acesim.workloads.program.Redistribution;
-import io.acesim.workloads.program.Step;
-import io.acesim.workloads.program.Tensor;
-import io.acesim.workloads.program.Training;
+import io.acesim.workloads.ir.Layout;
+import io.acesim.workloads.ir.Statement;
+import io.acesim.workloads.ir.Tensor;
+import io.acesim.workloads.lower.FusedKernels;
+import io.acesim.workloads.operators.Optimiser;
+import io.acesim.workloads.operators.Redistribution;
+import io.acesim.workloads.passes.Backward;
+import io.acesim.workloads.passes.Training;
+import io.acesim.workloads.spmd.Launches;
+import io.acesim.workloads.spmd.TensorProgram;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -38,9 +39,9 @@ final class Layers {
    */
   record Layer(
       String name,
-      List<Step> forward,
-      List<Step> backward,
-      List<Step> sparseUpdates,
+      List<Statement> forward,
+      List<Statement> backward,
+      List<Statement> sparseUpdates,
       List<Tensor> parameters,
       List<Tensor> gradients) {
     long tableBytes() {
@@ -63,17 +64,20 @@ final class Layers {
   private final Map<String, Flow> flows = new LinkedHashMap<>();
   private final List<Grouping.Edge> edges;
   private final Optimiser optimiser;
-  private final Fusion fusion;
+  private final Backward backward;
+  private final FusedKernels kernels;
   private final int batch;
   private final Optional<Training.Rebuild> rebuild;
-  private final IdentityHashMap<Step, Integer> places = new IdentityHashMap<>();
-  private final Map<Integer, List<Step>> stepsBySamples = new HashMap<>();
+  private final IdentityHashMap<Statement, Integer> places = new IdentityHashMap<>();
+  private final Map<Integer, List<Statement>> stepsBySamples = new HashMap<>();
 
   Layers(Training training) {
     optimiser = training.optimiser();
-    Program forward = training.forward();
-    List<Step> steps = Backward.train(forward, optimiser).steps();
-    fusion = new Fusion(steps);
+    TensorProgram forward = training.forward();
+    backward = training.backward();
+    TensorProgram program = training.step();
+    List<Statement> steps = program.steps();
+    kernels = new FusedKernels(program);
     rebuild = training.rebuild();
     batch =
         rebuild
@@ -82,7 +86,7 @@ final class Layers {
     var numbers = new HashMap<String, Integer>();
     var partials = new HashMap<String, Tensor>();
     for (int at = 0; at < steps.size(); at++) {
-      Step step = steps.get(at);
+      Statement step = steps.get(at);
       places.put(step, at);
       int number = numbers.computeIfAbsent(step.layer(), this::addLayer);
       Layer layer = layers.get(number);
@@ -95,11 +99,11 @@ final class Layers {
         step.inputs()
             .forEach(sum -> layer.gradients().add(requireNonNull(partials.get(sum.name()))));
       } else {
-        if (at < forward.steps().size() && number < layers.size() - 1) {
+        if (at < forward.statements().size() && number < layers.size() - 1) {
           throw new IllegalArgumentException(
               "the steps of " + step.layer() + " are not consecutive");
         }
-        (at < forward.steps().size()
+        (at < forward.statements().size()
                 ? layer.forward()
                 : step.outputs().isEmpty() ? layer.sparseUpdates() : layer.backward())
             .add(step);
@@ -124,7 +128,7 @@ final class Layers {
   }
 
   /** The same step on so many samples. */
-  Step resized(Step step, int samples) {
+  Statement resized(Statement step, int samples) {
     if (rebuild.isPresent()) {
       Integer place = places.get(step);
       return place == null
@@ -133,10 +137,10 @@ final class Layers {
               .computeIfAbsent(
                   samples,
                   unused ->
-                      Backward.train(rebuild.get().forward().apply(samples), optimiser).steps())
+                      backward.train(rebuild.get().forward().apply(samples), optimiser).steps())
               .get(place);
     }
-    return new Step(
+    return new Statement(
         step.layer(),
         step.action(),
         step.operator(),
@@ -145,13 +149,13 @@ final class Layers {
   }
 
   /** One step alone, on so many samples. */
-  Work work(Step step, int samples) {
+  Work work(Statement step, int samples) {
     return launch(List.of(resized(step, samples)));
   }
 
   /** Steps that are fused into one operation. */
-  Work launch(List<Step> run) {
-    return fusion.work(run, ORIGIN);
+  Work launch(List<Statement> run) {
+    return kernels.work(new Launches.Part(run), ORIGIN);
   }
 
   Size size(Tensor tensor) {
@@ -208,7 +212,7 @@ final class Layers {
     return layers.size() - 1;
   }
 
-  private void noteFlows(Step step, int layer) {
+  private void noteFlows(Statement step, int layer) {
     step.inputs().stream()
         .map(this::flow)
         .filter(Objects::nonNull)

@@ -2,15 +2,15 @@ package io.acesim.planner.tag;
 
 import io.acesim.simulator.screening.Prices;
 import io.acesim.workloads.graph.Work;
-import io.acesim.workloads.program.Fusion;
-import io.acesim.workloads.program.Step;
-import io.acesim.workloads.program.Tensor;
+import io.acesim.workloads.ir.Statement;
+import io.acesim.workloads.ir.Tensor;
+import io.acesim.workloads.passes.Fusion;
+import io.acesim.workloads.spmd.Launches;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Steps that one device runs back to back. Equal only to itself. */
@@ -18,7 +18,7 @@ final class Pass {
   /** One launch, with a name that is unique in the pass. */
   record Launch(String name, Work work) {}
 
-  private final List<Step> steps;
+  private final List<Statement> steps;
   private final List<Layers.Flow> inputs;
   private final List<Layers.Flow> outputs;
   private final Size scratch;
@@ -33,7 +33,7 @@ final class Pass {
    * @param kept names of tensors whose memory is counted elsewhere
    */
   Pass(
-      List<Step> steps,
+      List<Statement> steps,
       List<Layers.Flow> inputs,
       List<Layers.Flow> outputs,
       Set<String> kept,
@@ -47,7 +47,7 @@ final class Pass {
     scratch = peak(steps, outlasting);
   }
 
-  List<Step> steps() {
+  List<Statement> steps() {
     return steps;
   }
 
@@ -67,13 +67,7 @@ final class Pass {
 
   List<Launch> launches(int samples) {
     return Fusion.runs(steps.stream().map(step -> layers.resized(step, samples)).toList()).stream()
-        .map(
-            run ->
-                new Launch(
-                    run.stream()
-                        .map(Step::action)
-                        .collect(Collectors.joining("+", run.get(0).layer() + ".", "")),
-                    layers.launch(run)))
+        .map(run -> new Launch(new Launches.Part(run).id(), layers.launch(run)))
         .toList();
   }
 
@@ -93,14 +87,14 @@ final class Pass {
   }
 
   /** Counts references backwards: a tensor lives from the step that makes it to its last reader. */
-  private Size peak(List<Step> steps, Set<String> outlasting) {
+  private Size peak(List<Statement> steps, Set<String> outlasting) {
     var own = new HashSet<String>();
     steps.forEach(step -> step.outputs().forEach(output -> own.add(output.name())));
     own.removeAll(outlasting);
     Size live = Size.NONE;
     Size peak = Size.NONE;
     for (int at = steps.size() - 1; at >= 0; at--) {
-      Step step = steps.get(at);
+      Statement step = steps.get(at);
       for (Tensor tensor :
           Stream.concat(step.inputs().stream(), step.outputs().stream()).toList()) {
         live = own.remove(tensor.name()) ? live.plus(layers.size(tensor)) : live;

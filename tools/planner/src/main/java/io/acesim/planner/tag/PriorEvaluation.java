@@ -87,7 +87,9 @@ public final class PriorEvaluation {
                             new Screener(
                                 new Problem(
                                     new Layers(
-                                        Workloads.training(workload, cluster.devices())
+                                        Workloads.load(workload, List.of(cluster.devices()))
+                                            .training()
+                                            .get()
                                             .orElseThrow()),
                                     cluster,
                                     GROUPS));

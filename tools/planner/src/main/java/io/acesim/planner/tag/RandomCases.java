@@ -3,12 +3,12 @@ package io.acesim.planner.tag;
 import io.acesim.core.DataType;
 import io.acesim.core.input.Documents;
 import io.acesim.simulator.Scenario;
-import io.acesim.workloads.program.Optimiser;
-import io.acesim.workloads.program.Program;
-import io.acesim.workloads.program.ProgramBuilder;
-import io.acesim.workloads.program.Tensor;
-import io.acesim.workloads.program.Training;
-import io.acesim.workloads.program.Window;
+import io.acesim.workloads.ir.Tensor;
+import io.acesim.workloads.model.LayerBuilder;
+import io.acesim.workloads.operators.Optimiser;
+import io.acesim.workloads.operators.Window;
+import io.acesim.workloads.passes.Training;
+import io.acesim.workloads.spmd.TensorProgram;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -59,7 +59,7 @@ final class RandomCases {
 
   Training model(int devices) {
     var net =
-        ProgramBuilder.ofSamples(
+        LayerBuilder.ofSamples(
             1,
             (long) devices * pick(1, 2, 4, 6, 8, 12, 16, 32),
             pick(0, 0, 0, 1) == 0 ? DataType.FP32 : DataType.FP16);
@@ -74,7 +74,7 @@ final class RandomCases {
     return choices[random.nextInt(choices.length)];
   }
 
-  private Program convolutions(ProgramBuilder net, boolean residual) {
+  private TensorProgram convolutions(LayerBuilder net, boolean residual) {
     int side = pick(96, 128, 192, 256);
     int channels = pick(32, 48, 64, 96);
     boolean normalised = residual || random.nextBoolean();
@@ -99,7 +99,7 @@ final class RandomCases {
     return net.loss(net.layer("classifier").dense(x, pick(100, 2000, 20000)));
   }
 
-  private Program sequences(ProgramBuilder net) {
+  private TensorProgram sequences(LayerBuilder net) {
     int width = pick(256, 384, 640, 896, 1280);
     int vocabulary = pick(2000, 10000, 25000, 60000);
     Tensor x = net.layer("embedding").embedTokens(pick(16, 32, 96, 192, 384), vocabulary, width);

@@ -20,9 +20,8 @@ import io.acesim.simulator.machine.Machine;
 import io.acesim.workloads.Workloads;
 import io.acesim.workloads.graph.Graph;
 import io.acesim.workloads.graph.Scope;
-import io.acesim.workloads.program.Backward;
-import io.acesim.workloads.program.PeakMemory;
-import io.acesim.workloads.program.Training;
+import io.acesim.workloads.lower.PeakMemory;
+import io.acesim.workloads.passes.Training;
 import java.nio.file.Files;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -103,7 +102,9 @@ public final class TagPlanner implements Planner {
   public Plan plan(Search search) {
     Prior prior = prior(search.setting(PRIOR));
     Training training =
-        Workloads.training(search.workload(), search.machine().ranks())
+        Workloads.load(search.workload(), search.machine().fabric().topology().sizes())
+            .training()
+            .get()
             .orElseThrow(
                 () ->
                     search
@@ -266,8 +267,7 @@ public final class TagPlanner implements Planner {
   /** No placement can help a model that the devices could not hold between them. */
   private static void requireRoom(Problem problem, Training training, InfeasibleException refusal) {
     Cluster cluster = problem.cluster();
-    double wholeBytes =
-        PeakMemory.ofTraining(Backward.train(training.forward(), training.optimiser())).bytes();
+    double wholeBytes = PeakMemory.ofTraining(training.step()).bytes();
     double heldBytes =
         IntStream.range(0, cluster.devices()).mapToDouble(cluster::memoryBytes).sum();
     if (wholeBytes > heldBytes) {

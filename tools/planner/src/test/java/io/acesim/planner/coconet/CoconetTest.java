@@ -14,7 +14,7 @@ import io.acesim.simulator.Scenario;
 import io.acesim.workloads.graph.Launch;
 import io.acesim.workloads.graph.Op;
 import io.acesim.workloads.graph.Work;
-import io.acesim.workloads.spmd.ProgramLowering;
+import io.acesim.workloads.lower.Lowering;
 import io.acesim.workloads.spmd.ProgramYaml;
 import java.util.List;
 import java.util.Map;
@@ -43,7 +43,7 @@ class CoconetTest {
   }
 
   private static List<Op> ops(Schedule schedule) {
-    return ProgramLowering.toGraph(schedule.program(), Origin.named("test")).ops();
+    return Lowering.toGraph(schedule.program(), Origin.named("test")).ops();
   }
 
   @Test

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.acesim.core.DataType;
 import io.acesim.planner.interpreter.ProgramInterpreter;
-import io.acesim.workloads.spmd.Action;
-import io.acesim.workloads.spmd.Statement;
+import io.acesim.workloads.ir.Statement;
+import io.acesim.workloads.operators.Input;
 import io.acesim.workloads.spmd.TensorProgram;
 import java.util.List;
 import java.util.Random;
@@ -85,7 +85,7 @@ class SchedulesKeepValuesTest {
   private static Rewrite anyRewrite(TensorProgram program, Random random) {
     List<String> names =
         program.statements().values().stream()
-            .filter(statement -> !(statement.action() instanceof Action.Input))
+            .filter(statement -> !(statement.operator() instanceof Input))
             .map(Statement::name)
             .toList();
     int from = random.nextInt(names.size());

@@ -5,13 +5,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.acesim.core.CollectiveKind;
 import io.acesim.core.DataType;
-import io.acesim.workloads.program.Backward;
-import io.acesim.workloads.program.Optimiser;
-import io.acesim.workloads.program.Program;
-import io.acesim.workloads.program.ProgramBuilder;
-import io.acesim.workloads.program.Step;
-import io.acesim.workloads.program.Tensor;
-import io.acesim.workloads.program.Window;
+import io.acesim.workloads.ir.Statement;
+import io.acesim.workloads.ir.Tensor;
+import io.acesim.workloads.model.LayerBuilder;
+import io.acesim.workloads.operators.Optimiser;
+import io.acesim.workloads.operators.Window;
+import io.acesim.workloads.passes.Backward;
+import io.acesim.workloads.spmd.TensorProgram;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -57,7 +57,7 @@ class InterpreterTest {
 
   @Test
   void theDerivedBackwardPassMatchesFiniteDifferences() {
-    var model = new ProgramBuilder(RANKS, 2, DataType.FP32);
+    var model = new LayerBuilder(RANKS, 2, DataType.FP32);
     Tensor image = model.layer("stem").convolution(model.input("image", 4, 3, 2), 2, 3, 1);
     Tensor block = model.layer("block").relu(model.batchNorm(model.convolution(image, 3, 3, 2)));
     assertGradients(model.loss(model.layer("head").dense(model.averagePool(block), 3)));
@@ -65,7 +65,7 @@ class InterpreterTest {
 
   @Test
   void soDoPoolsBranchesAndOblongFilters() {
-    var model = new ProgramBuilder(RANKS, 1, DataType.FP32);
+    var model = new LayerBuilder(RANKS, 1, DataType.FP32);
     Tensor image =
         model
             .layer("stem")
@@ -81,21 +81,21 @@ class InterpreterTest {
 
   @Test
   void soDoesAttention() {
-    var model = new ProgramBuilder(RANKS, 1, DataType.FP32);
+    var model = new LayerBuilder(RANKS, 1, DataType.FP32);
     Tensor x = model.layer("stem").embedTokens(3, 4, 4);
     Tensor context = model.layer("block").attendByHeads(model.project(x, 4), x, model.gelu(x), 2);
     assertGradients(model.loss(model.layer("head").dense(model.layerNorm(context), 2)));
   }
 
-  private static void assertGradients(Program forward) {
-    Program training = Backward.train(forward, Optimiser.SGD);
+  private static void assertGradients(TensorProgram forward) {
+    TensorProgram training = Backward.PLAIN.train(forward, Optimiser.SGD);
     Map<Tensor, Values> given = randomInputs(forward);
     Interpreter trained = run(training, given);
 
-    List<Step> updates =
+    List<Statement> updates =
         training.steps().stream().filter(step -> step.outputs().isEmpty()).toList();
     assertThat(updates).hasSize(3);
-    for (Step update : updates) {
+    for (Statement update : updates) {
       for (int i = 0; i < update.inputs().size(); i++) {
         Tensor parameter = forward.parameters().get(update.layer()).get(i);
         Values numeric =
@@ -112,7 +112,7 @@ class InterpreterTest {
     }
   }
 
-  private static Map<Tensor, Values> randomInputs(Program program) {
+  private static Map<Tensor, Values> randomInputs(TensorProgram program) {
     var random = new Random(1);
     var given = new HashMap<Tensor, Values>();
     program
@@ -127,7 +127,7 @@ class InterpreterTest {
     return given;
   }
 
-  private static Interpreter run(Program program, Map<Tensor, Values> given) {
+  private static Interpreter run(TensorProgram program, Map<Tensor, Values> given) {
     var ranks = new Interpreter(RANKS);
     given.forEach((tensor, values) -> ranks.distribute(ranks.allRanks(), tensor, values));
     ranks.run(ranks.allRanks(), program.steps());
@@ -135,7 +135,7 @@ class InterpreterTest {
   }
 
   private static double loss(
-      Program forward, Map<Tensor, Values> given, Tensor parameter, int at, double by) {
+      TensorProgram forward, Map<Tensor, Values> given, Tensor parameter, int at, double by) {
     var nudged = new HashMap<>(given);
     nudged.put(parameter, given.get(parameter).nudged(at, by));
     Interpreter ranks = run(forward, nudged);

@@ -7,12 +7,12 @@ import io.acesim.workloads.graph.Dataflow;
 import io.acesim.workloads.graph.Graph;
 import io.acesim.workloads.graph.Op;
 import io.acesim.workloads.graph.Work;
-import io.acesim.workloads.program.Layout;
-import io.acesim.workloads.program.Tensor;
+import io.acesim.workloads.ir.Layout;
+import io.acesim.workloads.ir.Statement;
+import io.acesim.workloads.ir.Tensor;
+import io.acesim.workloads.lower.Lowering;
 import io.acesim.workloads.spmd.Launches;
 import io.acesim.workloads.spmd.Primitive;
-import io.acesim.workloads.spmd.ProgramLowering;
-import io.acesim.workloads.spmd.Statement;
 import io.acesim.workloads.spmd.TensorProgram;
 import java.util.Collections;
 import java.util.List;
@@ -42,7 +42,7 @@ public final class PartitionInterpreter {
     this.program = program;
     this.graph = graph;
     this.axes = axes;
-    dataflow = ProgramLowering.toGraph(program, Origin.named("program")).dataflow();
+    dataflow = Lowering.toGraph(program, Origin.named("program")).dataflow();
     parts =
         Launches.of(program).stream().collect(Collectors.toMap(Launches.Part::id, part -> part));
     tensors = new ProgramInterpreter(program, seed);

@@ -16,7 +16,7 @@ import io.acesim.workloads.graph.Graph;
 import io.acesim.workloads.graph.Launch;
 import io.acesim.workloads.graph.Op;
 import io.acesim.workloads.graph.Work;
-import io.acesim.workloads.spmd.ProgramLowering;
+import io.acesim.workloads.lower.Lowering;
 import io.acesim.workloads.spmd.TensorProgram;
 import java.util.HashMap;
 import java.util.List;
@@ -39,8 +39,7 @@ class PartitionsKeepValuesTest {
     TensorProgram program = program(random);
     var space =
         new Space(
-            ProgramLowering.toGraph(program, Origin.named("test")),
-            program.stages() == 1 ? SIX : TWELVE);
+            Lowering.toGraph(program, Origin.named("test")), program.stages() == 1 ? SIX : TWELVE);
     var choices = new HashMap<Site.Signature, Choice>();
     for (Site site : space.sites()) {
       List<Route> routes = space.routes(site, true, true);
@@ -83,7 +82,7 @@ class PartitionsKeepValuesTest {
             .step("all", "all_gather(x)")
             .output("all")
             .build();
-    Graph whole = ProgramLowering.toGraph(program, Origin.named("test"));
+    Graph whole = Lowering.toGraph(program, Origin.named("test"));
     Function<Boolean, Double> error =
         anyOrder -> {
           var partitioner = new Partitioner(new OpList(whole.ops()), whole.dataflow(), 6);

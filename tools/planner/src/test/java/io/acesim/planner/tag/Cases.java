@@ -5,10 +5,10 @@ import io.acesim.planner.Search;
 import io.acesim.simulator.Scenario;
 import io.acesim.simulator.run.RunObserver;
 import io.acesim.workloads.Workloads;
-import io.acesim.workloads.program.Optimiser;
-import io.acesim.workloads.program.ProgramBuilder;
-import io.acesim.workloads.program.Tensor;
-import io.acesim.workloads.program.Training;
+import io.acesim.workloads.ir.Tensor;
+import io.acesim.workloads.model.LayerBuilder;
+import io.acesim.workloads.operators.Optimiser;
+import io.acesim.workloads.passes.Training;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -39,7 +39,7 @@ final class Cases {
 
   /** Dense layers with a ReLU between them; the first width is the input's. */
   static Training perceptron(int batch, long... widths) {
-    var net = ProgramBuilder.ofSamples(1, batch, DataType.FP32);
+    var net = LayerBuilder.ofSamples(1, batch, DataType.FP32);
     Tensor x = net.layer("dense1").project(net.input("features", widths[0]), widths[1]);
     for (int layer = 2; layer < widths.length; layer++) {
       Tensor active = net.relu(x);
@@ -52,7 +52,9 @@ final class Cases {
     var cluster = new Cluster(scenario);
     return new Problem(
         new Layers(
-            Workloads.training(scenario.resolve().root().get("workload"), cluster.devices())
+            Workloads.load(scenario.resolve().root().get("workload"), List.of(cluster.devices()))
+                .training()
+                .get()
                 .orElseThrow()),
         cluster,
         groups);

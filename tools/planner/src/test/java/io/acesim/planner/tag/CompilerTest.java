@@ -14,14 +14,14 @@ import io.acesim.simulator.run.RunObserver;
 import io.acesim.workloads.Workloads;
 import io.acesim.workloads.graph.Graph;
 import io.acesim.workloads.graph.GraphCheck;
-import io.acesim.workloads.program.Backward;
-import io.acesim.workloads.program.Optimiser;
-import io.acesim.workloads.program.Program;
-import io.acesim.workloads.program.ProgramBuilder;
-import io.acesim.workloads.program.Step;
-import io.acesim.workloads.program.Tensor;
-import io.acesim.workloads.program.Training;
-import io.acesim.workloads.program.Window;
+import io.acesim.workloads.ir.Statement;
+import io.acesim.workloads.ir.Tensor;
+import io.acesim.workloads.model.LayerBuilder;
+import io.acesim.workloads.operators.Optimiser;
+import io.acesim.workloads.operators.Window;
+import io.acesim.workloads.passes.Backward;
+import io.acesim.workloads.passes.Training;
+import io.acesim.workloads.spmd.TensorProgram;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -64,7 +64,7 @@ class CompilerTest {
     var sites = new ArrayList<Site>();
     for (Range group : problem.groups()) {
       Block plain = problem.block(group);
-      List<Step> repeated =
+      List<Statement> repeated =
           FactorBroadcast.candidates(problem.layers(), plain).stream()
               .filter(step -> random.nextBoolean())
               .toList();
@@ -82,7 +82,7 @@ class CompilerTest {
   void batchNormMatchesDataParallelismWithTheSameSplit(Mode mode) {
     IntFunction<Training> model =
         ranks -> {
-          var net = ProgramBuilder.ofSamples(ranks, 10, DataType.FP32);
+          var net = LayerBuilder.ofSamples(ranks, 10, DataType.FP32);
           Tensor x =
               net.relu(
                   net.batchNorm(
@@ -123,7 +123,10 @@ class CompilerTest {
     var problem =
         new Problem(
             new Layers(
-                Workloads.training(scenario.resolve().root().get("workload"), 5).orElseThrow()),
+                Workloads.load(scenario.resolve().root().get("workload"), List.of(5))
+                    .training()
+                    .get()
+                    .orElseThrow()),
             CLUSTER,
             4);
     Graph graph =
@@ -138,7 +141,7 @@ class CompilerTest {
   /** Over two iterations, so that the second shows whether every replica was updated. */
   private static void assertSameGradients(
       Training reference, Layers layers, Deployment deployment, int ranks, Random random) {
-    Program forward = reference.forward();
+    TensorProgram forward = reference.forward();
     Map<String, Values> values = new HashMap<>();
     var leaves = new LinkedHashSet<Tensor>();
     forward.steps().forEach(step -> leaves.addAll(step.inputs()));
@@ -157,7 +160,7 @@ class CompilerTest {
                                 .filter(input -> values.containsKey(input.name()))
                                 .forEach(input -> given.put(input, values.get(input.name())))));
     var execution = new Execution(deployment, layers, CLUSTER.devices(), given);
-    List<Step> steps = Backward.train(forward, reference.optimiser()).steps();
+    List<Statement> steps = Backward.PLAIN.train(forward, reference.optimiser()).steps();
 
     for (int iteration = 0; iteration < 2; iteration++) {
       Map<String, List<Values>> found = execution.iterate();
@@ -166,7 +169,7 @@ class CompilerTest {
           leaf ->
               plain.distribute(plain.allRanks(), leaf, requireNonNull(values.get(leaf.name()))));
       plain.run(plain.allRanks(), steps);
-      for (Step update : steps.stream().filter(step -> step.outputs().isEmpty()).toList()) {
+      for (Statement update : steps.stream().filter(step -> step.outputs().isEmpty()).toList()) {
         List<Tensor> parameters = requireNonNull(forward.parameters().get(update.layer()));
         List<Values> read =
             update.inputs().stream().map(input -> plain.get(0, input.name())).toList();
@@ -188,7 +191,7 @@ class CompilerTest {
 
   /** Branches, a skip over several layers, and a table that is updated sparsely. */
   private static Training branches(int batch) {
-    var net = ProgramBuilder.ofSamples(1, batch, DataType.FP32);
+    var net = LayerBuilder.ofSamples(1, batch, DataType.FP32);
     Tensor stem =
         net.relu(net.bias(net.layer("stem").convolution(net.input("image", 2, 2, 1), 2, 3, 1)));
     Tensor left = net.layer("left").convolution(stem, 1, 1, 1);
@@ -201,7 +204,7 @@ class CompilerTest {
   }
 
   private static Training attention(int batch) {
-    var net = ProgramBuilder.ofSamples(1, batch, DataType.FP32);
+    var net = LayerBuilder.ofSamples(1, batch, DataType.FP32);
     Tensor memory = net.layer("source").embedTokens(2, 3, 2);
     Tensor x = net.layer("target").embedTokens(2, 3, 2);
     for (int layer = 0; layer < 2; layer++) {

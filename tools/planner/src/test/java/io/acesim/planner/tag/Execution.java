@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.acesim.planner.interpreter.Interpreter;
 import io.acesim.planner.interpreter.Values;
-import io.acesim.workloads.program.Step;
-import io.acesim.workloads.program.Tensor;
+import io.acesim.workloads.ir.Statement;
+import io.acesim.workloads.ir.Tensor;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -71,7 +71,7 @@ final class Execution {
                   .containsExactly(device, run.samples());
               load(buffer);
             });
-    for (Step step : run.pass().steps()) {
+    for (Statement step : run.pass().steps()) {
       step.inputs().stream()
           .filter(input -> given.containsKey(input) && Layers.perSample(input))
           .forEach(

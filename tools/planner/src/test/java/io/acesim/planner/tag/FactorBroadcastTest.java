@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.within;
 
 import io.acesim.core.DataType;
 import io.acesim.simulator.Scenario;
-import io.acesim.workloads.program.Optimiser;
-import io.acesim.workloads.program.ProgramBuilder;
-import io.acesim.workloads.program.Step;
-import io.acesim.workloads.program.Tensor;
-import io.acesim.workloads.program.Training;
+import io.acesim.workloads.ir.Statement;
+import io.acesim.workloads.ir.Tensor;
+import io.acesim.workloads.model.LayerBuilder;
+import io.acesim.workloads.operators.Optimiser;
+import io.acesim.workloads.passes.Training;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Random;
@@ -71,7 +71,7 @@ class FactorBroadcastTest {
             Scenario.parse(Cases.THREE_DEVICES)
                 .with("machine.groups.1.bandwidth", "100 MB/s")
                 .with("machine.groups.1.compute.units", "80"));
-    var net = ProgramBuilder.ofSamples(1, batch, DataType.FP32);
+    var net = LayerBuilder.ofSamples(1, batch, DataType.FP32);
     Tensor x = net.layer("before").project(net.input("features", 8), 1024);
     x = net.layer("dense").project(x, 1024);
     var problem =
@@ -80,14 +80,14 @@ class FactorBroadcastTest {
             cluster,
             3);
 
-    List<Step> repeated =
+    List<Statement> repeated =
         FactorBroadcast.repeated(
             problem.layers(),
             problem.block(new Range(1, 2)),
             problem.spread(new Action(0b10, Mode.ALL_REDUCE), true),
             cluster);
 
-    assertThat(repeated.stream().map(Step::action))
+    assertThat(repeated.stream().map(Statement::action))
         .isEqualTo(pays ? List.of("weight-gradient") : List.of());
   }
 }

@@ -1,0 +1,9 @@
+package io.acesim.workloads.graph;
+
+/** The part of a training step that an operation belongs to. */
+public enum Phase {
+  FORWARD,
+  BACKWARD,
+  /** Once a step: the exchange of whole gradients, and the optimiser. */
+  UPDATE
+}

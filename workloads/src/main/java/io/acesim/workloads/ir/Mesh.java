@@ -1,0 +1,63 @@
+package io.acesim.workloads.ir;
+
+import io.acesim.workloads.graph.Scope;
+import java.util.stream.IntStream;
+
+/**
+ * Ranks as Megatron-LM orders them: tensor-parallel neighbours first, then replicas, then stages.
+ * Each {@code ep} neighbouring replicas share one set of experts.
+ *
+ * @param shards the neighbouring replicas among which ZeRO divides; all of them without ZeRO
+ */
+public record Mesh(int tp, int dp, int pp, int ep, int shards) {
+  /** Stages of so many ranks, which are not divided further. */
+  public static Mesh of(int stageRanks, int stages) {
+    return new Mesh(1, stageRanks, stages, 1, stageRanks);
+  }
+
+  public int stageRanks() {
+    return tp * dp;
+  }
+
+  public int firstRank(int stage) {
+    return stage * stageRanks();
+  }
+
+  /** The ranks in each group of an axis. */
+  public int size(Axis axis) {
+    return withinStage(axis).size();
+  }
+
+  public Scope groups(int stage, Axis axis) {
+    if (pp > 1) {
+      return new Scope.Span(firstRank(stage), stageRanks(), withinStage(axis));
+    }
+    return axis == Axis.STAGE ? new Scope.All() : withinStage(axis);
+  }
+
+  /** Each rank of one stage, with the one at its place in another. */
+  public Scope pairs(int stage, int other) {
+    return Scope.Pairs.between(firstRank(stage), firstRank(other), stageRanks());
+  }
+
+  /** The ranks of a stage that are at one place in their groups of an axis. */
+  public Scope at(int stage, Axis axis, int place) {
+    Scope.Strided groups = withinStage(axis);
+    return new Scope.Listed(
+        IntStream.range(0, stageRanks())
+            .filter(rank -> rank / groups.stride() % groups.size() == place)
+            .mapToObj(rank -> firstRank(stage) + rank)
+            .toList());
+  }
+
+  private Scope.Strided withinStage(Axis axis) {
+    return switch (axis) {
+      case STAGE -> new Scope.Strided(stageRanks(), 1);
+      case TENSOR -> new Scope.Strided(tp, 1);
+      case EXPERT -> new Scope.Strided(ep, tp);
+      case DATA -> new Scope.Strided(shards, tp);
+      case EXPERT_DATA -> new Scope.Strided(shards / ep, tp * ep);
+      case SHARD_COPIES -> new Scope.Strided(dp / shards, tp * shards);
+    };
+  }
+}

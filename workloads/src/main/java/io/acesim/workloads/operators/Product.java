@@ -1,0 +1,48 @@
+package io.acesim.workloads.operators;
+
+import io.acesim.core.compute.Kernel;
+import io.acesim.core.input.Origin;
+import io.acesim.workloads.graph.Work;
+import io.acesim.workloads.ir.Gradients;
+import io.acesim.workloads.ir.Operator;
+import io.acesim.workloads.ir.Statement;
+import io.acesim.workloads.ir.Tensor;
+
+/**
+ * A matrix product. A tensor's last dimension is its columns, and the others are its rows.
+ *
+ * @param batched whether all but the last two dimensions instead count independent products
+ */
+public record Product(boolean batched, boolean transposeLeft, boolean transposeRight)
+    implements Operator {
+  @Override
+  public Work work(Statement step, Origin origin) {
+    Tensor result = step.result();
+    long n = result.localWidth();
+    long batch =
+        batched ? result.localElements() / (n * result.localSize(result.shape().size() - 2)) : 1;
+    long m = result.localElements() / (batch * n);
+    long k = step.input(0).localElements() / (batch * m);
+    return Kernels.of(new Kernel.Gemm(m, n, k, batch, result.type()));
+  }
+
+  @Override
+  public void differentiate(Statement step, Tensor gradient, Gradients backward) {
+    Tensor left = step.input(0);
+    Tensor right = step.input(1);
+    String ofRight = batched ? "right-gradient" : "weight-gradient";
+    String ofLeft = batched ? "left-gradient" : "input-gradient";
+    if (transposeRight) {
+      backward.derive(step, 1, ofRight, new Product(batched, true, transposeLeft), gradient, left);
+    } else {
+      backward.derive(
+          step, 1, ofRight, new Product(batched, !transposeLeft, false), left, gradient);
+    }
+    if (transposeLeft) {
+      backward.derive(step, 0, ofLeft, new Product(batched, transposeRight, true), right, gradient);
+    } else {
+      backward.derive(
+          step, 0, ofLeft, new Product(batched, false, !transposeRight), gradient, right);
+    }
+  }
+}

@@ -1,0 +1,126 @@
+package io.acesim.workloads.passes;
+
+import io.acesim.workloads.graph.Phase;
+import io.acesim.workloads.ir.Tensor;
+import io.acesim.workloads.operators.Linear;
+import io.acesim.workloads.spmd.TensorProgram;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/**
+ * A part of a model that is repeated: what one tensor-parallel group does for one micro-batch.
+ *
+ * @param backward with whatever it computes again; empty for inference
+ * @param weights in the order in which their gradients appear
+ * @param keptBytes what a rank holds from the forward pass until the backward pass
+ * @param workingBytes what it holds besides, while one of the passes runs
+ */
+public record Block(
+    TensorProgram forward,
+    TensorProgram backward,
+    List<Weight> weights,
+    long keptBytes,
+    long workingBytes) {
+  /**
+   * A trained tensor.
+   *
+   * @param elements on one rank
+   * @param makers the operations that complete its gradient; none for inference
+   */
+  public record Weight(long elements, boolean expert, List<String> makers) {}
+
+  /**
+   * Runs the passes on a forward program that starts with its input.
+   *
+   * @param byPlace the program for each place in an expert-parallel group; one if they are alike
+   * @param backward absent for inference
+   */
+  public static Block of(
+      List<TensorProgram> byPlace,
+      Optional<Backward> backward,
+      Recomputation recompute,
+      Unfusing unfusing,
+      Chunking chunking) {
+    var programs = new ArrayList<TensorProgram>();
+    long mostKept = 0;
+    long mostWorking = 0;
+    for (TensorProgram forward : byPlace) {
+      long largest =
+          forward.steps().stream()
+              .skip(1)
+              .mapToLong(step -> step.result().localBytes())
+              .max()
+              .orElse(0);
+      TensorProgram program = forward;
+      long working = 2 * largest + input(forward).localBytes();
+      if (backward.isPresent()) {
+        TensorProgram plain = backward.get().through(forward);
+        program = recompute.apply(plain);
+        long kept = Recomputation.keptBytes(program);
+        working =
+            largest + Math.max(0, Recomputation.keptBytes(Recomputation.NONE.apply(plain)) - kept);
+        mostKept = Math.max(mostKept, kept);
+      }
+      mostWorking = Math.max(mostWorking, working);
+      programs.add(unfusing.apply(program));
+    }
+    TensorProgram all = PerPlace.merge(programs).with(TensorProgram.Order.IN_ORDER);
+    return new Block(
+        chunking.apply(all.with(all.steps(Phase.FORWARD))),
+        chunking.apply(all.with(all.steps(Phase.BACKWARD))),
+        weights(byPlace.get(0), all),
+        mostKept,
+        mostWorking);
+  }
+
+  /** The residual stream as it enters. */
+  public Tensor input() {
+    return input(forward);
+  }
+
+  public boolean trains() {
+    return !backward.statements().isEmpty();
+  }
+
+  /** The trained values on one rank, in experts or outside them. */
+  public long elements(boolean expert) {
+    return weights.stream()
+        .filter(weight -> weight.expert() == expert)
+        .mapToLong(Weight::elements)
+        .sum();
+  }
+
+  public long elements() {
+    return elements(false) + elements(true);
+  }
+
+  private static Tensor input(TensorProgram forward) {
+    return forward.steps().get(0).result();
+  }
+
+  private static List<Weight> weights(TensorProgram forward, TensorProgram all) {
+    Set<Tensor> ofExperts =
+        forward.steps().stream()
+            .filter(step -> step.operator() instanceof Linear linear && linear.ofExperts())
+            .flatMap(step -> step.inputs().stream())
+            .collect(Collectors.toSet());
+    List<String> order = List.copyOf(all.statements().keySet());
+    Function<Tensor, String> gradient =
+        parameter -> all.outputs().getOrDefault(parameter.name(), "");
+    return forward.allParameters().stream()
+        .sorted(Comparator.comparingInt(parameter -> order.indexOf(gradient.apply(parameter))))
+        .map(
+            parameter -> {
+              String name = gradient.apply(parameter);
+              List<String> makers =
+                  name.isEmpty() ? List.of() : PerPlace.names(all.get(name), name);
+              return new Weight(parameter.localElements(), ofExperts.contains(parameter), makers);
+            })
+        .toList();
+  }
+}

@@ -1,0 +1,78 @@
+package io.acesim.workloads.passes;
+
+import io.acesim.core.CollectiveKind;
+import io.acesim.core.Division;
+import io.acesim.workloads.graph.Phase;
+import io.acesim.workloads.ir.Axis;
+import io.acesim.workloads.ir.Binding;
+import io.acesim.workloads.ir.Statement;
+import io.acesim.workloads.ir.Waits;
+import io.acesim.workloads.spmd.TensorProgram;
+import java.util.ArrayList;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
+/**
+ * Adds to a pipelined program what its replicas exchange, and their update: plain data parallelism,
+ * or ZeRO (Rajbhandari et al., SC 2020).
+ *
+ * @param zero divides the optimiser's state from 1 on, gradients from 2, and weights at 3
+ * @param overlaps whether exchanges run beside the passes
+ * @param prefetch the layers ahead for which ZeRO 3 gathers weights
+ */
+public record DataParallel(int zero, boolean overlaps, long bucketBytes, int prefetch) {
+  public DataParallel withZero(int stage) {
+    return new DataParallel(stage, overlaps, bucketBytes, prefetch);
+  }
+
+  public DataParallel overlapping() {
+    return new DataParallel(zero, true, bucketBytes, prefetch);
+  }
+
+  public DataParallel withBuckets(long bytes) {
+    return new DataParallel(zero, overlaps, bytes, prefetch);
+  }
+
+  public DataParallel withPrefetch(int layers) {
+    return new DataParallel(zero, overlaps, bucketBytes, layers);
+  }
+
+  public TensorProgram apply(TensorProgram program, Precision precision) {
+    boolean trains = !program.steps(Phase.BACKWARD).isEmpty();
+    var steps = new ArrayList<Statement>();
+    var stages = new ArrayList<Replicas>();
+    var gradients = new ArrayList<Waits>();
+    program.steps().stream()
+        .collect(
+            Collectors.groupingBy(step -> step.binding().from(), TreeMap::new, Collectors.toList()))
+        .forEach(
+            (stage, loops) -> {
+              var replicas = new Replicas(this, precision, program, stage, steps);
+              loops.forEach(replicas::add);
+              stages.add(replicas);
+              gradients.add(trains ? replicas.finishExchanges() : Waits.NOTHING);
+            });
+    if (trains) {
+      int last = stages.size() - 1;
+      long tied = stages.get(last).weights().tiedElements();
+      if (last > 0 && tied > 0) {
+        long elements = Division.ceil(tied, zero > 0 ? program.mesh().shards() : 1);
+        Statement sum =
+            Replicas.collective(
+                "tied-embedding",
+                CollectiveKind.ALL_REDUCE,
+                Axis.STAGE,
+                elements,
+                precision.gradients(),
+                gradients.get(0).and(gradients.get(last)));
+        steps.add(sum.at("", Binding.between(0, last, Phase.UPDATE)));
+        gradients.set(0, Waits.after(sum.name()));
+        gradients.set(last, gradients.get(0));
+      }
+      for (int stage = 0; stage <= last; stage++) {
+        stages.get(stage).update(gradients.get(stage));
+      }
+    }
+    return program.with(steps);
+  }
+}

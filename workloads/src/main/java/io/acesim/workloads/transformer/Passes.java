@@ -1,0 +1,52 @@
+package io.acesim.workloads.transformer;
+
+import io.acesim.workloads.passes.Backward;
+import io.acesim.workloads.passes.Chunking;
+import io.acesim.workloads.passes.DataParallel;
+import io.acesim.workloads.passes.Recomputation;
+import io.acesim.workloads.passes.Unfusing;
+import io.acesim.workloads.pipeline.OneForwardOneBackward;
+import io.acesim.workloads.pipeline.Pipeline;
+
+/**
+ * The passes that make one step out of a transformer's forward programs, in the order in which they
+ * run. They change where and when things happen, but not what is computed, so planners search here.
+ *
+ * @param slicesSequence whether tensor-parallel ranks divide the tokens between products
+ */
+public record Passes(
+    boolean slicesSequence,
+    Backward backward,
+    Recomputation recompute,
+    Unfusing unfusing,
+    Chunking chunking,
+    Pipeline pipeline,
+    DataParallel dataParallel) {
+  public Passes slicingSequence() {
+    return new Passes(true, backward, recompute, unfusing, chunking, pipeline, dataParallel);
+  }
+
+  public Passes with(Backward other) {
+    return new Passes(slicesSequence, other, recompute, unfusing, chunking, pipeline, dataParallel);
+  }
+
+  public Passes with(Recomputation other) {
+    return new Passes(slicesSequence, backward, other, unfusing, chunking, pipeline, dataParallel);
+  }
+
+  public Passes with(Pipeline other) {
+    return new Passes(slicesSequence, backward, recompute, unfusing, chunking, other, dataParallel);
+  }
+
+  public Passes with(DataParallel other) {
+    return new Passes(slicesSequence, backward, recompute, unfusing, chunking, pipeline, other);
+  }
+
+  /** The same with so many micro-batches going through one chunk of the model before the next. */
+  public Passes inGroupsOf(int microBatches) {
+    return with(
+        new Pipeline(
+            new OneForwardOneBackward(pipeline.schedule().chunks(), microBatches),
+            pipeline.overlaps()));
+  }
+}

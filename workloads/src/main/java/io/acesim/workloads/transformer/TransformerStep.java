@@ -1,0 +1,171 @@
+package io.acesim.workloads.transformer;
+
+import io.acesim.core.Division;
+import io.acesim.core.input.Field;
+import io.acesim.workloads.graph.Graph;
+import io.acesim.workloads.graph.MemoryNeed;
+import io.acesim.workloads.graph.ModelFacts;
+import io.acesim.workloads.lower.Lowering;
+import io.acesim.workloads.passes.Backward;
+import io.acesim.workloads.passes.Block;
+import io.acesim.workloads.passes.DataParallel;
+import io.acesim.workloads.passes.Recomputation;
+import io.acesim.workloads.passes.Segment;
+import io.acesim.workloads.passes.Training;
+import io.acesim.workloads.pipeline.PipelinedModel;
+import io.acesim.workloads.spmd.TensorProgram;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+
+/** One step of a transformer before its passes have run. It is immutable. */
+public final class TransformerStep {
+  private final Field workload;
+  private final Shape shape;
+  private final Run run;
+  private final Passes passes;
+  private final List<String> notes;
+
+  /** {@code workload} is where errors are reported. */
+  TransformerStep(Field workload, Shape shape, Run run, Passes passes, List<String> notes) {
+    this.workload = workload;
+    this.shape = shape;
+    this.run = run;
+    this.passes = passes;
+    this.notes = notes;
+  }
+
+  Shape shape() {
+    return shape;
+  }
+
+  public Passes passes() {
+    return passes;
+  }
+
+  public int stages() {
+    return run.mesh().pp();
+  }
+
+  public int microBatches() {
+    return run.microBatches();
+  }
+
+  public TransformerStep with(Passes others) {
+    return new TransformerStep(workload, shape, run, others, notes);
+  }
+
+  /** The same with each replica's batch as one micro-batch, and without recomputation. */
+  public TransformerStep inOnePass() {
+    Run whole = run.inOnePass(run.microBatch() * run.microBatches(), run.mesh(), run.skew());
+    return new TransformerStep(
+        workload, shape, whole, passes.with(Recomputation.NONE).inGroupsOf(1), notes);
+  }
+
+  /** Builds the forward programs, runs the passes, and lowers the result. */
+  public Graph graph() {
+    try {
+      var blocks = new Blocks(shape, run, passes.slicesSequence());
+      DataParallel replicas = passes.dataParallel();
+      if (!run.trains() && replicas.zero() < 3) {
+        // Inference has neither gradients nor an optimiser to divide.
+        replicas = replicas.withZero(0);
+      }
+      PipelinedModel model =
+          passes.pipeline().apply(segments(blocks), run.mesh(), run.microBatches());
+      TensorProgram step =
+          passes.unfusing().apply(replicas.apply(model.program(), run.precision()));
+      long cachedTokens =
+          shape.traits().causal()
+              ? Math.min(run.seq(), shape.window() > 0 ? shape.window() : run.seq())
+              : 0;
+      var stages = new ArrayList<ModelFacts.Memory>();
+      for (int stage = 0; stage < stages(); stage++) {
+        stages.add(
+            StageMemory.of(
+                run,
+                replicas,
+                model.weights(stage),
+                model.keptBytes(stage),
+                cachedTokens * blocks.cachedPerToken()));
+      }
+      var facts =
+          new ModelFacts(
+              shape.parameters(),
+              shape.activeParameters(),
+              Math.multiplyExact(run.sequences(), run.queries()),
+              flops(blocks),
+              Collections.max(stages, Comparator.comparingDouble(ModelFacts.Memory::total)));
+      Graph lowered = Lowering.toGraph(step, workload.node().origin());
+      return new Graph(lowered.ops(), false, notes, Optional.of(facts))
+          .needing(
+              stages.stream()
+                  .map(memory -> new MemoryNeed(memory.total(), StageMemory.advice(memory)))
+                  .toList())
+          .with(lowered.dataflow());
+    } catch (ArithmeticException e) {
+      throw workload.error(
+          "the model is too large: one of its tensors is over the limit of 8 EiB.");
+    }
+  }
+
+  /** The same kernels as one program for one rank, before any parallelism is chosen. */
+  public Training training() {
+    if (!run.trains()) {
+      throw workload.get("mode").error("only training can be placed. Set it to train.");
+    }
+    return WholeModel.training(shape, run, passes, notes);
+  }
+
+  private List<Segment> segments(Blocks blocks) {
+    var segments = new ArrayList<Segment>();
+    segments.add(
+        new Segment(
+            "embedding",
+            Segment.Kind.EMBEDDING,
+            block(List.of(blocks.embedding()), Recomputation.NONE),
+            1,
+            0));
+    int dense = shape.denseLayers();
+    if (dense > 0) {
+      segments.add(
+          new Segment(
+              "layer",
+              Segment.Kind.LAYER,
+              block(List.of(blocks.denseLayer()), passes.recompute()),
+              dense,
+              0));
+    }
+    if (dense < shape.layers()) {
+      segments.add(
+          new Segment(
+              "expert-layer",
+              Segment.Kind.LAYER,
+              block(blocks.expertLayers(), passes.recompute()),
+              shape.layers() - dense,
+              0));
+    }
+    long tied =
+        shape.traits().tied() ? Division.ceil(shape.vocab(), run.mesh().tp()) * shape.hidden() : 0;
+    segments.add(
+        new Segment(
+            "head", Segment.Kind.HEAD, block(List.of(blocks.head()), Recomputation.NONE), 1, tied));
+    return segments;
+  }
+
+  private Block block(List<TensorProgram> byPlace, Recomputation recompute) {
+    Optional<Backward> backward = run.trains() ? Optional.of(passes.backward()) : Optional.empty();
+    return Block.of(byPlace, backward, recompute, passes.unfusing(), passes.chunking());
+  }
+
+  /** A backward pass counts as two forward passes, and masked scores do not count. */
+  private double flops(Blocks blocks) {
+    double layers =
+        2 * shape.weightsPerToken() * run.queries()
+            + shape.layers() * blocks.attentionShape(1).flops() / run.microBatch();
+    double logits = 2.0 * shape.hidden() * shape.vocab() * (run.trains() ? run.seq() : 1);
+    return (run.trains() ? 3 : 1) * (layers + logits) * (double) run.sequences();
+  }
+}
