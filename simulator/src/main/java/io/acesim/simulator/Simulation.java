@@ -23,6 +23,7 @@ import io.acesim.simulator.placement.Placement;
 import io.acesim.simulator.placement.Steps;
 import io.acesim.simulator.placement.Team;
 import io.acesim.simulator.run.GraphRunner;
+import io.acesim.simulator.run.MeasuredIterations;
 import io.acesim.simulator.run.Measurement;
 import io.acesim.simulator.run.RunObserver;
 import io.acesim.simulator.scenario.MachineReader;
@@ -42,9 +43,6 @@ final class Simulation {
 
   /** About an hour of simulating. */
   private static final double LAUNCH_LIMIT = 1e10;
-
-  /** A chip takes about two megabytes at the cycle fidelity. */
-  private static final int CYCLE_RANK_LIMIT = 4096;
 
   private enum Fidelity {
     FLOW,
@@ -87,11 +85,8 @@ final class Simulation {
             || folded.ranks() == machine.ranks()
             || CycleCollectives.canFold(folded);
     placement = usable ? folded : new Placement(machine, membership, false);
-    if (fidelity == Fidelity.CYCLE && placement.ranks() > CYCLE_RANK_LIMIT) {
-      throw root.get("fidelity")
-          .error(
-              "%s ranks would have to be simulated one by one, which is over the limit of %s."
-                  .formatted(placement.ranks(), CYCLE_RANK_LIMIT));
+    if (fidelity == Fidelity.CYCLE) {
+      CycleCost.requireRoom(placement, root.get("fidelity"));
     }
   }
 
@@ -160,8 +155,7 @@ final class Simulation {
               .formatted(plugin.name(), plugin.design().communicationWeight()));
     }
     if (!measurement.settled()) {
-      notes.add(
-          "Iterations did not settle to one period; the times are means over the last twelve.");
+      notes.add("Iterations did not settle to one period; the times are means over up to twelve.");
     }
     if (measurement.tally().timedShare() > 0) {
       notes.add(timedNote(measurement.tally().timedShare()));
@@ -188,10 +182,18 @@ final class Simulation {
 
   private GraphRunner runner(RunObserver observer, int threads) {
     if (fidelity == Fidelity.FLOW) {
-      return new GraphRunner(
-          steps, placement, policy, FlowHardware::new, /* awaitsSettling= */ true, observer);
+      return flowRunner(observer);
     }
+    // Running until the periods repeat would take too long, so flow finds how many to run.
+    GraphRunner trial = flowRunner(RunObserver.NONE);
+    Measurement quick = trial.run();
+    MeasuredIterations measured = trial.fewestIterations();
     var forecast = new Forecast(steps, placement, policy);
+    int more = steps.steadyState() ? measured.warmUp() + measured.periods() - 2 : 0;
+    long endPs = forecast.endPs() + Math.round(more * quick.timePs());
+    observer.estimated(
+        CycleCost.cpuSeconds(
+            placement, quick.tally(), (endPs - forecast.startPs()) / Math.max(1, quick.timePs())));
     return new GraphRunner(
             steps,
             placement,
@@ -199,7 +201,13 @@ final class Simulation {
             bench -> new CycleHardware(bench, forecast, threads),
             /* awaitsSettling= */ false,
             observer)
-        .expectingWork(forecast.startPs(), forecast.endPs());
+        .measuring(measured)
+        .expectingWork(forecast.startPs(), endPs);
+  }
+
+  private GraphRunner flowRunner(RunObserver observer) {
+    return new GraphRunner(
+        steps, placement, policy, FlowHardware::new, /* awaitsSettling= */ true, observer);
   }
 
   private String timedNote(double share) {

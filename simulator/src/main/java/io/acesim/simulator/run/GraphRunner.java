@@ -125,6 +125,17 @@ public final class GraphRunner implements Hardware.Listener, RunObserver.View {
     return this;
   }
 
+  /** Measures these iterations, for a run that does not await settling. */
+  public GraphRunner measuring(MeasuredIterations which) {
+    iterations.measure(which);
+    return this;
+  }
+
+  /** After the run, the fewest iterations that would have given its time. */
+  public MeasuredIterations fewestIterations() {
+    return iterations.fewest();
+  }
+
   /**
    * Lets it reuse the rounds of loops, for a graph that runs once on hardware that keeps no state
    * between operations. For an observer that sees everything it only notes that it could have.

@@ -12,23 +12,26 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 
 /** Marks where iterations end, and decides when enough of them have been seen. */
 final class Iterations {
   /** Periods that differ by less than this share count as equal. */
   private static final double SETTLED = 1e-4;
 
-  /**
-   * An unsettled run is averaged over this many: a multiple of the likely cycles, 2, 3, 4 and 6.
-   */
+  /** An unsettled run is averaged over at most this many. */
   private static final int AVERAGED = 12;
 
   private record Mark(long timePs, int lastRank, Map<Integer, double[]> readings) {}
 
   private final List<Ledger> ledgers;
   private final IntFunction<Probes> probes;
-  private final int warmUp;
+  private final boolean steadyState;
   private final boolean awaitsSettling;
+
+  /** What is measured unless it awaits settling. */
+  private MeasuredIterations fixed;
+
   private final List<Tally> tallies = new ArrayList<>();
   private final List<Mark> marks = new ArrayList<>();
   private final int[] ranksEnded;
@@ -44,7 +47,8 @@ final class Iterations {
     this.probes = probes;
     this.ledgers = ledgers;
     this.awaitsSettling = steadyState && awaitsSettling;
-    warmUp = steadyState ? 1 : 0;
+    this.steadyState = steadyState;
+    fixed = new MeasuredIterations(steadyState ? 1 : 0, 1, true);
     // Two more than are measured, since the next iterations overlap the last one's tail.
     int limit = steadyState ? 2 * AVERAGED + 2 : 1;
     ranksEnded = new int[limit];
@@ -61,7 +65,46 @@ final class Iterations {
 
   /** The fewest iterations that will be run to their end. */
   int expected() {
-    return warmUp + (awaitsSettling ? 2 : 1);
+    return fixed.warmUp() + (awaitsSettling ? 2 : fixed.periods());
+  }
+
+  void measure(MeasuredIterations which) {
+    fixed = which;
+  }
+
+  /** The fewest iterations that would have given the time that this run has found. */
+  MeasuredIterations fewest() {
+    return awaitsSettling
+        ? MeasuredIterations.fewest(
+            marks.stream().mapToLong(Mark::timePs).toArray(), meanPs(), AVERAGED)
+        : fixed;
+  }
+
+  private int periods() {
+    if (!awaitsSettling) {
+      return fixed.periods();
+    } else if (settled()) {
+      return 1;
+    }
+    // Periods that repeat are averaged over whole cycles.
+    int last = marks.size() - 1;
+    return IntStream.range(2, AVERAGED)
+        .filter(
+            cycle ->
+                IntStream.range(0, AVERAGED)
+                    .allMatch(back -> agree(last - back, last - back - cycle)))
+        .map(cycle -> AVERAGED / cycle * cycle)
+        .findFirst()
+        .orElse(AVERAGED);
+  }
+
+  private boolean agree(int mark, int earlier) {
+    return Math.abs(periodPs(mark) - periodPs(earlier)) <= SETTLED * periodPs(mark);
+  }
+
+  private double meanPs() {
+    int ended = marks.size() - 1;
+    return (double) (marks.get(ended).timePs() - marks.get(ended - periods()).timePs()) / periods();
   }
 
   Tally tally(int iteration) {
@@ -88,7 +131,7 @@ final class Iterations {
 
   Measurement measurement(long events) {
     int ended = marks.size() - 1;
-    int periods = settled() ? 1 : AVERAGED;
+    int periods = periods();
     Mark from = marks.get(ended - periods);
     Mark to = marks.get(ended);
     double[] spent = requireNonNull(to.readings().get(to.lastRank())).clone();
@@ -107,7 +150,7 @@ final class Iterations {
                 counters.put(
                     counter.name(), spent[Ledger.TOTALS + 2 * loads.size() + counters.size()]));
     return new Measurement(
-        (double) (to.timePs() - from.timePs()) / periods,
+        meanPs(),
         to.timePs(),
         Arrays.stream(spent, 0, Ledger.TOTALS).boxed().toList(),
         to.lastRank(),
@@ -116,14 +159,13 @@ final class Iterations {
         counters,
         tally(ended - 1),
         Optional.empty(),
-        settled(),
+        awaitsSettling ? settled() : fixed.settled(),
         events);
   }
 
   private boolean settled() {
     int last = marks.size() - 1;
-    return !awaitsSettling
-        || Math.abs(periodPs(last) - periodPs(last - 1)) <= SETTLED * periodPs(last);
+    return !awaitsSettling || agree(last, last - 1);
   }
 
   private long periodPs(int mark) {
@@ -134,7 +176,7 @@ final class Iterations {
     var readings = new HashMap<Integer, double[]>();
     for (int rank = 0; rank < ledgers.size(); rank++) {
       // Any rank may be the last of a later iteration.
-      if (warmUp > 0 || rank == lastRank) {
+      if (steadyState || rank == lastRank) {
         readings.put(rank, reading(nowPs, rank));
       }
     }

@@ -8,6 +8,12 @@ record ObserverPair(RunObserver first, RunObserver second) implements RunObserve
   }
 
   @Override
+  public void estimated(double cpuSeconds) {
+    first.estimated(cpuSeconds);
+    second.estimated(cpuSeconds);
+  }
+
+  @Override
   public void started(View run) {
     first.started(run);
     second.started(run);

@@ -43,6 +43,11 @@ public interface RunObserver {
     return true;
   }
 
+  /**
+   * Called before a {@code cycle} run starts, with roughly the processor time that it will take.
+   */
+  default void estimated(double cpuSeconds) {}
+
   default void started(View run) {}
 
   /** Called after each instant, which may be tens of millions of times a second. */

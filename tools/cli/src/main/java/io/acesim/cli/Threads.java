@@ -48,7 +48,7 @@ final class Threads {
 
   List<Result> runJobs(List<Job> jobs, PrintWriter err) {
     int threads = count();
-    List<RunProgress> watchers = jobs.stream().map(unused -> new RunProgress()).toList();
+    List<RunProgress> watchers = jobs.stream().map(unused -> new RunProgress(err)).toList();
     var progress =
         new Progress(
             "simulating",
