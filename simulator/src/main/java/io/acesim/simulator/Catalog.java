@@ -8,7 +8,7 @@ import io.acesim.core.extension.Context;
 import io.acesim.core.input.Field;
 import io.acesim.core.plugin.Plugin;
 import io.acesim.simulator.scenario.Bundle;
-import io.acesim.simulator.scenario.PluginKeys;
+import io.acesim.simulator.scenario.Keys;
 import io.acesim.workloads.Workloads;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -64,17 +64,18 @@ public final class Catalog {
   }
 
   /**
-   * Adds a plugin's endpoints, algorithms and arbiters to this process.
+   * Adds a plugin's endpoints, algorithms and arbiters for every scenario of this process. {@link
+   * Scenario#withPlugin} adds them for one.
    *
    * @throws InputException if one of its names is taken
    */
   public static void register(Plugin plugin) {
-    Context.DEFAULT.additions().add(plugin, PluginKeys::taken);
+    Context.DEFAULT.additions().add(plugin, Keys::taken);
   }
 
   /** The JSON Schema of scenarios, as maps, lists, strings and booleans. */
   public static Map<String, Object> schema() {
-    return ScenarioSchema.data();
+    return ScenarioSchema.data(Context.DEFAULT);
   }
 
   /** An example's scenario file, with its comments. */

@@ -1,6 +1,5 @@
 package io.acesim.simulator;
 
-import io.acesim.core.extension.Context;
 import io.acesim.core.input.Documents;
 import io.acesim.simulator.machine.CollectivePolicy;
 import io.acesim.simulator.placement.Placement;
@@ -32,7 +31,7 @@ public record Folding(String ranks, double reusedShare, String loops) {
       return Optional.of("at cycle, memory keeps state from one round to the next");
     } else if (steps.steadyState()) {
       return Optional.of("a steady state's iterations overlap");
-    } else if (policy.splitting().isPresent() || !Context.DEFAULT.additions().all().isEmpty()) {
+    } else if (policy.splitting().isPresent() || policy.withPlugins()) {
       return Optional.of(
           "queues of splits, and plugins, may keep state from one round to the next");
     }

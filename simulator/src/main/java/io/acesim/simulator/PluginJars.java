@@ -1,6 +1,7 @@
 package io.acesim.simulator;
 
 import io.acesim.core.InputException;
+import io.acesim.core.extension.Context;
 import io.acesim.core.input.Origin;
 import io.acesim.core.input.TextFiles;
 import io.acesim.core.plugin.Plugin;
@@ -14,21 +15,28 @@ import java.util.ServiceLoader;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.jar.JarFile;
 
-/** Internal: loads plugins from jars, and remembers which, since results depend on them. */
+/**
+ * Internal: loads plugins into the default context from jars, and remembers which, since results
+ * depend on them.
+ */
 public final class PluginJars {
   private static final String SERVICES = "META-INF/services/" + Plugin.class.getName();
-  private static final List<Path> LOADED = new CopyOnWriteArrayList<>();
+  private final List<Path> jars = new CopyOnWriteArrayList<>();
 
   private PluginJars() {}
 
+  private static List<Path> jars() {
+    return Context.DEFAULT.cache(PluginJars.class, PluginJars::new).jars;
+  }
+
   public static List<Path> loaded() {
-    return List.copyOf(LOADED);
+    return List.copyOf(jars());
   }
 
   /** Registers a jar's plugins, unless that has been done. */
   public static synchronized void load(Path jar) {
     Path place = jar.toAbsolutePath().normalize();
-    if (LOADED.contains(place)) {
+    if (jars().contains(place)) {
       return;
     }
     Origin origin = Origin.of(jar);
@@ -40,7 +48,7 @@ public final class PluginJars {
     } catch (InputException | ServiceConfigurationError | LinkageError e) {
       throw origin.error("its plugin cannot be loaded: " + e.getMessage());
     }
-    LOADED.add(place);
+    jars().add(place);
   }
 
   private static ClassLoader open(Path jar, Origin origin) {

@@ -1,5 +1,6 @@
 package io.acesim.simulator;
 
+import io.acesim.core.extension.Context;
 import io.acesim.core.input.Field;
 import io.acesim.core.input.FileGuard;
 import io.acesim.core.input.Node;
@@ -19,7 +20,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
  */
 final class RecentGraphs {
   /** Some dozens of ResNet-50s. */
-  static final RecentGraphs SHARED = new RecentGraphs(30_000);
+  private static final int OP_LIMIT = 30_000;
 
   /** Holding a graph costs about as much as this many of its operations. */
   private static final int OPS_PER_ENTRY = 20;
@@ -33,6 +34,10 @@ final class RecentGraphs {
 
   RecentGraphs(int opLimit) {
     this.opLimit = opLimit;
+  }
+
+  static RecentGraphs of(Context context) {
+    return context.cache(RecentGraphs.class, () -> new RecentGraphs(OP_LIMIT));
   }
 
   /** What {@link Workloads#read} gives. One that comes from a file is read afresh each time. */

@@ -1,6 +1,5 @@
 package io.acesim.simulator;
 
-import io.acesim.aceengine.endpoint.Endpoints;
 import io.acesim.core.InputException;
 import io.acesim.core.Names;
 import io.acesim.core.extension.Context;
@@ -9,25 +8,25 @@ import io.acesim.core.input.Field;
 import io.acesim.core.input.Node;
 import io.acesim.core.input.Origin;
 import io.acesim.core.input.YamlReader;
+import io.acesim.core.key.Key;
+import io.acesim.core.plugin.Plugin;
 import io.acesim.simulator.machine.Machine;
 import io.acesim.simulator.run.RunObserver;
 import io.acesim.simulator.scenario.Bundle;
 import io.acesim.simulator.scenario.Keys;
-import io.acesim.simulator.scenario.MachineReader;
-import io.acesim.simulator.scenario.PolicyReader;
 import io.acesim.simulator.scenario.Resolved;
-import io.acesim.simulator.scenario.Trees;
+import io.acesim.simulator.scenario.ScenarioDocument;
 import io.acesim.simulator.screening.Prices;
 import io.acesim.workloads.Workloads;
 import io.acesim.workloads.graph.Graph;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Predicate;
 
 /**
  * A machine, a workload and how to run one on the other. Immutable, and safe to share among
@@ -44,15 +43,10 @@ public final class Scenario {
   /** One key of a scenario as {@code acesim explain} shows it; the value is YAML. */
   public record Setting(String key, String value, String meaning, String source) {}
 
-  private final Node.Mapping document;
+  final ScenarioDocument document;
+  final int threads;
 
-  private final int threads;
-
-  private Scenario(Node.Mapping document) {
-    this(document, 1);
-  }
-
-  private Scenario(Node.Mapping document, int threads) {
+  Scenario(ScenarioDocument document, int threads) {
     this.document = document;
     this.threads = threads;
   }
@@ -87,12 +81,7 @@ public final class Scenario {
 
   /** Internal: a scenario from a document that has been parsed already. */
   public static Scenario of(Node node) {
-    var root = new Field("", node);
-    if (root.find("time_s").isPresent() && root.find("scenario").isPresent()) {
-      Resolved.requireSchema(root);
-      return new Scenario(root.get("scenario").mapping());
-    }
-    return new Scenario(root.mapping());
+    return new Scenario(ScenarioDocument.of(node, Context.DEFAULT), 1);
   }
 
   /** A copy in which the YAML {@code value} replaces what this has at the dotted {@code key}. */
@@ -102,17 +91,17 @@ public final class Scenario {
 
   /** Internal: the same for a value that knows where it was written. */
   public Scenario with(String key, Node value) {
-    List<String> path = Trees.path(key, value.origin());
-    Node.Mapping base = document;
-    for (int depth = 1; depth < path.size(); depth++) {
-      List<String> list = path.subList(0, depth);
-      // An item of a list that only the preset has is changed in a copy of that list.
-      if (Trees.isIndex(path.get(depth)) && Trees.find(base, list).isEmpty()) {
-        Optional<Node> inherited = Trees.find(new Resolved(base).root().node(), list);
-        base = inherited.isPresent() ? Trees.with(base, list, inherited.get()) : base;
-      }
-    }
-    return new Scenario(Trees.with(base, path, value), threads);
+    return new Scenario(document.with(key, value), threads);
+  }
+
+  /**
+   * A copy that can also name a plugin's endpoints, algorithms and arbiters. No other scenario sees
+   * them, and this one sees none that {@link Catalog#register} adds later.
+   *
+   * @throws InputException if one of its names is taken
+   */
+  public Scenario withPlugin(Plugin plugin) {
+    return new Scenario(document.in(document.context().with(plugin, Keys::taken)), threads);
   }
 
   /**
@@ -129,60 +118,23 @@ public final class Scenario {
   /** The variants under {@code compare}, in order, or else one for each kind of endpoint. */
   public Map<String, Scenario> variants() {
     var variants = new LinkedHashMap<String, Scenario>();
-    var plain = new Scenario(document.without("compare"), threads);
-    Optional<Field> compare = new Field("", document).find("compare");
-    if (compare.isEmpty()) {
-      Endpoints.byName(Context.DEFAULT)
-          .keySet()
-          .forEach(kind -> variants.put(kind, plain.with("machine.endpoint.kind", kind)));
-      return variants;
-    }
-    compare
-        .get()
-        .entries()
-        .forEach(
-            (name, changes) -> {
-              Scenario variant = plain;
-              for (Map.Entry<String, Node> change : changes.mapping().entries().entrySet()) {
-                variant = variant.with(change.getKey(), change.getValue());
-              }
-              variants.put(name, variant);
-            });
-    if (variants.isEmpty()) {
-      throw compare.get().error("names no variant.");
-    }
+    document.variants().forEach((name, own) -> variants.put(name, new Scenario(own, threads)));
     return variants;
+  }
+
+  /** Internal: a copy with a variant's changes. */
+  public Scenario merged(Map<String, Node> changes) {
+    return new Scenario(document.merged(changes), threads);
+  }
+
+  /** Internal: one of several runs among which the dotted {@code keys} differ. */
+  public Scenario varying(Collection<String> keys) {
+    return new Scenario(document.varying(keys), threads);
   }
 
   /** Internal: the variants that overwrite the dotted {@code key}, or something around it. */
   public List<String> variantsThatSet(String key) {
-    Predicate<String> covers = changed -> (key + ".").startsWith(changed + ".");
-    return new Field("", document)
-        .find("compare")
-        .map(
-            compare ->
-                compare.entries().entrySet().stream()
-                    .filter(
-                        variant -> variant.getValue().entries().keySet().stream().anyMatch(covers))
-                    .map(Map.Entry::getKey)
-                    .toList())
-        .orElse(
-            covers.test("machine.endpoint.kind")
-                ? List.copyOf(Endpoints.byName(Context.DEFAULT).keySet())
-                : List.of());
-  }
-
-  /** Internal: the machine's keys that a variant takes away, by replacing something around them. */
-  public List<String> machineKeysLostBy(String variant) {
-    return Trees.find(document, List.of("compare", variant)).stream()
-        .flatMap(changes -> new Field("", changes).mapping().entries().entrySet().stream())
-        .filter(change -> change.getKey().startsWith("machine"))
-        .flatMap(
-            change ->
-                Trees.find(document, Trees.path(change.getKey(), change.getValue().origin()))
-                    .stream()
-                    .flatMap(old -> Trees.lost(change.getKey(), old, change.getValue())))
-        .toList();
+    return document.variantsThatSet(key);
   }
 
   /** Reads and checks everything, without simulating. */
@@ -208,51 +160,47 @@ public final class Scenario {
   /** Every key that has a value, with its meaning and where the value comes from. */
   public List<Setting> explain() {
     validate();
-    var resolved = new Resolved(document);
+    Resolved resolved = resolve();
     var settings = new ArrayList<Setting>();
-    Keys.meanings()
-        .forEach(
-            (key, meaning) -> {
-              if (key.equals("workload")) {
-                Workloads.settings(resolved.root().get(key))
-                    .forEach(
-                        each ->
-                            settings.add(
-                                new Setting(
-                                    "workload." + each.key(),
-                                    each.value(),
-                                    each.meaning(),
-                                    each.source())));
-              } else if (!key.equals("compare")) {
-                Trees.find(resolved.root().node(), List.of(key.split("\\.", -1)))
-                    .ifPresent(
-                        value ->
-                            settings.add(
-                                new Setting(
-                                    key,
-                                    Documents.yamlLine(value.plain()),
-                                    meaning,
-                                    resolved.source(key, value))));
-              }
-            });
+    for (Map.Entry<String, Key<?>> key : resolved.keys().byPath().entrySet()) {
+      String path = key.getKey();
+      Optional<Field> value = resolved.root().findDotted(path);
+      if (value.isEmpty() || path.equals("compare") || path.equals("given")) {
+        continue;
+      }
+      if (path.equals("workload")) {
+        for (var each : Workloads.settings(value.get())) {
+          settings.add(
+              new Setting("workload." + each.key(), each.value(), each.meaning(), each.source()));
+        }
+      } else {
+        Node node = value.get().node();
+        settings.add(
+            new Setting(
+                path,
+                Documents.yamlLine(node.plain()),
+                key.getValue().description(),
+                resolved.source(path, node)));
+      }
+    }
     return settings;
   }
 
   /** Every key with its value, presets and defaults filled in, as a result records it. */
   public Map<String, Object> resolved() {
-    return RecordedScenario.of(new Resolved(document).root());
+    return RecordedScenario.of(resolve().root());
   }
 
   /** Internal: the scenario laid on its preset and the defaults. */
   public Resolved resolve() {
-    return new Resolved(document);
+    return Derivation.ifAsked(document.resolve());
   }
 
   /** Internal: what kernels and transfers cost alone on its machine. */
   public Prices prices() {
-    Field root = resolve().root();
-    Machine machine = MachineReader.read(root.get("machine"));
-    return new Prices(machine, PolicyReader.read(root, machine));
+    Resolved resolved = resolve();
+    Machine machine = resolved.machine();
+    return new Prices(machine, resolved.policy(machine));
   }
 
   private Simulation prepare() {

@@ -7,7 +7,6 @@ import io.acesim.aceengine.endpoint.MemberWork;
 import io.acesim.core.Time;
 import io.acesim.core.compute.Kernel;
 import io.acesim.core.input.Field;
-import io.acesim.core.input.Node;
 import io.acesim.memory.Arbitration;
 import io.acesim.simulator.cost.CostModel;
 import io.acesim.simulator.cycle.CycleHardware;
@@ -26,9 +25,9 @@ import io.acesim.simulator.run.GraphRunner;
 import io.acesim.simulator.run.MeasuredIterations;
 import io.acesim.simulator.run.Measurement;
 import io.acesim.simulator.run.RunObserver;
-import io.acesim.simulator.scenario.MachineReader;
-import io.acesim.simulator.scenario.PolicyReader;
+import io.acesim.simulator.scenario.Fidelity;
 import io.acesim.simulator.scenario.Resolved;
+import io.acesim.simulator.scenario.ScenarioDocument;
 import io.acesim.workloads.graph.Graph;
 import io.acesim.workloads.graph.Work;
 import java.util.ArrayList;
@@ -44,11 +43,6 @@ final class Simulation {
   /** About an hour of simulating. */
   private static final double LAUNCH_LIMIT = 1e10;
 
-  private enum Fidelity {
-    FLOW,
-    CYCLE
-  }
-
   private final long startNanos = System.nanoTime();
   private final Resolved resolved;
   private final Field root;
@@ -63,22 +57,24 @@ final class Simulation {
   private final CostModel costs;
 
   /** A {@code given} graph stands in for the scenario's workload. */
-  Simulation(Node.Mapping document, Optional<Graph> given) {
-    resolved = new Resolved(document);
+  Simulation(ScenarioDocument document, Optional<Graph> given) {
+    resolved = Derivation.ifAsked(document.resolve());
     root = resolved.root();
-    fidelity = root.get("fidelity").choice(Fidelity.class);
-    Machine machine = MachineReader.read(root.get("machine"));
+    fidelity = Resolved.FIDELITY.in(root);
+    Machine machine = resolved.machine();
     costs = new CostModel(root.get("machine").get("cost"));
-    policy = PolicyReader.read(root, machine);
+    policy = resolved.policy(machine);
     List<Integer> sizes = machine.fabric().topology().sizes();
-    graph = given.orElseGet(() -> RecentGraphs.SHARED.read(root.get("workload"), sizes));
+    graph =
+        given.orElseGet(
+            () -> RecentGraphs.of(resolved.context()).read(root.get("workload"), sizes));
     capacity = Capacity.require(graph.memory(), machine, root.get("workload"));
     if (graph.continuous()) {
-      machine = MachineReader.read(root.get("machine"), true);
+      machine = resolved.machine(true);
     }
     steps = new Steps(graph);
     var membership = new Membership(steps, machine, policy, new FlowStopwatch(machine, policy));
-    folded = new Placement(machine, membership, root.get("fold").bool());
+    folded = new Placement(machine, membership, Resolved.FOLD.in(root));
     // Packets fold only where every rank is alike; flow folds into any number of classes.
     boolean usable =
         fidelity == Fidelity.FLOW
@@ -127,7 +123,7 @@ final class Simulation {
 
   Result run(RunObserver observer, int threads) {
     requireFit();
-    boolean fold = root.get("fold").bool();
+    boolean fold = Resolved.FOLD.in(root);
     Optional<String> obstacle = Folding.obstacle(fold, fidelity == Fidelity.FLOW, steps, policy);
     GraphRunner runner = runner(observer, threads);
     Measurement measurement =

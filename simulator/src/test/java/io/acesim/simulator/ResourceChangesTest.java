@@ -3,7 +3,6 @@ package io.acesim.simulator;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
-import io.acesim.simulator.scenario.MachineReader;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -30,14 +29,7 @@ class ResourceChangesTest {
         Scenario.parse(
             "machine: {hbm: {device: HBM2-2000, bandwidth: 256 GB/s, stacks: auto, timings: {tBURST: 4, tCCDS: 4}}}");
 
-    assertThat(
-            MachineReader.read(scenario.resolve().root().get("machine"))
-                .classes()
-                .get(0)
-                .chip()
-                .dram()
-                .stacks())
-        .isEqualTo(2);
+    assertThat(scenario.resolve().machine().classes().get(0).chip().dram().stacks()).isEqualTo(2);
   }
 
   @Test

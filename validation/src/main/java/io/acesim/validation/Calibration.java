@@ -113,10 +113,11 @@ public record Calibration(
         "notes", before.notes());
   }
 
-  /** A switch that cannot reduce stays so, as does a key that the machine lacks. */
+  /** A switch that cannot reduce stays so, as does a key that the machine lacks or ignores. */
   private static List<Knob> knobs(TableKind kind, List<String> keys, Field root) {
     if (keys.isEmpty()) {
       return kind.knobs().stream()
+          .filter(knob -> Keys.BUILT_IN.applies(knob.key(), root))
           .filter(
               knob ->
                   find(root, knob.key())
@@ -145,7 +146,7 @@ public record Calibration(
                         "the machine has no key \""
                             + key
                             + "\". "
-                            + Names.suggest(key, Keys.meanings().keySet())));
+                            + Names.suggest(key, Keys.BUILT_IN.byPath().keySet())));
   }
 
   private static Optional<Field> find(Field root, String key) {

@@ -124,7 +124,8 @@ public record Testbed(Optional<String> machine, Map<String, Node> settings) {
   private Scenario scenario(Row row, Map<String, Object> keys) {
     Scenario scenario =
         Scenario.of(new Node.Mapping(Map.of(), row.origin()))
-            .with("machine.preset", preset(row).node());
+            .with("machine.preset", preset(row).node())
+            .varying(keys.keySet());
     for (Map.Entry<String, Object> key : keys.entrySet()) {
       scenario =
           scenario.with(

@@ -5,6 +5,7 @@ import io.acesim.core.input.Field;
 import io.acesim.core.input.Heap;
 import io.acesim.core.input.Node;
 import io.acesim.core.key.Key;
+import io.acesim.core.key.Types;
 import io.acesim.workloads.format.AstraText;
 import io.acesim.workloads.format.GraphYaml;
 import io.acesim.workloads.format.ScaleSimTable;
@@ -81,7 +82,17 @@ public final class Workloads {
 
   private static final List<WorkloadWriter> WRITERS =
       List.of(new GraphYaml(), new ChakraWriter(), new ParaGraphWriter());
-  private static final List<String> KINDS = List.of("model", "file", "ops", "program");
+
+  /** A workload has exactly one of these. */
+  private static final List<Key<?>> KIND_KEYS =
+      List.of(
+          new Key<>("model", "", "a bundled model", "", Types.choice(models().keySet())),
+          new Key<>(
+              "file", "", "a graph, trace, layer table or model configuration", "", Types.FILE),
+          new Key<>("ops", "", "a list of operations", "", Field::items),
+          new Key<>("program", "", "a program of tensors and layouts", "", Field::mapping));
+
+  private static final List<String> KINDS = KIND_KEYS.stream().map(Key::name).toList();
 
   /**
    * One kind of workload, found but not yet built.
@@ -299,6 +310,7 @@ public final class Workloads {
   /** The keys of all models and formats together. */
   public static Stream<Key<?>> everyKey() {
     return Stream.of(
+            Stream.of(KIND_KEYS),
             MODELS.stream().map(Model::keys),
             FORMATS.stream().map(WorkloadFormat::keys),
             Stream.of(GraphYaml.INLINE_KEYS))

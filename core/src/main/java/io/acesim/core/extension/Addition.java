@@ -1,8 +1,9 @@
 package io.acesim.core.extension;
 
 import io.acesim.core.input.Field;
-import io.acesim.core.input.Node;
-import io.acesim.core.input.Origin;
+import io.acesim.core.key.Condition;
+import io.acesim.core.key.Section;
+import io.acesim.core.key.Types;
 import io.acesim.core.plugin.Option;
 import io.acesim.core.plugin.Settings;
 import java.util.List;
@@ -56,9 +57,25 @@ public record Addition<T>(
     }
   }
 
-  /** An option's default, as a value that errors blame on the plugin. */
-  public Node fallback(Option option) {
-    return new Node.Scalar(option.fallback(), false, Origin.named("the plugin's default"));
+  /**
+   * Its options as declarations. Those of an endpoint may stand in a scenario that uses another.
+   */
+  public Section keys() {
+    Section keys =
+        new Section(slot.parent)
+            .only(
+                slot == Slot.ENDPOINT
+                    ? Condition.allowed("to the " + name + " endpoint")
+                    : Condition.is(slot.key(), name));
+    for (Option option : options) {
+      keys.key(
+          name + "." + option.name(),
+          Types.TEXT,
+          option.meaning(),
+          option.fallback(),
+          "the plugin's default");
+    }
+    return keys;
   }
 
   private final class Values implements Settings {
@@ -94,18 +111,14 @@ public record Addition<T>(
     }
 
     private Field field(String key) {
-      Option option =
-          options.stream()
-              .filter(each -> each.name().equals(key))
-              .findFirst()
-              .orElseThrow(
-                  () ->
-                      new IllegalArgumentException(
-                          "it reads \"" + key + "\", which it did not declare."));
-      return parent
-          .find(name)
-          .flatMap(own -> own.find(key))
-          .orElseGet(() -> new Field(path() + "." + key, fallback(option)));
+      return keys().keys().stream()
+          .filter(each -> each.name().equals(name + "." + key))
+          .findFirst()
+          .orElseThrow(
+              () ->
+                  new IllegalArgumentException(
+                      "it reads \"" + key + "\", which it did not declare."))
+          .field(parent);
     }
   }
 }

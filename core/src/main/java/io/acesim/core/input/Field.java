@@ -62,7 +62,6 @@ public record Field(String path, Node node) {
 
   /** Refuses any other key, suggesting the nearest of these. */
   public Field allowOnly(Collection<String> keys) {
-    Expectations.note(path, () -> new Expectation.Keys(List.copyOf(keys)));
     mapping()
         .entries()
         .forEach(
@@ -110,7 +109,6 @@ public record Field(String path, Node node) {
   }
 
   public boolean bool() {
-    Expectations.note(path, Expectation.Truth::new);
     return switch (text().toLowerCase(Locale.ROOT)) {
       case "true", "yes", "on" -> true;
       case "false", "no", "off" -> false;
@@ -119,13 +117,11 @@ public record Field(String path, Node node) {
   }
 
   public <E extends Enum<E>> E choice(Class<E> type) {
-    Expectations.note(path, () -> new Expectation.Choice(Names.all(type)));
     return Names.find(type, text()).orElseThrow(() -> unknown(Names.all(type)));
   }
 
   /** The one of {@code known} that this names, in any letter case. */
   public String choice(Collection<String> known) {
-    Expectations.note(path, () -> new Expectation.Choice(List.copyOf(known)));
     return known.stream()
         .filter(text()::equalsIgnoreCase)
         .findFirst()

@@ -55,9 +55,14 @@ public record Key<T>(
 
   /** The default, as if it were written at {@code origin}. */
   public Node fallbackAt(Origin origin) {
-    return fallback.startsWith("[") || fallback.startsWith("{")
+    return !type.equals(Types.TEXT) && (fallback.startsWith("[") || fallback.startsWith("{"))
         ? YamlReader.parseValue(fallback, origin)
         : new Node.Scalar(fallback, false, origin);
+  }
+
+  /** Its meaning, and when it applies. */
+  public String description() {
+    return applies.text().isEmpty() ? meaning : meaning + "; applies only " + applies.text();
   }
 
   /** The first level of the name. */

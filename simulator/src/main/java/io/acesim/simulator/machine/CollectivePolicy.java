@@ -21,4 +21,5 @@ public record CollectivePolicy(
     long messageBytes,
     boolean overlap,
     Wish wish,
-    Optional<Splitting> splitting) {}
+    Optional<Splitting> splitting,
+    boolean withPlugins) {}

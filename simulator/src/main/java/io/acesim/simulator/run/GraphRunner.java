@@ -5,7 +5,6 @@ import io.acesim.core.SimulationException;
 import io.acesim.core.Time;
 import io.acesim.core.Units;
 import io.acesim.core.event.EventLoop;
-import io.acesim.core.extension.Context;
 import io.acesim.core.probe.Probes;
 import io.acesim.simulator.machine.CollectivePolicy;
 import io.acesim.simulator.placement.Group;
@@ -257,7 +256,7 @@ public final class GraphRunner implements Hardware.Listener, RunObserver.View {
         .tally()
         .addCollective(
             collective, weight, loop.nowPs(), soloPs, limit, communicators.finished(collective));
-    if (!Context.DEFAULT.additions().all().isEmpty()) {
+    if (policy.withPlugins()) {
       PluginCounts.add(collective, placement, collective.tally().counters());
     }
     observer.finished(collective, loop.nowPs(), soloPs);

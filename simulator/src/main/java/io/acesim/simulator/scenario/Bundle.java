@@ -11,7 +11,7 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** The machines and examples that ship with acesim. */
 public final class Bundle {
-  /** What a machine without a preset is laid on, so that every key has a value. */
+  /** The ACE paper's chip, which a machine without a preset is laid on. */
   public static final String BASE_MACHINE = "ace-2021";
 
   public static final List<String> MACHINES =

@@ -3,6 +3,11 @@ package io.acesim.simulator.scenario;
 import io.acesim.core.compute.ComputeConfig;
 import io.acesim.core.compute.MatrixUnit;
 import io.acesim.core.input.Field;
+import io.acesim.core.key.Condition;
+import io.acesim.core.key.Key;
+import io.acesim.core.key.Section;
+import io.acesim.core.key.Type;
+import io.acesim.core.key.Types;
 import io.acesim.noc.chip.NocConfig;
 import java.util.List;
 import java.util.stream.Stream;
@@ -14,43 +19,137 @@ final class ComputeReader {
     SYSTOLIC
   }
 
+  static final Section KEYS = new Section("machine.compute");
+
   private static final int TILE_LIMIT = 256;
+  private static final Section SM = KEYS.only(Condition.is("machine.compute.kind", "sm"));
+  private static final Section SYSTOLIC =
+      KEYS.only(Condition.is("machine.compute.kind", "systolic"));
+  private static final Type<Double> FLOPS = Types.number(0.001, 1e12);
+  private static final Key<Integer> UNITS =
+      KEYS.key("units", MachineReader.COUNT, "compute units (SMs or systolic arrays) on a chip");
+  private static final Key<Double> CLOCK =
+      KEYS.key("clock", Types.HERTZ, "the clock of the units, the cache and the engine");
+  private static final Key<UnitKind> KIND =
+      KEYS.key(
+          "kind",
+          Types.choice(UnitKind.class),
+          "GPU-style matrix cores, or systolic arrays",
+          "sm",
+          "as GPUs are built");
+  private static final Key<Double> MATRIX_FLOPS =
+      SM.key("matrix_flops_per_cycle", FLOPS, "one unit's peak on 16-bit matrices");
+  private static final Key<Double> FP8_RATE =
+      SM.key(
+          "fp8_rate",
+          Types.number(0.001, 1000),
+          "its peak on 8-bit matrices, as a multiple of that",
+          "2",
+          "assumed: in inverse proportion to the operands' width");
+  private static final Key<Double> TF32_RATE =
+      SM.key(
+          "tf32_rate",
+          Types.number(0, 1000),
+          "the same for TF32; with 0, TF32 runs as 32-bit does",
+          "0.5",
+          "assumed: in inverse proportion to the operands' width");
+  private static final Key<Double> VECTOR_FLOPS =
+      KEYS.key(
+          "vector_flops_per_cycle",
+          FLOPS,
+          "one unit's peak on pointwise work, and for sm on 32-bit matrices");
+  private static final Key<Double> SUSTAINED =
+      SM.key(
+          "sustained",
+          Types.SHARE,
+          "the share of its clock that the chip holds while it multiplies matrices",
+          "1",
+          "no power limit");
+  private static final Key<Double> CONTINUOUS =
+      SM.key(
+          "continuous",
+          Types.SHARE,
+          "the share of that rate that is left in a long job, such as a transformer's steps",
+          "1",
+          "no power limit");
+  private static final Key<List<MatrixUnit.TileShape>> TILES =
+      SM.key(
+          "tiles",
+          Types.of("a list, as in [128x64]", ComputeReader::tiles),
+          "the tile shapes, each also transposed, that the fastest is chosen from",
+          "[256x128, 128x128, 256x64, 128x64, 64x64, 32x128, 32x32]",
+          "assumed: sizes that cuBLAS has kernels for");
+  private static final Key<Double> EPILOGUE =
+      SM.key(
+          "epilogue",
+          Types.number(0, 1e6),
+          "the depth of product that takes as long as converting and storing a tile",
+          "0",
+          "assumed: hidden");
+  private static final Key<List<Integer>> ARRAY =
+      SYSTOLIC.key(
+          "array",
+          Types.of("as in 128x128", ComputeReader::sides),
+          "rows x columns of one array",
+          "32x32",
+          "assumed");
+  private static final Key<MatrixUnit.Dataflow> DATAFLOW =
+      SYSTOLIC.key(
+          "dataflow",
+          Types.choice(MatrixUnit.Dataflow.class),
+          "output-, weight- or input-stationary",
+          "os",
+          "assumed");
+  private static final Key<Long> PORT_WIDTH =
+      KEYS.key("port_width", MachineReader.SIZE, "what one unit can read, and write, in a cycle");
+  private static final Key<Long> BYTES_IN_FLIGHT =
+      KEYS.key(
+          "bytes_in_flight",
+          MachineReader.SIZE,
+          "memory requests one unit keeps outstanding; its weight at a busy HBM");
+  private static final Key<Long> BUFFER =
+      KEYS.key(
+          "buffer",
+          MachineReader.SIZE,
+          "one unit's memory for operands; half is fetched while half is in use");
+  private static final Key<Long> LAUNCH =
+      KEYS.key("launch", Types.LATENCY_PS, "the start-up time of each kernel that has a shape");
 
   private ComputeReader() {}
 
   static ComputeConfig read(Field keys, NocConfig noc, boolean continuous) {
-    double clockHz = keys.get("clock").hertz();
+    double clockHz = CLOCK.in(keys);
     // A unit has one link to the network, however wide its own port is.
-    double portBytes =
-        Math.min(
-            (double) keys.get("port_width").bytes(1, MachineReader.SIZE_LIMIT),
-            noc.linkBytesPerSecond() / clockHz);
-    double vectorFlops = keys.get("vector_flops_per_cycle").number(0.001, 1e12);
-    double matrixFlops = keys.get("matrix_flops_per_cycle").number(0.001, 1e12);
-    double kept = MachineReader.share(keys.get("continuous"));
-    var cores =
-        new MatrixUnit.TensorCores(
-            matrixFlops,
-            new MatrixUnit.OtherRates(
-                matrixFlops * keys.get("fp8_rate").number(0.001, 1000),
-                Math.max(vectorFlops, matrixFlops * keys.get("tf32_rate").number(0, 1000)),
-                vectorFlops),
-            tiles(keys.get("tiles")),
-            MachineReader.share(keys.get("sustained")) * (continuous ? kept : 1),
-            keys.get("epilogue").number(0, 1e6));
-    List<Integer> sides = sides(keys.get("array"));
-    var array =
-        new MatrixUnit.SystolicArray(
-            sides.get(0), sides.get(1), keys.get("dataflow").choice(MatrixUnit.Dataflow.class));
+    double portBytes = Math.min((double) PORT_WIDTH.in(keys), noc.linkBytesPerSecond() / clockHz);
     return new ComputeConfig(
-        keys.get("units").integer(1, MachineReader.COUNT_LIMIT),
+        UNITS.in(keys),
         clockHz,
-        keys.get("kind").choice(UnitKind.class) == UnitKind.SM ? cores : array,
-        vectorFlops,
+        KIND.in(keys) == UnitKind.SM ? cores(keys, continuous) : array(keys),
+        VECTOR_FLOPS.in(keys),
         portBytes,
-        keys.get("bytes_in_flight").bytes(1, MachineReader.SIZE_LIMIT),
-        keys.get("buffer").bytes(1, MachineReader.SIZE_LIMIT),
-        keys.get("launch").latencyPs());
+        BYTES_IN_FLIGHT.in(keys),
+        BUFFER.in(keys),
+        LAUNCH.in(keys));
+  }
+
+  private static MatrixUnit cores(Field keys, boolean continuous) {
+    double vectorFlops = VECTOR_FLOPS.in(keys);
+    double matrixFlops = MATRIX_FLOPS.in(keys);
+    double kept = CONTINUOUS.in(keys);
+    return new MatrixUnit.TensorCores(
+        matrixFlops,
+        new MatrixUnit.OtherRates(
+            matrixFlops * FP8_RATE.in(keys),
+            Math.max(vectorFlops, matrixFlops * TF32_RATE.in(keys)),
+            vectorFlops),
+        TILES.in(keys),
+        SUSTAINED.in(keys) * (continuous ? kept : 1),
+        EPILOGUE.in(keys));
+  }
+
+  private static MatrixUnit array(Field keys) {
+    List<Integer> sides = ARRAY.in(keys);
+    return new MatrixUnit.SystolicArray(sides.get(0), sides.get(1), DATAFLOW.in(keys));
   }
 
   /** Each shape listed, followed by its transpose. */

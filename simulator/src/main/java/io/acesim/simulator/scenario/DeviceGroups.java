@@ -2,6 +2,9 @@ package io.acesim.simulator.scenario;
 
 import io.acesim.core.input.Field;
 import io.acesim.core.input.Node;
+import io.acesim.core.key.Key;
+import io.acesim.core.key.Section;
+import io.acesim.core.key.Types;
 import io.acesim.noc.fabric.LinkGraph;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -24,6 +27,27 @@ public final class DeviceGroups {
   private static final List<String> OWN_KEYS =
       List.of("name", "count", "memory", "bandwidth", "latency");
 
+  private static final Section LINK = new Section("");
+  private static final Key<List<Field>> AMONG =
+      LINK.key(
+          "among", Types.of("a list", Field::items), "the groups that it joins; without it, all");
+  private static final Key<Double> BANDWIDTH =
+      LINK.key("bandwidth", Types.BYTES_PER_SECOND, "between two of them, each way");
+  private static final Key<Long> LATENCY =
+      LINK.key("latency", Types.LATENCY_PS, "between two of them", "0 ns", "default");
+
+  static final Section KEYS = new Section("machine");
+  private static final Key<List<Field>> GROUPS =
+      KEYS.key(
+          "groups",
+          Types.of("a list", Field::items),
+          "a machine as groups of like devices: each has a name, a count, the bandwidth and latency between two of them, and may have memory, a preset or chip keys");
+  private static final Key<List<Field>> GROUP_LINKS =
+      KEYS.key(
+          "group_links",
+          Types.list(LINK),
+          "what joins each pair of groups: bandwidth, latency, and among to name the groups; a later entry wins");
+
   private DeviceGroups() {}
 
   /** The name of each of the machine's classes of rank; empty if it is not made of groups. */
@@ -32,11 +56,11 @@ public final class DeviceGroups {
   }
 
   /** Refuses unknown keys, and writes out each group's preset. */
-  static Node.Mapping resolved(Field machine, UnaryOperator<Node.Mapping> onPreset) {
+  static Node.Mapping resolved(Field machine, Keys known, UnaryOperator<Node.Mapping> onPreset) {
     if (machine.find("groups").isEmpty() && machine.find("group_links").isPresent()) {
       throw machine.get("group_links").error("needs machine.groups.");
     }
-    return UnlikeRanks.resolved(machine, "groups", OWN_KEYS, onPreset);
+    return UnlikeRanks.resolved(machine, "groups", OWN_KEYS, known, onPreset);
   }
 
   /** One class for each group. */
@@ -78,10 +102,10 @@ public final class DeviceGroups {
     for (int group = 0; group < groups.size(); group++) {
       Field entry = groups.get(group);
       int end = first + count(entry);
-      double rate = entry.get("bandwidth").bytesPerSecond();
+      double rate = BANDWIDTH.in(entry);
       for (int device = first; device < end; device++) {
         for (int peer = first; peer < device; peer++) {
-          join(edges, device, peer, rate, latencyPs(entry));
+          join(edges, device, peer, rate, LATENCY.in(entry));
         }
         if (groups.size() > 1) {
           join(edges, device, ranks + group, rate, 0);
@@ -102,12 +126,7 @@ public final class DeviceGroups {
                   "nothing joins \"%s\" and \"%s\". Add an entry such as {bandwidth: 25 Gb/s} to machine.group_links."
                       .formatted(names.get(one), names.get(other)));
         }
-        join(
-            edges,
-            ranks + one,
-            ranks + other,
-            link.get("bandwidth").bytesPerSecond(),
-            latencyPs(link));
+        join(edges, ranks + one, ranks + other, BANDWIDTH.in(link), LATENCY.in(link));
       }
     }
     return new LinkGraph(ranks, names.size() > 1 ? names : List.of(), edges);
@@ -116,14 +135,15 @@ public final class DeviceGroups {
   /** A later entry replaces an earlier one. */
   private static Map<List<Integer>, Field> linksByPair(Field machine, List<String> names) {
     var links = new HashMap<List<Integer>, Field>();
-    for (Field link : machine.find("group_links").map(Field::items).orElse(List.of())) {
-      link.allowOnly("among", "bandwidth", "latency").get("bandwidth").bytesPerSecond();
-      latencyPs(link);
+    for (Field link : GROUP_LINKS.find(machine).orElse(List.of())) {
+      BANDWIDTH.in(link);
+      LATENCY.in(link);
       List<Integer> members =
-          link.find("among")
+          AMONG
+              .find(link)
               .map(
                   among ->
-                      among.items().stream()
+                      among.stream()
                           .map(name -> names.indexOf(name.choice(names)))
                           .distinct()
                           .toList())
@@ -137,7 +157,7 @@ public final class DeviceGroups {
   }
 
   private static List<Field> entries(Field machine) {
-    Optional<Field> listed = machine.find("groups");
+    Optional<Field> listed = GROUPS.given(machine);
     List<Field> entries = listed.map(Field::items).orElse(List.of());
     if (listed.isPresent() && (entries.isEmpty() || entries.size() > GROUP_LIMIT)) {
       throw listed.get().error("needs at least 1 group; the limit is " + GROUP_LIMIT + ".");
@@ -153,10 +173,6 @@ public final class DeviceGroups {
 
   private static int count(Field entry) {
     return entry.get("count").integer(1, DEVICE_LIMIT);
-  }
-
-  private static long latencyPs(Field entry) {
-    return entry.find("latency").map(Field::latencyPs).orElse(0L);
   }
 
   private static void join(

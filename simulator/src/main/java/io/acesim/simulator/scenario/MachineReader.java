@@ -6,6 +6,10 @@ import io.acesim.core.Names;
 import io.acesim.core.compute.ComputeConfig;
 import io.acesim.core.extension.Context;
 import io.acesim.core.input.Field;
+import io.acesim.core.key.Key;
+import io.acesim.core.key.Section;
+import io.acesim.core.key.Type;
+import io.acesim.core.key.Types;
 import io.acesim.core.topology.Dimension;
 import io.acesim.memory.CacheConfig;
 import io.acesim.memory.dram.DramConfig;
@@ -17,67 +21,127 @@ import io.acesim.simulator.machine.Chip;
 import io.acesim.simulator.machine.Machine;
 
 /** Turns the resolved {@code machine} keys into a machine, checking that its parts fit. */
-public final class MachineReader {
+final class MachineReader {
   static final int COUNT_LIMIT = 4096;
-  static final long SIZE_LIMIT = 1L << 40;
+  static final Type<Integer> COUNT = Types.integer(1, COUNT_LIMIT);
+  static final Type<Long> SIZE = Types.bytes(1, 1L << 40);
+  static final Section KEYS = new Section("machine");
+
+  private static final Key<Long> CACHE_CAPACITY =
+      KEYS.key("cache.capacity", Types.bytes(0, 1L << 40), "the shared cache's size");
+  private static final Key<Integer> SLICES =
+      KEYS.key("cache.slices", COUNT, "slices that addresses are spread over");
+  private static final Key<Long> SLICE_WIDTH =
+      KEYS.key("cache.slice_width", SIZE, "what one slice serves in a cycle");
+  private static final Key<Long> LINE =
+      KEYS.key(
+          "cache.line",
+          Types.bytes(1, 1 << 12),
+          "the most that one request moves; a power of two",
+          "256 B",
+          "assumed: one fabric packet");
+  private static final Key<Long> CACHE_LATENCY =
+      KEYS.key("cache.latency", Types.LATENCY_PS, "the time of a lookup", "60 ns", "assumed");
+  private static final Key<NocTopology> TOPOLOGY =
+      KEYS.key(
+          "noc.topology",
+          Types.choice(NocTopology.class),
+          "the on-chip network",
+          "crossbar",
+          "assumed: a crossbar, as GPUs have");
+  private static final Key<Long> FLIT =
+      KEYS.key("noc.flit", Types.bytes(1, 1 << 20), "what a link carries in a cycle");
+  private static final Key<Double> NOC_CLOCK =
+      KEYS.key("noc.clock", Types.HERTZ, "the network's clock");
+  private static final Key<Integer> VIRTUAL_CHANNELS =
+      KEYS.key(
+          "noc.virtual_channels",
+          Types.integer(1, 32),
+          "virtual channels on each router input",
+          "4",
+          "assumed: the router that is validated against BookSim");
+  private static final Key<Integer> BUFFER_FLITS =
+      KEYS.key(
+          "noc.buffer_flits",
+          Types.integer(1, 1024),
+          "the buffer of each virtual channel",
+          "8",
+          "assumed: the router that is validated against BookSim");
+  private static final Key<Integer> ROUTER_CYCLES =
+      KEYS.key(
+          "noc.router_cycles",
+          Types.integer(2, 64),
+          "a packet's time in an empty router",
+          "4",
+          "assumed: the router that is validated against BookSim");
+  private static final Key<Integer> LINK_CYCLES =
+      KEYS.key(
+          "noc.link_cycles",
+          Types.integer(1, 64),
+          "the time from one router to the next",
+          "1",
+          "assumed: the router that is validated against BookSim");
+  private static final Key<Double> NOC_EFFICIENCY =
+      KEYS.key(
+          "noc.efficiency",
+          Types.SHARE,
+          "flow: the share of its busiest link's rate that the network attains",
+          "0.875",
+          "assumed: as derived for ace-2021");
 
   private MachineReader() {}
 
-  /** The machine as it runs a short burst of work. */
-  public static Machine read(Field machine) {
-    return read(machine, false);
-  }
-
   /** A {@code continuous} load keeps its chips at their power limit. */
-  public static Machine read(Field machine, boolean continuous) {
+  static Machine read(Field machine, boolean continuous, Context context) {
     Fabric fabric = FabricReader.read(machine);
-    double inSwitch = machine.get("fabric").get("switch_reduction").number(0, 1);
+    double inSwitch = FabricReader.SWITCH_REDUCTION.in(machine);
     boolean switched = fabric.topology().dimensions().get(0).wiring() == Dimension.Wiring.SWITCH;
-    long launchPs = machine.get("endpoint").get("launch").latencyPs();
-    boolean ideal = machine.get("endpoint").get("kind").text().equalsIgnoreCase("ideal");
+    long launchPs = Endpoints.LAUNCH.in(machine.get("endpoint"));
+    boolean ideal = Endpoints.KIND.in(machine.get("endpoint")).equalsIgnoreCase("ideal");
     return new Machine(
         UnlikeRanks.classes(machine, fabric.topology().ranks()).stream()
-            .map(each -> new Machine.RankClass(chip(each.keys(), continuous), each.ranks()))
+            .map(
+                each -> new Machine.RankClass(chip(each.keys(), continuous, context), each.ranks()))
             .toList(),
         fabric,
-        (int) machine.get("fabric").get("packet").bytes(16, 1 << 20),
+        FabricReader.PACKET.in(machine).intValue(),
         switched ? inSwitch : 0,
         ideal ? 0 : launchPs);
   }
 
-  private static Chip chip(Field machine, boolean continuous) {
-    Field nocKeys = machine.get("noc");
-    NocConfig noc = noc(nocKeys);
+  private static Chip chip(Field machine, boolean continuous, Context context) {
+    NocConfig noc = noc(machine);
     ComputeConfig compute = ComputeReader.read(machine.get("compute"), noc, continuous);
     DramConfig dram = DramReader.read(machine.get("hbm"));
     Field endpointKeys = machine.get("endpoint");
-    Endpoint endpoint = Endpoints.read(endpointKeys, compute.units(), Context.DEFAULT);
-    Field cacheKeys = machine.get("cache");
+    Endpoint endpoint = Endpoints.read(endpointKeys, compute.units(), context);
     var cache =
         new CacheConfig(
-            cacheKeys.get("capacity").bytes(0, SIZE_LIMIT),
-            cacheKeys.get("slices").integer(1, COUNT_LIMIT),
-            cacheKeys.get("slice_width").bytes(1, SIZE_LIMIT) * compute.clockHz(),
-            cacheKeys.get("latency").latencyPs(),
-            lineBytes(cacheKeys.get("line"), dram));
-    double busBytesPerSecond = endpointKeys.get("bus_bandwidth").bytesPerSecond();
+            CACHE_CAPACITY.in(machine),
+            SLICES.in(machine),
+            SLICE_WIDTH.in(machine) * compute.clockHz(),
+            CACHE_LATENCY.in(machine),
+            lineBytes(LINE.field(machine), dram));
+    double busBytesPerSecond = Endpoints.BUS_BANDWIDTH.in(endpointKeys);
     // One port more than the bus could fill, because a port loses some cycles to arbitration.
     int interfacePorts =
         (int) Math.min(compute.units(), Math.ceil(busBytesPerSecond / noc.linkBytesPerSecond()))
             + 1;
     ChipLayout layout =
-        nocKeys.blame(() -> new ChipLayout(noc, compute.units(), cache.slices(), interfacePorts));
+        machine
+            .get("noc")
+            .blame(() -> new ChipLayout(noc, compute.units(), cache.slices(), interfacePorts));
     return new Chip(
         compute,
         cache,
         layout,
-        share(nocKeys.get("efficiency")),
-        HbmReader.read(machine.get("hbm"), endpointKeys),
-        new Chip.Stacks(dram, () -> DramReader.scaled(dram, machine.get("hbm").get("bandwidth"))),
+        NOC_EFFICIENCY.in(machine),
+        HbmReader.read(machine, context),
+        new Chip.Stacks(dram, () -> DramReader.scaled(dram, HbmReader.BANDWIDTH.field(machine))),
         endpoint,
         busBytesPerSecond,
-        endpointKeys.get("bytes_in_flight").bytes(1, SIZE_LIMIT),
-        UnlikeRanks.slowdown(machine));
+        Endpoints.BYTES_IN_FLIGHT.in(endpointKeys),
+        UnlikeRanks.SLOWDOWN.in(machine));
   }
 
   private static int lineBytes(Field line, DramConfig dram) {
@@ -92,21 +156,19 @@ public final class MachineReader {
     return (int) bytes;
   }
 
-  private static NocConfig noc(Field keys) {
-    NocTopology topology = keys.get("topology").choice(NocTopology.class);
-    int flitBytes = (int) keys.get("flit").bytes(1, 1 << 20);
-    double clockHz = keys.get("clock").hertz();
-    int channels = keys.get("virtual_channels").integer(1, 32);
-    int bufferFlits = keys.get("buffer_flits").integer(1, 1024);
-    int routerCycles = keys.get("router_cycles").integer(2, 64);
-    int linkCycles = keys.get("link_cycles").integer(1, 64);
-    return keys.blame(
-        () ->
-            new NocConfig(
-                topology, flitBytes, clockHz, channels, bufferFlits, routerCycles, linkCycles));
-  }
-
-  static double share(Field field) {
-    return field.number(0.001, 1);
+  private static NocConfig noc(Field machine) {
+    NocTopology topology = TOPOLOGY.in(machine);
+    int flitBytes = FLIT.in(machine).intValue();
+    double clockHz = NOC_CLOCK.in(machine);
+    int channels = VIRTUAL_CHANNELS.in(machine);
+    int bufferFlits = BUFFER_FLITS.in(machine);
+    int routerCycles = ROUTER_CYCLES.in(machine);
+    int linkCycles = LINK_CYCLES.in(machine);
+    return machine
+        .get("noc")
+        .blame(
+            () ->
+                new NocConfig(
+                    topology, flitBytes, clockHz, channels, bufferFlits, routerCycles, linkCycles));
   }
 }

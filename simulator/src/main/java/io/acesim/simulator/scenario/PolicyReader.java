@@ -5,8 +5,13 @@ import io.acesim.aceengine.library.Layout;
 import io.acesim.aceengine.library.Wish;
 import io.acesim.core.QueueOrder;
 import io.acesim.core.Time;
+import io.acesim.core.extension.Context;
 import io.acesim.core.input.Field;
 import io.acesim.core.input.Node;
+import io.acesim.core.key.Condition;
+import io.acesim.core.key.Key;
+import io.acesim.core.key.Section;
+import io.acesim.core.key.Types;
 import io.acesim.core.output.RelativePaths;
 import io.acesim.simulator.machine.CollectivePolicy;
 import io.acesim.simulator.machine.Machine;
@@ -16,34 +21,85 @@ import java.util.Optional;
 
 /** Turns the resolved {@code collectives} keys into a policy. */
 public final class PolicyReader {
-  private static final int SPLIT_LIMIT = 1 << 16;
-  private static final int ACTIVE_LIMIT = 256;
+  static final Section KEYS = new Section("collectives");
+
+  private static final Section SPLIT =
+      KEYS.only(Condition.allowed("where collectives.splits is 1 or more"));
+  private static final Key<Integer> SPLITS =
+      KEYS.key(
+          "splits",
+          Types.integer(0, 1 << 16),
+          "if not 0, the parts of a collective that queue at each dimension, as in ASTRA-sim",
+          "0",
+          "default");
+  private static final Key<Integer> ACTIVE_SPLITS =
+      SPLIT.key(
+          "active_splits",
+          Types.integer(1, 256),
+          "the splits that one direction of a dimension serves at once",
+          "1",
+          "default");
+  private static final Key<Long> ENDPOINT_DELAY =
+      SPLIT.key(
+          "endpoint_delay",
+          Types.LATENCY_PS,
+          "what a split pays at the start of a phase and after each step",
+          "0 ns",
+          "default");
+  private static final Key<Double> REDUCE_BANDWIDTH =
+      SPLIT.key(
+          "reduce_bandwidth",
+          Types.BYTES_PER_SECOND,
+          "if given, a split also waits while each sum is read twice and written at this rate");
+  private static final Key<QueueOrder> ORDER =
+      KEYS.key(
+          "order",
+          Types.choice(QueueOrder.class),
+          "which of a group's waiting collectives goes first",
+          "lifo",
+          "ASTRA-sim's default");
+  private static final Key<Long> CHUNK =
+      KEYS.key(
+          "chunk",
+          Types.bytes(256, 1L << 40),
+          "the largest piece of a collective that pipelines by itself",
+          "64 KiB",
+          "ACE paper (unconfirmed)");
+  private static final Key<Long> MESSAGE =
+      KEYS.key(
+          "message",
+          Types.bytes(64, 1L << 30),
+          "the largest piece of a chunk that is sent and reduced in one go",
+          "8 KiB",
+          "ACE paper (unconfirmed)");
 
   /** A reduction reads both terms and writes the sum. */
   private static final int REDUCE_PASSES = 3;
 
   private PolicyReader() {}
 
-  public static CollectivePolicy read(Field root, Machine machine) {
+  static CollectivePolicy read(Field root, Machine machine, Context context) {
     Field keys = root.get("collectives");
-    var choice = AlgorithmChoice.read(keys, machine);
+    var choice = AlgorithmChoice.read(keys, machine, context);
     Selection selection = Selection.read(keys, choice.algorithm());
     Optional<Splitting> splitting = splitting(keys);
     if (splitting.isPresent() && machine.library().isPresent()) {
-      throw keys.get("splits")
+      throw SPLITS
+          .field(keys)
           .error(
               "this machine's library cuts collectives up by itself. Take machine.endpoint.library away, or choose another endpoint.");
     }
     return new CollectivePolicy(
         selection,
-        keys.get("order").choice(QueueOrder.class),
-        keys.get("chunk").bytes(256, 1L << 40),
-        keys.get("message").bytes(64, 1L << 30),
-        root.get("overlap").bool(),
+        ORDER.in(keys),
+        CHUNK.in(keys),
+        MESSAGE.in(keys),
+        Resolved.OVERLAP.in(root),
         selection.spellsOut()
             ? new Wish(Optional.of(Layout.GIVEN), choice.wish().protocol())
             : choice.wish(),
-        splitting);
+        splitting,
+        !context.additions().all().isEmpty());
   }
 
   /** The scenario with its MSCCL files named so that they are found from any folder. */
@@ -61,12 +117,12 @@ public final class PolicyReader {
   }
 
   private static Optional<Splitting> splitting(Field keys) {
-    Optional<Field> memory = keys.find("reduce_bandwidth");
+    Optional<Field> memory = REDUCE_BANDWIDTH.given(keys);
     var splitting =
         new Splitting(
-            keys.get("splits").integer(0, SPLIT_LIMIT),
-            keys.get("active_splits").integer(1, ACTIVE_LIMIT),
-            keys.get("endpoint_delay").latencyPs(),
+            SPLITS.in(keys),
+            ACTIVE_SPLITS.in(keys),
+            ENDPOINT_DELAY.in(keys),
             memory
                 .map(rate -> REDUCE_PASSES * (double) Time.PS_PER_SECOND / rate.bytesPerSecond())
                 .orElse(0.0));

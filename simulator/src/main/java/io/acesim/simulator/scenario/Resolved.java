@@ -1,132 +1,195 @@
 package io.acesim.simulator.scenario;
 
-import io.acesim.core.Names;
+import static java.util.Objects.requireNonNull;
+
+import io.acesim.core.extension.Addition;
+import io.acesim.core.extension.Context;
 import io.acesim.core.input.Field;
 import io.acesim.core.input.Node;
 import io.acesim.core.input.Origin;
-import io.acesim.core.input.YamlReader;
-import java.nio.file.Files;
-import java.util.HashMap;
+import io.acesim.core.key.Condition;
+import io.acesim.core.key.Key;
+import io.acesim.core.key.Section;
+import io.acesim.core.key.Type;
+import io.acesim.core.key.Types;
+import io.acesim.simulator.machine.CollectivePolicy;
+import io.acesim.simulator.machine.Machine;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
 
 /** A scenario laid on its preset and the defaults, so that every key has a value. */
 public final class Resolved {
   /** The newest format of scenarios, machine files and results that this release reads. */
   public static final int SCHEMA = 1;
 
-  private static final int PRESET_DEPTH_LIMIT = 16;
+  static final Section KEYS = new Section("");
 
-  private final Map<Origin, Field> sourcesByFile = new HashMap<>();
-  private final Set<String> staleKeys = new TreeSet<>();
+  private static final Type<Field> MAPPING = Types.of("a mapping", field -> field);
+  private static final Key<Integer> FORMAT =
+      KEYS.key("schema", Types.integer(1, Integer.MAX_VALUE), "the version of the scenario format");
+  public static final Key<String> DESCRIPTION =
+      KEYS.key("description", Types.TEXT, "a line about the scenario, for people");
+  static final Key<Boolean> OVERLAP =
+      KEYS.key(
+          "overlap",
+          Types.BOOLEAN,
+          "whether communication may run beside computation",
+          "true",
+          "default");
+  public static final Key<Fidelity> FIDELITY =
+      KEYS.key(
+          "fidelity",
+          Types.choice(Fidelity.class),
+          "flow is fast, by rates; cycle follows every burst, flit, tile and chunk",
+          "flow",
+          "default");
+  public static final Key<Boolean> FOLD =
+      KEYS.key(
+          "fold",
+          Types.BOOLEAN,
+          "whether ranks that cannot be told apart are simulated once",
+          "true",
+          "default");
+  public static final Key<Field> WORKLOAD =
+      KEYS.key("workload", MAPPING, "a model, a file, a program or a list of ops");
+  static final Key<Field> COMPARE =
+      KEYS.key("compare", MAPPING, "named variants, each a set of changed keys");
+  public static final Key<Field> PLAN =
+      KEYS.key("plan", MAPPING, "settings for acesim plan; a run ignores them");
+  static final Key<List<String>> GIVEN =
+      KEYS.key(
+          "given",
+          Types.list(Types.TEXT),
+          "in a saved scenario, the machine and collectives keys that the user set; a preset or a default supplied the rest");
+  static final Key<String> PRESET =
+      KEYS.key(
+          "machine.preset",
+          Types.openChoice(Bundle.MACHINES),
+          "the bundled machine, or machine file, that the keys beside it override");
+  public static final Key<Boolean> DERIVE =
+      KEYS.key(
+          "machine.derive",
+          Types.BOOLEAN,
+          "whether flow's efficiencies are first measured at the cycle fidelity, which takes a second or two",
+          "false",
+          "default");
+
+  private final Context context;
+  private final Keys keys;
+  private final Presets presets;
   private final Field root;
 
-  public Resolved(Node.Mapping scenario) {
-    var given = new Field("", scenario);
-    requireSchema(given);
-    Keys.check(given, "");
+  Resolved(ScenarioDocument document) {
+    context = document.context();
+    keys = Keys.of(context);
+    presets = new Presets(keys);
+    var written = new Field("", document.tree());
+    requireSchema(written);
+    keys.check(written, "");
     Node.Mapping machine =
-        given
-            .find("machine")
-            .map(Field::mapping)
-            .orElse(new Node.Mapping(Map.of(), scenario.origin()));
-    Node.Mapping defaults = withoutNotes(Bundle.document("defaults"));
-    var keys =
-        new Field(
-            "machine",
-            UnlikeRanks.resolved(
-                new Field(
-                    "machine",
-                    DeviceGroups.resolved(
-                        new Field("machine", onPreset(machine, 0)), entry -> onPreset(entry, 0))),
-                entry -> onPreset(entry, 0)));
-    boolean derives = keys.get("derive").bool();
-    root =
-        new Field(
-            "",
-            PluginKeys.withDefaults(
-                Keys.withDefaults(
-                    Trees.merged(defaults, scenario)
-                        .with("machine", derives ? Derivation.apply(keys) : keys.node()))));
-    if (derives) {
-      staleKeys.clear();
+        presets.laid(
+            written
+                .find("machine")
+                .map(Field::mapping)
+                .orElse(new Node.Mapping(Map.of(), written.node().origin())));
+    machine = DeviceGroups.resolved(new Field("machine", machine), keys, presets::laid);
+    machine = UnlikeRanks.resolved(new Field("machine", machine), keys, presets::laid);
+    Node.Mapping tree =
+        Trees.merged(Keys.BUILT_IN.defaults(), document.tree()).with("machine", machine);
+    // Only the plugins chosen are written out, so that a result opens without the others.
+    for (Addition<?> addition : context.additions().all()) {
+      List<String> path = Trees.path(addition.path(), tree.origin());
+      Optional<Node> defaults = Trees.find(keys.defaults(), path);
+      if (defaults.isPresent()
+          && Condition.has(new Field("", tree), addition.slot().key(), addition.name())) {
+        tree =
+            Trees.merged(
+                Trees.with(new Node.Mapping(Map.of(), tree.origin()), path, defaults.get()), tree);
+      }
     }
+    List<String> given =
+        new Applicability(keys, document, new Field("", tree)).effective(presets.handWritten);
+    if (document.knowsGiven()) {
+      Origin origin = tree.origin();
+      tree =
+          tree.with(
+              GIVEN.name(),
+              new Node.Sequence(
+                  given.stream()
+                      .filter(
+                          key ->
+                              key.matches("(machine|collectives)\\..*")
+                                  && !key.equals(PRESET.name()))
+                      .<Node>map(key -> new Node.Scalar(key, false, origin))
+                      .toList(),
+                  origin));
+    }
+    root = new Field("", keys.ordered(tree, ""));
+  }
+
+  private Resolved(Resolved other, Node.Mapping machine) {
+    context = other.context;
+    keys = other.keys;
+    presets = other.presets;
+    root = new Field("", other.root.mapping().with("machine", machine));
   }
 
   /** Refuses a document written by a later release. */
   public static void requireSchema(Field document) {
-    document
-        .find("schema")
-        .ifPresent(
-            schema -> {
-              if (schema.integer(1, Integer.MAX_VALUE) > SCHEMA) {
-                throw schema.error(
-                    "this release reads formats up to " + SCHEMA + ". Use a newer acesim.");
-              }
-            });
-  }
-
-  /** Keys that have changed since the efficiencies that sum them up for flow were given. */
-  public Set<String> staleKeys() {
-    return staleKeys;
+    if (FORMAT.find(document).orElse(SCHEMA) > SCHEMA) {
+      throw FORMAT
+          .field(document)
+          .error("this release reads formats up to " + SCHEMA + ". Use a newer acesim.");
+    }
   }
 
   public Field root() {
     return root;
   }
 
-  /** What a value's file says of where it comes from, or else where it was set. */
+  public Context context() {
+    return context;
+  }
+
+  public Keys keys() {
+    return keys;
+  }
+
+  /** The same with other keys under {@code machine}. */
+  public Resolved withMachine(Node.Mapping machine) {
+    return new Resolved(this, machine);
+  }
+
+  /** The machine as it runs a short burst of work. */
+  public Machine machine() {
+    return machine(false);
+  }
+
+  /** A {@code continuous} load keeps its chips at their power limit. */
+  public Machine machine(boolean continuous) {
+    return MachineReader.read(root.get("machine"), continuous, context);
+  }
+
+  public CollectivePolicy policy(Machine machine) {
+    return PolicyReader.read(root, machine, context);
+  }
+
+  /** Keys that have changed since the efficiencies that sum them up for flow were given. */
+  public Set<String> staleKeys() {
+    return DERIVE.in(root) ? Set.of() : presets.staleKeys;
+  }
+
+  /** What a value's declaration or file says of where it comes from, or else where it was set. */
   public String source(String key, Node value) {
-    if (value.origin().source().equals("default") && Keys.DECLARED.containsKey(key)) {
-      return Keys.DECLARED.get(key).source();
+    if (value.origin().atLine(0).equals(Keys.DEFAULT)) {
+      return requireNonNull(keys.byPath().get(key)).source();
     }
-    Field sources = sourcesByFile.get(value.origin().atLine(0));
     String local = key.startsWith("machine.") ? key.substring("machine.".length()) : key;
-    return Optional.ofNullable(sources)
+    return Optional.ofNullable(presets.sourcesByFile.get(value.origin().atLine(0)))
         .flatMap(map -> map.find(local))
         .map(Field::text)
         .orElse("set at " + value.origin());
-  }
-
-  private Node.Mapping onPreset(Node.Mapping machine, int depth) {
-    Optional<Field> preset = new Field("machine", machine).find("preset");
-    Node.Mapping base;
-    if (preset.isEmpty() || preset.get().text().equalsIgnoreCase(Bundle.BASE_MACHINE)) {
-      base = withoutNotes(Bundle.document("machines/" + Bundle.BASE_MACHINE));
-      base =
-          new Field("", Keys.withDefaults(new Node.Mapping(Map.of("machine", base), base.origin())))
-              .get("machine")
-              .mapping();
-    } else if (depth == PRESET_DEPTH_LIMIT) {
-      throw preset.get().error("presets refer to each other in a circle.");
-    } else {
-      Node.Mapping document = document(preset.get());
-      requireSchema(new Field("", document));
-      Node.Mapping keys = withoutNotes(document);
-      Keys.check(new Field("", keys), "machine");
-      base = onPreset(keys, depth + 1);
-    }
-    Derivation.noteChanges(base, machine, staleKeys);
-    return Trees.merged(base, machine.without("preset"));
-  }
-
-  private static Node.Mapping document(Field preset) {
-    if (Bundle.MACHINES.contains(preset.text())) {
-      return Bundle.document("machines/" + preset.text());
-    } else if (!Files.exists(preset.file())) {
-      throw preset.error(
-          "\"%s\" is neither a bundled machine nor a file. %s"
-              .formatted(preset.text(), Names.suggest(preset.text(), Bundle.MACHINES)));
-    }
-    return new Field("", YamlReader.read(preset.file())).mapping();
-  }
-
-  private Node.Mapping withoutNotes(Node.Mapping document) {
-    new Field("", document)
-        .find("sources")
-        .ifPresent(sources -> sourcesByFile.put(document.origin().atLine(0), sources));
-    return document.without("sources").without("description").without("schema");
   }
 }

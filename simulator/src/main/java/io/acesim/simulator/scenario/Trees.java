@@ -1,5 +1,6 @@
 package io.acesim.simulator.scenario;
 
+import io.acesim.core.input.Field;
 import io.acesim.core.input.Node;
 import io.acesim.core.input.Origin;
 import java.util.ArrayList;
@@ -7,7 +8,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** Changes to trees of keys. */
 public final class Trees {
@@ -39,18 +39,25 @@ public final class Trees {
     return Optional.of(node);
   }
 
-  /** The dotted keys that are lost when {@code value} replaces {@code old} at {@code key}. */
-  public static Stream<String> lost(String key, Node old, Node value) {
-    if (!(old instanceof Node.Mapping before && value instanceof Node.Mapping after)) {
-      return Stream.empty();
+  /** The dotted keys of the single values and lists in {@code node}, which is at {@code key}. */
+  static List<String> leaves(String key, Node node) {
+    if (!(node instanceof Node.Mapping mapping)) {
+      return List.of(key);
     }
-    return before.entries().entrySet().stream()
+    return mapping.entries().entrySet().stream()
         .flatMap(
-            entry -> {
-              String inner = key + "." + entry.getKey();
-              Node kept = after.entries().get(entry.getKey());
-              return kept == null ? Stream.of(inner) : lost(inner, entry.getValue(), kept);
-            });
+            entry -> leaves(new Field(key, node).pathOf(entry.getKey()), entry.getValue()).stream())
+        .toList();
+  }
+
+  /** Whether the dotted key {@code inner} is {@code outer}, or beneath it. */
+  static boolean covers(String outer, String inner) {
+    return inner.startsWith(outer)
+        && (inner.length() == outer.length() || inner.charAt(outer.length()) == '.');
+  }
+
+  static boolean overlap(String one, String other) {
+    return covers(one, other) || covers(other, one);
   }
 
   public static boolean isIndex(String key) {

@@ -3,6 +3,9 @@ package io.acesim.simulator.scenario;
 import io.acesim.core.input.Field;
 import io.acesim.core.input.Node;
 import io.acesim.core.input.RankList;
+import io.acesim.core.key.Key;
+import io.acesim.core.key.Section;
+import io.acesim.core.key.Types;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.LinkedHashMap;
@@ -21,19 +24,37 @@ final class UnlikeRanks {
 
   private static final int CLASS_LIMIT = 1024;
 
+  static final Section KEYS = new Section("machine");
+  static final Key<Double> SLOWDOWN =
+      KEYS.key(
+          "slowdown",
+          Types.number(0.01, 1000),
+          "how many times slower than stated the chip runs: its clocks, its HBM and kernels known by duration",
+          "1",
+          "default");
+  private static final Key<List<Field>> UNLIKE =
+      KEYS.key(
+          "unlike",
+          Types.of("a list", Field::items),
+          "ranks with a chip of their own: each entry has ranks, and a preset or keys that differ");
+
   /** The keys of one class's chip, slowed as they ask. */
   record ChipKeys(Field keys, BitSet ranks) {}
 
   private UnlikeRanks() {}
 
   /** Refuses unknown keys, and writes out each entry's preset so that none is left to look up. */
-  static Node.Mapping resolved(Field machine, UnaryOperator<Node.Mapping> onPreset) {
-    return resolved(machine, "unlike", List.of("ranks"), onPreset);
+  static Node.Mapping resolved(Field machine, Keys known, UnaryOperator<Node.Mapping> onPreset) {
+    return resolved(machine, "unlike", List.of("ranks"), known, onPreset);
   }
 
   /** The same for any list of chips, whose entries may also have {@code ownKeys}. */
   static Node.Mapping resolved(
-      Field machine, String list, List<String> ownKeys, UnaryOperator<Node.Mapping> onPreset) {
+      Field machine,
+      String list,
+      List<String> ownKeys,
+      Keys known,
+      UnaryOperator<Node.Mapping> onPreset) {
     Optional<Field> unlike = machine.find(list);
     if (unlike.isEmpty()) {
       return machine.mapping();
@@ -45,8 +66,8 @@ final class UnlikeRanks {
       var others = new LinkedHashMap<>(entry.mapping().entries());
       others.keySet().removeAll(ownKeys);
       var keys = new Field(entry.path(), new Node.Mapping(others, entry.node().origin()));
-      entry.allowOnly(Stream.concat(ownKeys.stream(), Keys.under("machine").stream()).toList());
-      Keys.check(keys, "machine");
+      entry.allowOnly(Stream.concat(ownKeys.stream(), known.under("machine").stream()).toList());
+      known.check(keys, "machine");
       for (String key : MACHINE_WIDE) {
         if (keys.find(key).isPresent()) {
           throw keys.get(key).error("belongs to the whole machine, not to some of its ranks.");
@@ -66,7 +87,7 @@ final class UnlikeRanks {
     var rest = new BitSet();
     rest.set(0, ranks);
     var classes = new ArrayList<ChipKeys>();
-    for (Field entry : machine.find("unlike").map(Field::items).orElse(List.of())) {
+    for (Field entry : UNLIKE.find(machine).orElse(List.of())) {
       if (classes.size() == CLASS_LIMIT) {
         throw entry.error("is over the limit of " + CLASS_LIMIT + " entries.");
       }
@@ -87,10 +108,6 @@ final class UnlikeRanks {
     return classes;
   }
 
-  static double slowdown(Field machine) {
-    return machine.get("slowdown").number(0.01, 1000);
-  }
-
   /** A preset's chip. It follows the machine's endpoint kind and arbitration unless told not to. */
   private static Node.Mapping chipOf(Field entry, UnaryOperator<Node.Mapping> onPreset) {
     Node.Mapping chip = onPreset.apply(entry.mapping());
@@ -107,7 +124,7 @@ final class UnlikeRanks {
   }
 
   static Field slowed(Field machine) {
-    double slowdown = slowdown(machine);
+    double slowdown = SLOWDOWN.in(machine);
     if (slowdown == 1) {
       return machine;
     }

@@ -93,7 +93,12 @@ class ChipModelTest {
   void aPartitionComesOutOfWhatHbmAttains(String endpoint, String arbitration, double left) {
     ChipModel chip =
         model(
-            CHIP.with("machine.endpoint", "{kind: %s, hbm_bandwidth: 200 GB/s}".formatted(endpoint))
+            CHIP.with(
+                    "machine.endpoint",
+                    "{kind: %s%s}"
+                        .formatted(
+                            endpoint,
+                            arbitration.equals("shared") ? "" : ", hbm_bandwidth: 200 GB/s"))
                 .with("machine.hbm.arbitration", arbitration));
 
     assertThat(chip.capacity(ChipModel.HBM)).isCloseTo(left, within(1e-12));
@@ -122,7 +127,8 @@ class ChipModelTest {
       String arbitration, String first, boolean compute, boolean communication) {
     ChipModel chip =
         model(
-            CHIP.with("machine.hbm.arbitration", arbitration).with("machine.hbm.priority", first));
+            (arbitration.equals("priority") ? CHIP.with("machine.hbm.priority", first) : CHIP)
+                .with("machine.hbm.arbitration", arbitration));
 
     assertThat(chip.computeGoesFirst()).isEqualTo(compute);
     assertThat(chip.readsOvertake()).isEqualTo(communication);

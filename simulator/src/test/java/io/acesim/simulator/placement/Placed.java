@@ -1,15 +1,11 @@
 package io.acesim.simulator.placement;
 
-import io.acesim.core.input.Documents;
 import io.acesim.core.input.Field;
-import io.acesim.core.input.Origin;
-import io.acesim.core.input.YamlReader;
 import io.acesim.simulator.Scenario;
 import io.acesim.simulator.flow.FlowStopwatch;
 import io.acesim.simulator.machine.CollectivePolicy;
 import io.acesim.simulator.machine.Machine;
-import io.acesim.simulator.scenario.MachineReader;
-import io.acesim.simulator.scenario.PolicyReader;
+import io.acesim.simulator.scenario.Resolved;
 import io.acesim.workloads.Workloads;
 import java.util.List;
 
@@ -20,11 +16,10 @@ public record Placed(Machine machine, CollectivePolicy policy, Steps steps, Memb
 
   public static Placed of(Scenario scenario) {
     scenario.validate();
-    var root =
-        new Field(
-            "", YamlReader.parse(Documents.yamlLine(scenario.resolved()), Origin.named("test")));
-    Machine machine = MachineReader.read(root.get("machine"));
-    CollectivePolicy policy = PolicyReader.read(root, machine);
+    Resolved resolved = scenario.resolve();
+    Field root = resolved.root();
+    Machine machine = resolved.machine();
+    CollectivePolicy policy = resolved.policy(machine);
     var steps =
         new Steps(Workloads.read(root.get("workload"), machine.fabric().topology().sizes()));
     var membership = new Membership(steps, machine, policy, new FlowStopwatch(machine, policy));

@@ -29,7 +29,7 @@ class DeviceGroupsTest {
 
   @Test
   void eachGroupHasItsOwnChipAndMemory() {
-    Machine machine = MachineReader.read(Scenario.parse(CLUSTER).resolve().root().get("machine"));
+    Machine machine = Scenario.parse(CLUSTER).resolve().machine();
 
     assertThat(
             IntStream.range(0, machine.ranks()).map(rank -> machine.chipOf(rank).compute().units()))

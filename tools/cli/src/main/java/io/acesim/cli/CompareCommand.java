@@ -42,7 +42,7 @@ final class CompareCommand implements Runnable {
         .distinct()
         .forEach(output::note);
     noteOverruledKeys(base);
-    variants.keySet().forEach(name -> noteLostKeys(base, name));
+
     Supplier<Map<String, Object>> data =
         () -> {
           var byName = new LinkedHashMap<String, Object>();
@@ -58,15 +58,6 @@ final class CompareCommand implements Runnable {
                 + verdict(results, ownVariant(base, variants))
                 + "\n");
     return data;
-  }
-
-  private void noteLostKeys(Scenario base, String variant) {
-    List<String> lost = base.machineKeysLostBy(variant);
-    if (!lost.isEmpty()) {
-      output.note(
-          "%s runs without the scenario's %s: a variant's value replaces all that is under its key. To change one key, give its dotted path, such as machine.endpoint.kind."
-              .formatted(variant, String.join(", ", lost)));
-    }
   }
 
   private void noteOverruledKeys(Scenario base) {
@@ -85,12 +76,18 @@ final class CompareCommand implements Runnable {
 
   /** The variant that is the scenario's own setting, or else the first. */
   private static String ownVariant(Scenario base, Map<String, Scenario> variants) {
-    Map<String, Object> own = base.resolved();
+    Map<String, Object> own = values(base);
     return variants.entrySet().stream()
-        .filter(variant -> variant.getValue().resolved().equals(own))
+        .filter(variant -> values(variant.getValue()).equals(own))
         .map(Map.Entry::getKey)
         .findFirst()
         .orElse(variants.keySet().iterator().next());
+  }
+
+  private static Map<String, Object> values(Scenario scenario) {
+    var values = new LinkedHashMap<>(scenario.resolved());
+    values.remove("given");
+    return values;
   }
 
   private static String engineLimits(Map<String, Result> results) {

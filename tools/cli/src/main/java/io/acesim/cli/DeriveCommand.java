@@ -7,7 +7,7 @@ import io.acesim.core.output.Content;
 import io.acesim.core.output.OutputFiles;
 import io.acesim.core.output.RelativePaths;
 import io.acesim.report.TextTable;
-import io.acesim.simulator.scenario.Derivation;
+import io.acesim.simulator.Derivation;
 import io.acesim.simulator.scenario.Resolved;
 import io.acesim.simulator.scenario.Trees;
 import java.nio.file.Path;
@@ -45,7 +45,7 @@ final class DeriveCommand implements Runnable {
             .map(
                 into ->
                     OutputFiles.results(into, List.of(MachineFile.NAME), overwriting.protection()));
-    Node.Mapping after = Derivation.apply(before);
+    Node.Mapping after = Derivation.apply(resolved);
     var derived = new LinkedHashMap<String, Object>();
     var table = new TextTable("lrr").row("key", "was", "derived");
     for (String key : Derivation.DERIVED) {

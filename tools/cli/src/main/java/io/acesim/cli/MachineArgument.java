@@ -5,7 +5,6 @@ import io.acesim.core.input.Origin;
 import io.acesim.core.input.YamlReader;
 import io.acesim.simulator.Scenario;
 import io.acesim.simulator.machine.Chip;
-import io.acesim.simulator.scenario.MachineReader;
 import io.acesim.simulator.scenario.Resolved;
 import java.util.List;
 import picocli.CommandLine.Mixin;
@@ -30,7 +29,7 @@ final class MachineArgument {
   }
 
   Chip chip() {
-    return MachineReader.read(resolved().root().get("machine")).chipOf(0);
+    return resolved().machine().chipOf(0);
   }
 
   /** A scenario of one operation, given as YAML, on this machine. */

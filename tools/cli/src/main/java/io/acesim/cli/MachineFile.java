@@ -2,7 +2,6 @@ package io.acesim.cli;
 
 import io.acesim.core.input.Documents;
 import io.acesim.core.input.Node;
-import io.acesim.simulator.scenario.Keys;
 import io.acesim.simulator.scenario.Resolved;
 import io.acesim.simulator.scenario.Trees;
 import java.nio.file.Path;
@@ -24,7 +23,7 @@ final class MachineFile {
   static Map<String, Object> document(
       Resolved resolved, Node.Mapping machine, List<String> changed, String source) {
     var sources = new LinkedHashMap<String, String>();
-    for (String key : Keys.meanings().keySet()) {
+    for (String key : resolved.keys().byPath().keySet()) {
       if (key.startsWith("machine.")) {
         String local = key.substring("machine.".length());
         boolean isNew =

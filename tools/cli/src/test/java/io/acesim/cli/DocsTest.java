@@ -2,7 +2,7 @@ package io.acesim.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.acesim.core.extension.Context;
+import io.acesim.core.key.Key;
 import io.acesim.simulator.scenario.Keys;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -51,21 +51,23 @@ class DocsTest {
   void theReferenceListsEveryKey() throws IOException {
     String page = Files.readString(ROOT.resolve("docs/keys.md"));
     var text = new StringBuilder(page.substring(0, page.indexOf("\n## ")));
-    Keys.meanings().entrySet().stream()
-        .filter(
-            key ->
-                Context.DEFAULT.additions().all().stream()
-                    .noneMatch(plugin -> key.getKey().startsWith(plugin.path() + ".")))
+    Keys.BUILT_IN.byPath().entrySet().stream()
         .collect(
             Collectors.groupingBy(
                 key -> section(key.getKey()), LinkedHashMap::new, Collectors.toList()))
         .forEach(
             (section, keys) -> {
               text.append("\n## " + (section.isEmpty() ? "Top level" : section));
-              text.append("\n\n| Key | Meaning |\n|---|---|\n");
-              for (Map.Entry<String, String> key : keys) {
+              text.append(
+                  "\n\n| Key | Meaning | Values | Default | Its source |\n|---|---|---|---|---|\n");
+              for (Map.Entry<String, Key<?>> key : keys) {
                 String name = key.getKey().substring(section.isEmpty() ? 0 : section.length() + 1);
-                text.append("| `%s` | %s |\n".formatted(name, key.getValue()));
+                Key<?> own = key.getValue();
+                String fallback = own.fallback().isEmpty() ? "" : "`" + own.fallback() + "`";
+                text.append(
+                    "| `%s` | %s | %s | %s | %s |\n"
+                        .formatted(
+                            name, own.description(), own.type().range(), fallback, own.source()));
               }
             });
 

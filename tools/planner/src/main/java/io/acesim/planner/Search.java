@@ -8,7 +8,6 @@ import io.acesim.core.key.Key;
 import io.acesim.simulator.Scenario;
 import io.acesim.simulator.machine.Machine;
 import io.acesim.simulator.run.RunObserver;
-import io.acesim.simulator.scenario.MachineReader;
 import io.acesim.workloads.Workloads;
 import io.acesim.workloads.graph.Graph;
 import io.acesim.workloads.graph.GraphCheck;
@@ -81,7 +80,7 @@ public final class Search {
     this.scenario = scenario;
     this.threads = threads;
     root = scenario.resolve().root();
-    machine = MachineReader.read(root.get("machine"));
+    machine = scenario.resolve().machine();
     waves = new Waves(machine);
     settings =
         root.find("plan")

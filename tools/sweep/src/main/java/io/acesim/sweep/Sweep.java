@@ -93,6 +93,10 @@ public final class Sweep {
   private final Set<Path> files;
   private final Field file;
   private final Scenario base;
+
+  /** The base, which may hold keys that take effect at only some points. */
+  private final Scenario varied;
+
   private final long seed;
   private final Variants variants;
   private final Space space;
@@ -113,6 +117,9 @@ public final class Sweep {
     seed = file.find("seed").map(field -> field.whole(0, Long.MAX_VALUE)).orElse(0L);
     variants = new Variants(file, base);
     space = readSpace();
+    varied =
+        base.varying(space.columns().stream().map(Column::name).toList())
+            .varying(file.find("refine").isPresent() ? List.of("fidelity") : List.of());
     int limit = space instanceof OneAtATime ? Findings.ROW_LIMIT : Space.LIMIT;
     if ((long) space.size() * variants.count() > limit) {
       throw file.error("with its variants, this sweep is over the limit of " + limit + " points.");
@@ -201,14 +208,7 @@ public final class Sweep {
 
   /** A point's scenario, before any seek. */
   public Scenario scenario(int point) {
-    return variants.apply(point % variants.count(), changed(base, design(point).changes()));
-  }
-
-  static Scenario changed(Scenario scenario, Map<String, Node> changes) {
-    for (Map.Entry<String, Node> change : changes.entrySet()) {
-      scenario = scenario.with(change.getKey(), change.getValue());
-    }
-    return scenario;
+    return variants.apply(point % variants.count(), varied.merged(design(point).changes()));
   }
 
   /** The description after its first line. */
@@ -313,7 +313,7 @@ public final class Sweep {
     Scenario scenario =
         named.node() instanceof Node.Mapping ? Scenario.of(named.node()) : Scenario.load(named);
     scenario =
-        changed(scenario, file.find("set").map(set -> set.mapping().entries()).orElse(Map.of()));
+        scenario.merged(file.find("set").map(set -> set.mapping().entries()).orElse(Map.of()));
     for (Assignment override : source.overrides()) {
       var origin = new Origin("--set " + override.key(), 0, Path.of(source.workingFolder()));
       scenario = scenario.with(override.key(), YamlReader.parseValue(override.value(), origin));
@@ -342,7 +342,7 @@ public final class Sweep {
   private boolean isValid(Design design) {
     try {
       for (int variant = 0; variant < variants.count(); variant++) {
-        variants.apply(variant, changed(base, design.changes())).validate();
+        variants.apply(variant, base.merged(design.changes())).validate();
       }
       return true;
     } catch (InputException refused) {

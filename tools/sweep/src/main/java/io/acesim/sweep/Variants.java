@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.acesim.core.input.Field;
 import io.acesim.core.input.Node;
 import io.acesim.simulator.Scenario;
+import io.acesim.simulator.scenario.ScenarioDocument;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -19,6 +20,7 @@ final class Variants {
   private record Variant(String name, UnaryOperator<Scenario> change, Predicate<String> sets) {}
 
   private final List<Variant> variants = new ArrayList<>();
+  private final List<String> varied = new ArrayList<>();
   private final List<Integer> baselines;
 
   /** Reads {@code variants} and {@code baseline} of a sweep file. */
@@ -85,11 +87,12 @@ final class Variants {
   }
 
   private void addWritten(String name, Map<String, Node> changes) {
+    varied.addAll(ScenarioDocument.keysSetBy(changes));
     variants.add(
         new Variant(
             name,
-            scenario -> Sweep.changed(scenario, changes),
-            key -> changes.keySet().stream().anyMatch(set -> (key + ".").startsWith(set + "."))));
+            scenario -> scenario.varying(varied).merged(changes),
+            key -> ScenarioDocument.sets(changes, key)));
   }
 
   private static List<Field> oneOrMore(Field field) {

@@ -25,7 +25,7 @@ final class RandomFabric {
     this.random = random;
     efficiency = random.pick(1.0, 0.94, 0.7);
     keys.put("efficiency", efficiency);
-    keys.put("network_efficiency", efficiency);
+
     if (random.oneIn(7)) {
       wiring = new ReferenceFabric(random.between(2, Math.min(12, mostRanks)));
       graph();
@@ -37,6 +37,9 @@ final class RandomFabric {
       int size = random.between(left == 1 && ranks == 1 ? 2 : 1, Math.min(9, mostRanks / ranks));
       sizes.add(size);
       ranks *= size;
+    }
+    if (sizes.size() > 1) {
+      keys.put("network_efficiency", efficiency);
     }
     wiring = new ReferenceFabric(ranks);
     grid(sizes);

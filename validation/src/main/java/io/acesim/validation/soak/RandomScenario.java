@@ -132,7 +132,7 @@ public final class RandomScenario {
     sometimes(endpoint, "fsms", random.pick(5, 8, 64));
     sometimes(endpoint, "staging", "128 KiB");
     sometimes(endpoint, "copy_engines", 1);
-    sometimes(endpoint, "hbm_budget", "reads-and-writes");
+
     if (!preset.startsWith("tpu")) {
       sometimes(endpoint, "sms", random.pick(1, 2, 24));
       sometimes(endpoint, "reserve_sms", true);
@@ -140,14 +140,19 @@ public final class RandomScenario {
     if (collectives.containsKey("splits") || random.oneIn(6)) {
       endpoint.put("library", "none");
     }
+    if (endpoint.containsKey("library") || preset.equals("ace-2021") || preset.startsWith("tpu")) {
+      collectives.remove("protocol");
+    }
     var hbm =
-        Documents.map(
-            "arbitration",
-            random.pick("shared", "shared", "partitioned", "priority"),
-            "priority",
-            random.pick("compute", "communication"));
+        Documents.map("arbitration", random.pick("shared", "shared", "partitioned", "priority"));
     if (!Catalog.arbiters().isEmpty()) {
       sometimes(hbm, "arbitration", random.pickFrom(Catalog.arbiters().keySet()));
+    }
+    if ("priority".equals(hbm.get("arbitration"))) {
+      hbm.put("priority", random.pick("compute", "communication"));
+    } else if ("partitioned".equals(hbm.get("arbitration"))) {
+      endpoint.put("hbm_bandwidth", "128 GB/s");
+      sometimes(endpoint, "hbm_budget", "reads-and-writes");
     }
     var links = new LinkedHashMap<>(fabric.keys());
     if ("nvls".equals(collectives.get("algorithm"))) {

@@ -10,6 +10,7 @@ import io.acesim.workloads.graph.Op;
 import io.acesim.workloads.keys.TimedShares;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -47,6 +48,11 @@ public final class GraphYaml implements WorkloadFormat, WorkloadWriter {
 
   /** The keys that may stand beside {@code ops} in a scenario. */
   public static final List<Key<?>> INLINE_KEYS = TimedShares.keysWith(STEADY_STATE, CONTINUOUS);
+
+  /** The keys of an operation, by its kind. */
+  public static Map<String, List<String>> opKeys() {
+    return Collections.unmodifiableMap(OpReader.KEYS);
+  }
 
   /** Reads a workload that lists its {@code ops}. */
   public static Graph inline(Field workload) {

@@ -36,7 +36,7 @@ final class OpReader {
   private static final String KERNEL = PLACED + "stream units ";
 
   /** The keys that each kind of operation takes. */
-  private static final Map<String, List<String>> KEYS = new LinkedHashMap<>();
+  static final Map<String, List<String>> KEYS = new LinkedHashMap<>();
 
   static {
     kind("gemm", KERNEL + "m n k batch dtype");

@@ -97,6 +97,7 @@ class CrowdedEndpointTest {
                     .formatted(
                         pick(random, List.of("ring", "direct", "auto")),
                         pick(random, List.of(200, 8192))))
+            .with("fidelity", "cycle")
             .with("machine.fabric.packet", "64 B")
             .with("machine.endpoint.staging", pick(random, List.of("1 B", "8 KiB")))
             .with("machine.endpoint.sram_split", pick(random, List.of("residence", "paper")))

@@ -1,9 +1,6 @@
 package io.acesim.simulator.cycle.collective;
 
-import io.acesim.core.input.Documents;
 import io.acesim.core.input.Field;
-import io.acesim.core.input.Origin;
-import io.acesim.core.input.YamlReader;
 import io.acesim.core.probe.Probes;
 import io.acesim.simulator.Scenario;
 import io.acesim.simulator.flow.FlowHardware;
@@ -19,8 +16,7 @@ import io.acesim.simulator.run.Hardware;
 import io.acesim.simulator.run.KernelLaunch;
 import io.acesim.simulator.run.Measurement;
 import io.acesim.simulator.run.RunObserver;
-import io.acesim.simulator.scenario.MachineReader;
-import io.acesim.simulator.scenario.PolicyReader;
+import io.acesim.simulator.scenario.Resolved;
 import io.acesim.workloads.Workloads;
 import java.util.ArrayList;
 import java.util.List;
@@ -46,11 +42,10 @@ final class Rig implements RunObserver {
   /** The scenario is checked as a user's would be, so the endpoint is of a legal size. */
   Rig(Scenario scenario) {
     scenario.validate();
-    var root =
-        new Field(
-            "", YamlReader.parse(Documents.yamlLine(scenario.resolved()), Origin.named("rig")));
-    Machine machine = MachineReader.read(root.get("machine"));
-    policy = PolicyReader.read(root, machine);
+    Resolved resolved = scenario.resolve();
+    Field root = resolved.root();
+    Machine machine = resolved.machine();
+    policy = resolved.policy(machine);
     steps = new Steps(Workloads.read(root.get("workload"), machine.fabric().topology().sizes()));
     var membership = new Membership(steps, machine, policy, new FlowStopwatch(machine, policy));
     var folded = new Placement(machine, membership, root.get("fold").bool());

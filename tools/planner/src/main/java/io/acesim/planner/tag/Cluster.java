@@ -4,8 +4,7 @@ import io.acesim.core.input.Field;
 import io.acesim.simulator.Scenario;
 import io.acesim.simulator.machine.Machine;
 import io.acesim.simulator.scenario.DeviceGroups;
-import io.acesim.simulator.scenario.MachineReader;
-import io.acesim.simulator.scenario.PolicyReader;
+import io.acesim.simulator.scenario.Resolved;
 import io.acesim.simulator.screening.Prices;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -35,9 +34,10 @@ final class Cluster {
 
   /** A {@code continuous} load keeps the devices at their power limit. */
   Cluster(Scenario scenario, boolean continuous) {
-    Field root = scenario.resolve().root();
-    Machine machine = MachineReader.read(root.get("machine"), continuous);
-    prices = new Prices(machine, PolicyReader.read(root, machine));
+    Resolved resolved = scenario.resolve();
+    Field root = resolved.root();
+    Machine machine = resolved.machine(continuous);
+    prices = new Prices(machine, resolved.policy(machine));
     List<String> names = DeviceGroups.names(root.get("machine"));
     for (Machine.RankClass like : prices.machine().classes()) {
       List<Integer> devices = like.ranks().stream().boxed().toList();

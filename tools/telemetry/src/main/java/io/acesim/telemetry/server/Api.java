@@ -2,6 +2,7 @@ package io.acesim.telemetry.server;
 
 import io.acesim.core.InputException;
 import io.acesim.core.Names;
+import io.acesim.core.extension.Context;
 import io.acesim.core.input.Documents;
 import io.acesim.core.input.Field;
 import io.acesim.core.input.Node;
@@ -21,6 +22,7 @@ import io.vertx.ext.web.Route;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
 import io.vertx.ext.web.handler.BodyHandler;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -109,8 +111,9 @@ final class Api {
   }
 
   private Object catalog() {
-    return Documents.map(
-        "examples", Catalog.examples(), "keys", Keys.meanings(), "files", folder.list());
+    var meanings = new LinkedHashMap<String, String>();
+    Keys.of(Context.DEFAULT).byPath().forEach((path, key) -> meanings.put(path, key.description()));
+    return Documents.map("examples", Catalog.examples(), "keys", meanings, "files", folder.list());
   }
 
   private Object open(RoutingContext context) {

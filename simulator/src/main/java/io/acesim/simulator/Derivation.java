@@ -1,20 +1,20 @@
-package io.acesim.simulator.scenario;
+package io.acesim.simulator;
 
 import io.acesim.core.input.Field;
 import io.acesim.core.input.Node;
 import io.acesim.core.input.Origin;
 import io.acesim.simulator.cycle.Efficiencies;
 import io.acesim.simulator.machine.Chip;
+import io.acesim.simulator.scenario.Resolved;
+import io.acesim.simulator.scenario.Trees;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
-/** Writes the figures that flow takes from cycle into a machine's keys. */
+/** Internal: writes the figures that flow takes from cycle into a machine's keys. */
 public final class Derivation {
   /** The keys, under {@code machine}, that are derived. */
   public static final List<String> DERIVED =
@@ -25,40 +25,33 @@ public final class Derivation {
           "hbm.latency",
           "noc.efficiency");
 
-  /** Keys that reach flow only through {@code hbm.efficiency} or {@code noc.efficiency}. */
-  private static final List<String> CYCLE_ONLY =
-      List.of(
-          "hbm.device",
-          "hbm.stacks",
-          "hbm.timings",
-          "hbm.mapping",
-          "hbm.page",
-          "hbm.refresh",
-          "noc.topology",
-          "noc.virtual_channels",
-          "noc.buffer_flits");
-
   private static final int CACHE_LIMIT = 1024;
 
   /** By the keys that they depend on, so that a sweep derives each chip once. */
-  private static final Map<List<Object>, Efficiencies> KNOWN = new ConcurrentHashMap<>();
+  private final Map<List<Object>, Efficiencies> known = new ConcurrentHashMap<>();
 
   private Derivation() {}
 
-  /** The resolved machine with the derived keys measured afresh. It takes a second or two. */
-  public static Node.Mapping apply(Field machine) {
-    if (KNOWN.size() > CACHE_LIMIT) {
-      KNOWN.clear();
+  /** The scenario with its derived keys measured, if {@code machine.derive} asks for that. */
+  static Resolved ifAsked(Resolved scenario) {
+    return Resolved.DERIVE.in(scenario.root()) ? scenario.withMachine(apply(scenario)) : scenario;
+  }
+
+  /** The machine's keys with the derived ones measured afresh. It takes a second or two. */
+  public static Node.Mapping apply(Resolved scenario) {
+    Map<List<Object>, Efficiencies> known =
+        scenario.context().cache(Derivation.class, Derivation::new).known;
+    if (known.size() > CACHE_LIMIT) {
+      known.clear();
     }
+    Field machine = scenario.root().get("machine");
     List<Object> chipKeys =
         Stream.of("compute", "cache", "noc", "hbm")
             .map(key -> machine.get(key).node().plain())
             .toList();
-    Chip chip =
-        MachineReader.read(new Field(machine.path(), machine.mapping().without("unlike")))
-            .chipOf(0);
+    Chip chip = scenario.withMachine(machine.mapping().without("unlike")).machine().chipOf(0);
     Efficiencies measured =
-        KNOWN.computeIfAbsent(
+        known.computeIfAbsent(
             List.of(chipKeys, chip.layout().interfacePorts()), unused -> Efficiencies.of(chip));
     List<String> values =
         List.of(
@@ -77,19 +70,6 @@ public final class Derivation {
               new Node.Scalar(values.get(i), false, origin));
     }
     return tree;
-  }
-
-  /** Updates the keys that have changed since their part's efficiency was last given. */
-  static void noteChanges(Node.Mapping base, Node.Mapping over, Set<String> stale) {
-    for (String key : CYCLE_ONLY) {
-      List<String> path = Trees.path(key, over.origin());
-      Optional<Object> given = Trees.find(over, path).map(Node::plain);
-      if (Trees.find(over, List.of(path.get(0), "efficiency")).isPresent()) {
-        stale.remove("machine." + key);
-      } else if (given.isPresent() && !given.equals(Trees.find(base, path).map(Node::plain))) {
-        stale.add("machine." + key);
-      }
-    }
   }
 
   private static String share(double value) {

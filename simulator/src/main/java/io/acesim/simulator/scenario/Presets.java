@@ -1,0 +1,173 @@
+package io.acesim.simulator.scenario;
+
+import io.acesim.core.Names;
+import io.acesim.core.input.Field;
+import io.acesim.core.input.Node;
+import io.acesim.core.input.Origin;
+import io.acesim.core.input.YamlReader;
+import io.acesim.core.key.Condition;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** Lays a machine's keys on its chain of presets and the defaults. Serves one scenario. */
+final class Presets {
+  private static final int DEPTH_LIMIT = 16;
+
+  /** A machine that agrees with the ACE paper's in these is that chip, or a variation on it. */
+  private static final List<String> IDENTITY =
+      List.of("compute.units", "compute.clock", "hbm.bandwidth");
+
+  /** Keys that nobody writes together by hand, and that every saved machine has. */
+  private static final List<String> SAVED =
+      List.of("derive", "slowdown", "cost.basis", "compute.array", "compute.tiles");
+
+  /** Keys that reach flow only through {@code hbm.efficiency} or {@code noc.efficiency}. */
+  private static final List<String> CYCLE_ONLY =
+      List.of(
+          "hbm.device",
+          "hbm.stacks",
+          "hbm.timings",
+          "hbm.mapping",
+          "hbm.page",
+          "hbm.refresh",
+          "noc.topology",
+          "noc.virtual_channels",
+          "noc.buffer_flits");
+
+  final Map<Origin, Field> sourcesByFile = new HashMap<>();
+  final Set<String> staleKeys = new TreeSet<>();
+
+  /** The machine files that the user wrote by hand. */
+  final List<Node.Mapping> handWritten = new ArrayList<>();
+
+  private final Keys keys;
+  private final Node.Mapping defaults =
+      new Field("", Keys.BUILT_IN.defaults()).get("machine").mapping();
+  private final Node.Mapping paper =
+      withoutNotes(Bundle.document("machines/" + Bundle.BASE_MACHINE));
+
+  Presets(Keys keys) {
+    this.keys = keys;
+  }
+
+  /** Whether acesim wrote these machine keys, with every one filled in. */
+  static boolean isSaved(Field machine) {
+    return SAVED.stream().allMatch(key -> machine.findDotted(key).isPresent());
+  }
+
+  /** Whether the chip is the ACE paper's, once laid on that. */
+  static boolean isPapersChip(Field machine) {
+    return IDENTITY.stream()
+        .allMatch(key -> machine.findDotted(key).isEmpty() || asInPaper(machine, key));
+  }
+
+  /**
+   * A machine that an earlier release saved, without the share of HBM that it copied from the
+   * paper's chip into every other.
+   */
+  static Node.Mapping withoutCopiedShare(Field machine) {
+    boolean copied =
+        !isPapersChip(machine)
+            && asInPaper(machine, HbmReader.RESERVED.name())
+            && !Condition.has(machine, "hbm.arbitration", "partitioned");
+    return copied ? withoutShare(machine.mapping()) : machine.mapping();
+  }
+
+  Node.Mapping laid(Node.Mapping machine) {
+    // Without a preset, a scenario's keys are changes to the paper's chip.
+    return laid(machine, 0, isSaved(new Field("machine", machine)));
+  }
+
+  /**
+   * A machine that {@code standsAlone} takes what it leaves out from the paper's, but its share.
+   */
+  private Node.Mapping laid(Node.Mapping machine, int depth, boolean standsAlone) {
+    var own = new Field("machine", machine);
+    Optional<Field> preset = own.find("preset");
+    Node.Mapping base;
+    if (preset.isPresent()) {
+      base = preset(preset.get(), depth);
+    } else if (standsAlone && !isPapersChip(own)) {
+      base = isSaved(own) ? defaults : Trees.merged(defaults, withoutShare(paper));
+    } else {
+      base = Trees.merged(defaults, paper);
+    }
+    noteChanges(base, machine);
+    return Trees.merged(base, machine.without("preset"));
+  }
+
+  private Node.Mapping preset(Field name, int depth) {
+    if (depth == DEPTH_LIMIT) {
+      throw name.error("presets refer to each other in a circle.");
+    }
+    Optional<String> bundled =
+        Bundle.MACHINES.stream()
+            .filter(
+                each ->
+                    each.equals(name.text())
+                        || (each.equals(Bundle.BASE_MACHINE) && each.equalsIgnoreCase(name.text())))
+            .findFirst();
+    if (bundled.isPresent()) {
+      Node.Mapping own = withoutNotes(Bundle.document("machines/" + bundled.get()));
+      return own.entries().containsKey("preset")
+          ? laid(own, depth + 1, true)
+          : Trees.merged(defaults, own);
+    } else if (!Files.exists(name.file())) {
+      throw name.error(
+          "\"%s\" is neither a bundled machine nor a file. %s"
+              .formatted(name.text(), Names.suggest(name.text(), Bundle.MACHINES)));
+    }
+    var document = new Field("", YamlReader.read(name.file()));
+    Resolved.requireSchema(document);
+    var own = new Field("", withoutNotes(document.mapping()));
+    keys.check(own, "machine");
+    if (!isSaved(own)) {
+      handWritten.add(own.mapping());
+      return laid(own.mapping(), depth + 1, true);
+    }
+    // A share that the user gave has its own source; the copied one names the paper.
+    boolean citesPaper =
+        document
+            .find("sources")
+            .flatMap(sources -> sources.find(HbmReader.RESERVED.name()))
+            .filter(source -> source.text().startsWith("ACE paper"))
+            .isPresent();
+    return laid(citesPaper ? withoutCopiedShare(own) : own.mapping(), depth + 1, true);
+  }
+
+  /** Updates the keys that have changed since their part's efficiency was last given. */
+  private void noteChanges(Node.Mapping base, Node.Mapping over) {
+    for (String key : CYCLE_ONLY) {
+      List<String> path = Trees.path(key, over.origin());
+      Optional<Object> given = Trees.find(over, path).map(Node::plain);
+      if (Trees.find(over, List.of(path.get(0), "efficiency")).isPresent()) {
+        staleKeys.remove("machine." + key);
+      } else if (given.isPresent() && !given.equals(Trees.find(base, path).map(Node::plain))) {
+        staleKeys.add("machine." + key);
+      }
+    }
+  }
+
+  private Node.Mapping withoutNotes(Node.Mapping document) {
+    new Field("", document)
+        .find("sources")
+        .ifPresent(sources -> sourcesByFile.put(document.origin().atLine(0), sources));
+    return document.without("sources").without("description").without("schema");
+  }
+
+  private static boolean asInPaper(Field machine, String key) {
+    Field paper = new Field("", Bundle.document("machines/" + Bundle.BASE_MACHINE));
+    return machine.findDotted(key).map(Field::text).equals(paper.findDotted(key).map(Field::text));
+  }
+
+  private static Node.Mapping withoutShare(Node.Mapping machine) {
+    return machine.with(
+        "endpoint", new Field("", machine).get("endpoint").mapping().without("hbm_bandwidth"));
+  }
+}
