@@ -25,7 +25,6 @@ import io.vertx.ext.web.handler.BodyHandler;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -159,10 +158,11 @@ final class Api {
     return Content.text(FrontEnd.report(runs.map(ShownRun::document).toList())::writeTo);
   }
 
-  /** JSON is YAML, and this reader's refusals name the key. */
+  /** JSON or YAML, read as a file is, so that a refusal names the key. */
   private Field body(RoutingContext context) {
-    String text = Objects.requireNonNullElse(context.body().asString("UTF-8"), "");
-    return new Field("", YamlReader.parse(text, allowlist.origin("request")));
+    Origin origin = allowlist.origin("request");
+    byte[] bytes = context.body().isEmpty() ? new byte[0] : context.body().buffer().getBytes();
+    return new Field("", YamlReader.parse(TextFiles.decode(bytes, origin), origin));
   }
 
   private Field path(RoutingContext context) {
