@@ -88,7 +88,10 @@ final class CalibrateCommand implements Runnable {
         Content.of(
             Documents.blockYaml(RelativePaths.in(document, files.folder(), overwriting.inputs()))));
     if (folder != null) {
-      contents.put(REPORT, Content.of(ValidationReport.page(calibration.leftOut()).html()));
+      contents.put(
+          REPORT,
+          Content.of(
+              ValidationReport.page(calibration.leftOut(), overwriting.inputs(), folder).html()));
     }
     files.write(contents);
     output.note(MachineFile.advice(file));

@@ -65,7 +65,8 @@ final class ValidateCommand implements Runnable {
             Runs.RESULT,
             Content.of(Documents.json(data)),
             REPORT,
-            Content.of(ValidationReport.page(validation).html())));
+            Content.of(
+                ValidationReport.page(validation, overwriting.inputs(), files.folder()).html())));
     output.note("the plots are in " + files.folder().resolve(REPORT));
   }
 

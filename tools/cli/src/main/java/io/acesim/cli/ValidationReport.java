@@ -2,6 +2,7 @@ package io.acesim.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import io.acesim.core.output.RelativePaths;
 import io.acesim.report.Figure;
 import io.acesim.report.Listing;
 import io.acesim.report.Page;
@@ -11,6 +12,7 @@ import io.acesim.validation.Prediction;
 import io.acesim.validation.RowResult;
 import io.acesim.validation.Score;
 import io.acesim.validation.Validation;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -78,8 +80,12 @@ final class ValidationReport {
         rows);
   }
 
-  static Page page(Validation validation) {
-    var paragraphs = new ArrayList<>(validation.notes());
+  /** For saving in {@code folder}, from which its notes name the {@code inputs}. */
+  static Page page(Validation validation, List<Path> inputs, Path folder) {
+    var paragraphs = new ArrayList<String>();
+    validation
+        .notes()
+        .forEach(note -> paragraphs.add(RelativePaths.inSentence(note, inputs, folder)));
     long skipped =
         validation.rows().stream()
             .filter(row -> row.prediction() instanceof Prediction.Skipped)

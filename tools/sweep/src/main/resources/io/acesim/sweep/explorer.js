@@ -68,7 +68,7 @@
     const groups = [
       { name: "front", joined, points: dots(rows.filter((row) => row.front), x, y) },
       { name: "beaten", points: dots(rows.filter((row) => row.feasible && !row.front), x, y) },
-      { name: "outside the constraints", faint: true, points: dots(rows.filter((row) => !row.feasible), x, y) },
+      { name: "infeasible", faint: true, points: dots(rows.filter((row) => !row.feasible), x, y) },
     ];
     return [figures.scatter(grid, `${y} against ${x}`, column(x), column(y), groups.filter(({ points }) => points.length > 0))];
   }

@@ -84,13 +84,15 @@ class SweepFolderTest {
   void aFolderNamesNoAbsolutePathAndResumesAfterAMove() throws IOException {
     Path home = folder.resolve("home");
     OutputFiles.replace(home.resolve("g.yaml"), GRAPH);
+    OutputFiles.replace(home.resolve("h.yaml"), GRAPH.replace("1 s", "2 s"));
     OutputFiles.replace(home.resolve("chip.yaml"), "compute: {units: 40}");
     run(
         home,
         """
         scenario: {workload: {file: g.yaml}, machine: {preset: chip.yaml}}
-        sensitivity: {machine.compute.units: [20]}
-        """);
+        sensitivity: {machine.compute.units: [20], workload.file: [%s]}
+        """
+            .formatted(home.resolve("h.yaml")));
     for (String name : home.resolve("out").toFile().list()) {
       assertThat(Files.readString(home.resolve("out").resolve(name)).contains(home.toString()))
           .as(name)
@@ -98,8 +100,10 @@ class SweepFolderTest {
     }
 
     Path moved = Files.move(home, folder.resolve("moved"));
-    Sweep sweep = Sweep.load(moved.resolve("sweep.yaml"));
-    assertThat(into(moved.resolve("out"), sweep).run(Shard.WHOLE).reused()).isEqualTo(2);
+    Sweep sweep =
+        Fixtures.sweep(
+            moved, Files.readString(moved.resolve("sweep.yaml")).replace(home + "/", ""));
+    assertThat(into(moved.resolve("out"), sweep).run(Shard.WHOLE).reused()).isEqualTo(3);
   }
 
   @Test

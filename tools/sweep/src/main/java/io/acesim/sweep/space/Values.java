@@ -3,7 +3,9 @@ package io.acesim.sweep.space;
 import io.acesim.core.input.Documents;
 import io.acesim.core.input.Field;
 import io.acesim.core.input.Node;
+import io.acesim.core.output.RelativePaths;
 import io.acesim.sweep.space.Quantity.Written;
+import java.io.File;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
@@ -37,9 +39,15 @@ public record Values(int size, IntFunction<Node> at, boolean continuous) {
     return new Values(items.size(), index -> items.get(index).node(), false);
   }
 
-  /** A value as a person would type it. */
+  /** A value as a person would type it. A file's absolute path is made relative, for sharing. */
   public static String text(Node value) {
-    return value instanceof Node.Scalar scalar ? scalar.text() : Documents.yamlLine(value.plain());
+    if (!(value instanceof Node.Scalar scalar)) {
+      return Documents.yamlLine(value.plain());
+    }
+    var file = new File(scalar.text());
+    return file.isAbsolute() && file.isFile()
+        ? RelativePaths.of(file.toPath(), value.origin().folder())
+        : scalar.text();
   }
 
   public Node get(int index) {
