@@ -99,6 +99,7 @@ class ModuleRulesTest {
   @Test
   void readingAScenarioRunsNoSimulation() {
     forbid("simulator.scenario", "simulator.flow");
+    forbid("simulator.scenario", "simulator.cycle");
   }
 
   private static void forbid(String user, String used) {
