@@ -207,6 +207,11 @@ public final class GraphRunner implements Hardware.Listener, RunObserver.View {
         : ranks.get(0).shareDone(iterations.expected());
   }
 
+  @Override
+  public int warmUpIterations() {
+    return iterations.warmUp();
+  }
+
   private Measurement runInstants() {
     for (int rank = 0; rank < ranks.size(); rank++) {
       for (Step step : steps.all()) {
@@ -421,8 +426,9 @@ public final class GraphRunner implements Hardware.Listener, RunObserver.View {
       progress.kernelsUnderWay--;
     } else if (step.work() instanceof Work.Collective) {
       ledgers.get(rank).addCollectives(loop.nowPs(), -1);
-    } else if (step.index() == steps.end().index()) {
-      iterations.ended(rank, progress.iteration(step), loop.nowPs());
+    } else if (step.index() == steps.end().index()
+        && iterations.ended(rank, progress.iteration(step), loop.nowPs())) {
+      observer.iterationEnded(loop.nowPs());
     }
     progress.finish(step);
     if (repeats != null) {

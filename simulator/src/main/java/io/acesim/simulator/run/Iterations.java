@@ -68,6 +68,10 @@ final class Iterations {
     return fixed.warmUp() + (awaitsSettling ? 2 : fixed.periods());
   }
 
+  int warmUp() {
+    return fixed.warmUp();
+  }
+
   void measure(MeasuredIterations which) {
     fixed = which;
   }
@@ -114,14 +118,17 @@ final class Iterations {
     return tallies.get(iteration);
   }
 
-  void ended(int rank, int iteration, long nowPs) {
+  /** Returns whether this rank was the last to end an iteration that counts. */
+  boolean ended(int rank, int iteration, long nowPs) {
     if (nowPs > latestPs[iteration] || rank < latestRank[iteration]) {
       latestPs[iteration] = nowPs;
       latestRank[iteration] = rank;
     }
     if (++ranksEnded[iteration] == ledgers.size() && !enough()) {
       marks.add(mark(nowPs, latestRank[iteration]));
+      return true;
     }
+    return false;
   }
 
   boolean enough() {
@@ -152,6 +159,7 @@ final class Iterations {
     return new Measurement(
         meanPs(),
         to.timePs(),
+        periods,
         Arrays.stream(spent, 0, Ledger.TOTALS).boxed().toList(),
         to.lastRank(),
         loads,

@@ -12,6 +12,7 @@ import java.util.stream.Stream;
  * One iteration, or the whole of a graph that does not repeat.
  *
  * @param endPs the simulated time at which it ends
+ * @param periods how many iterations before then it is the mean of
  * @param ledgerPs of the rank that finished last, indexed as in {@link Ledger}
  * @param lastRank that rank's number among those simulated
  * @param loads that rank's, one for each instance of each component
@@ -23,6 +24,7 @@ import java.util.stream.Stream;
 public record Measurement(
     double timePs,
     long endPs,
+    int periods,
     List<Double> ledgerPs,
     int lastRank,
     List<Busy> loads,
@@ -39,6 +41,7 @@ public record Measurement(
     return new Measurement(
         timePs,
         endPs,
+        periods,
         otherLedgerPs,
         lastRank,
         otherLoads,
@@ -60,8 +63,8 @@ public record Measurement(
             .filter(
                 each -> idle.applyAsDouble(each.ledgerPs()) < idle.applyAsDouble(ledgerPs) - 0.1);
     return new Measurement(
-        timePs, endPs, ledgerPs, lastRank, loads, latencies, counters, tally, least, settled,
-        events);
+        timePs, endPs, periods, ledgerPs, lastRank, loads, latencies, counters, tally, least,
+        settled, events);
   }
 
   /** The time that one instance of a component was busy for each owner. */

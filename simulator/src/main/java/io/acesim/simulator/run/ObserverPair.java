@@ -50,6 +50,12 @@ record ObserverPair(RunObserver first, RunObserver second) implements RunObserve
   }
 
   @Override
+  public void iterationEnded(long nowPs) {
+    first.iterationEnded(nowPs);
+    second.iterationEnded(nowPs);
+  }
+
+  @Override
   public void ended(long nowPs) {
     first.ended(nowPs);
     second.ended(nowPs);

@@ -31,6 +31,9 @@ public interface RunObserver {
 
     /** An estimate of how much of the run is behind it, from 0 to 1. */
     double shareDone();
+
+    /** How many iterations run first and are not measured, at the least. */
+    int warmUpIterations();
   }
 
   /** Tells both, {@code first} first. */
@@ -60,6 +63,9 @@ public interface RunObserver {
   default void finished(KernelLaunch kernel, long nowPs, double soloPs) {}
 
   default void finished(CollectiveLaunch collective, long nowPs, double soloPs) {}
+
+  /** Called when every rank has ended an iteration. A result covers the time between two such. */
+  default void iterationEnded(long nowPs) {}
 
   /** Called last, however the run ends. */
   default void ended(long nowPs) {}
