@@ -75,9 +75,9 @@ public final class ComputeUnits {
   private KernelPlan plan(Request request) {
     Kernel kernel = request.kernel();
     if (kernel instanceof Kernel.Gemm gemm) {
-      return fastestTiling(Product.of(gemm).piece(request.pieces()), request.units());
+      return fastestTiling(MatrixProduct.of(gemm).piece(request.pieces()), request.units());
     } else if (kernel instanceof Kernel.Conv conv) {
-      return fastestTiling(Product.of(conv).piece(request.pieces()), request.units());
+      return fastestTiling(MatrixProduct.of(conv).piece(request.pieces()), request.units());
     } else if (kernel instanceof Kernel.Attention attention) {
       return attention(new AttentionTiles(attention), 1.0 / request.pieces(), request.units());
     } else if (kernel instanceof Kernel.Streaming streaming) {
@@ -86,7 +86,7 @@ public final class ComputeUnits {
     return timed((Kernel.Timed) kernel, request.pieces(), request.units());
   }
 
-  private KernelPlan fastestTiling(Product product, int units) {
+  private KernelPlan fastestTiling(MatrixProduct product, int units) {
     KernelPlan best = null;
     for (MatrixUnit.TileShape shape : config.matrix().tileShapes(product.m(), product.n())) {
       Tiling whole = Tiling.of(product, shape, 1, units);

@@ -10,7 +10,8 @@ import io.acesim.core.Division;
  * @param splits the parts that the depth is cut into; each writes its own 32-bit partial sums
  * @param bandColumns the width of a band, in tiles
  */
-public record Tiling(Product product, MatrixUnit.TileShape shape, long splits, long bandColumns) {
+public record Tiling(
+    MatrixProduct product, MatrixUnit.TileShape shape, long splits, long bandColumns) {
   /**
    * The operands that a unit fetches at a time: one stage of CUTLASS's 128 x 256 x 64 kernel in 16
    * bits. A larger buffer holds more slabs, since a deeper one would delay the first arithmetic.
@@ -18,7 +19,7 @@ public record Tiling(Product product, MatrixUnit.TileShape shape, long splits, l
   public static final long SLAB_BYTES = 48 << 10;
 
   /** Chooses the band that makes a wave of {@code units} tiles cover a square of the output. */
-  static Tiling of(Product product, MatrixUnit.TileShape shape, long splits, int units) {
+  static Tiling of(MatrixProduct product, MatrixUnit.TileShape shape, long splits, int units) {
     long across = Division.ceil(product.n(), shape.columns());
     long down = Division.ceil(product.m(), shape.rows());
     long square = Math.round(Math.sqrt((double) units * shape.rows() / shape.columns()));

@@ -67,7 +67,8 @@ class ComputeUnitsTest {
             new KernelTraffic(0, 0, 0, 0),
             8,
             0,
-            new Tiling(Product.of(gemm(512, 512, 64)), new MatrixUnit.TileShape(128, 128), 1, 4),
+            new Tiling(
+                MatrixProduct.of(gemm(512, 512, 64)), new MatrixUnit.TileShape(128, 128), 1, 4),
             100,
             0,
             0);

@@ -2,7 +2,7 @@ package io.acesim.core.compute.cycle;
 
 import io.acesim.core.compute.ComputeConfig;
 import io.acesim.core.compute.KernelPlan;
-import io.acesim.core.compute.Product;
+import io.acesim.core.compute.MatrixProduct;
 import io.acesim.core.compute.Tiling;
 import io.acesim.core.port.AddressRange;
 
@@ -15,7 +15,7 @@ final class ProductProgram extends TileProgram {
   private record Operand(long address, long extent, long side, double storedBytes) {
     void slab(
         Tiling tiling, long part, long panel, long fromDepth, long toDepth, AddressRange into) {
-      Product product = tiling.product();
+      MatrixProduct product = tiling.product();
       long lines = Math.min(side, extent - panel * side);
       double partBytes = storedBytes / tiling.splits();
       double perElement = partBytes / extent / tiling.depth();
@@ -39,7 +39,7 @@ final class ProductProgram extends TileProgram {
 
   ProductProgram(KernelPlan.Tiled plan, ComputeConfig config, long address) {
     tiling = plan.tiling();
-    Product product = tiling.product();
+    MatrixProduct product = tiling.product();
     long rows = Math.min(product.m(), tiling.shape().rows());
     long columns = Math.min(product.n(), tiling.shape().columns());
     left = new Operand(address, product.m(), rows, product.leftBytes());

@@ -8,8 +8,8 @@ import io.acesim.core.compute.ComputeConfig;
 import io.acesim.core.compute.Kernel;
 import io.acesim.core.compute.KernelPlan;
 import io.acesim.core.compute.KernelTraffic;
+import io.acesim.core.compute.MatrixProduct;
 import io.acesim.core.compute.MatrixUnit;
-import io.acesim.core.compute.Product;
 import io.acesim.core.compute.Tiling;
 import io.acesim.core.event.EventLoop;
 import io.acesim.core.port.AddressRange;
@@ -61,7 +61,8 @@ class UnitArrayTest {
 
   private void start(int tiles, int width) {
     var gemm = new Kernel.Gemm(4L * tiles, 4, 94, 1, DataType.FP16);
-    var product = new Product(gemm.m(), 4, 94, 1, DataType.FP16, 2.0 * gemm.m() * 94, 2 * 94 * 4);
+    var product =
+        new MatrixProduct(gemm.m(), 4, 94, 1, DataType.FP16, 2.0 * gemm.m() * 94, 2 * 94 * 4);
     var plan =
         new KernelPlan.Tiled(
             new KernelTraffic(0, 0, 0, 0),

@@ -9,11 +9,11 @@ import io.acesim.core.Division;
  * @param leftBytes the memory that one left operand occupies; for a convolution this is less than m
  *     × k elements, because neighbouring windows overlap
  */
-public record Product(
+public record MatrixProduct(
     long m, long n, long k, long batch, DataType type, double leftBytes, double rightBytes) {
-  static Product of(Kernel.Gemm gemm) {
+  static MatrixProduct of(Kernel.Gemm gemm) {
     double bytes = gemm.type().bytes();
-    return new Product(
+    return new MatrixProduct(
         gemm.m(),
         gemm.n(),
         gemm.k(),
@@ -23,7 +23,7 @@ public record Product(
         bytes * gemm.k() * gemm.n());
   }
 
-  static Product of(Kernel.Conv conv) {
+  static MatrixProduct of(Kernel.Conv conv) {
     double bytes = conv.type().bytes();
     long taps = (long) conv.filterHeight() * conv.filterWidth();
     long inPixels = conv.batch() * conv.height() * conv.width();
@@ -40,17 +40,17 @@ public record Product(
     // With a stride, each input pixel lies under only some of the taps.
     long gradientDepth = (long) Math.ceil((double) taps * out * outPixels / inPixels);
     return switch (conv.pass()) {
-      case FORWARD -> new Product(outPixels, out, window, groups, conv.type(), input, filter);
+      case FORWARD -> new MatrixProduct(outPixels, out, window, groups, conv.type(), input, filter);
       case INPUT_GRADIENT ->
-          new Product(inPixels, in, gradientDepth, groups, conv.type(), output, filter);
+          new MatrixProduct(inPixels, in, gradientDepth, groups, conv.type(), output, filter);
       case WEIGHT_GRADIENT ->
-          new Product(out, window, outPixels, groups, conv.type(), output, input);
+          new MatrixProduct(out, window, outPixels, groups, conv.type(), output, input);
     };
   }
 
   /** One of {@code pieces} equal parts, cut across the rows. */
-  Product piece(int pieces) {
+  MatrixProduct piece(int pieces) {
     long rows = Division.ceil(m, pieces);
-    return new Product(rows, n, k, batch, type, leftBytes * rows / m, rightBytes);
+    return new MatrixProduct(rows, n, k, batch, type, leftBytes * rows / m, rightBytes);
   }
 }
