@@ -94,6 +94,7 @@ public final class Result {
   private final Cost cost;
   private final Folding folding;
   private final Optional<ModelFigures> model;
+  private final OptionalLong memoryBytes;
   private final List<String> notes;
   private final Map<String, Object> scenario;
   private final double wallSeconds;
@@ -104,12 +105,14 @@ public final class Result {
       Placement placement,
       CostModel costs,
       Optional<ModelFigures> model,
+      OptionalLong memoryBytes,
       Folding folding,
       List<String> notes,
       Map<String, Object> scenario,
       double wallSeconds) {
     this.measurement = measurement;
     this.model = model;
+    this.memoryBytes = memoryBytes;
     this.recordedPs = recordedPs;
     this.folding = folding;
     this.notes = List.copyOf(notes);
@@ -248,6 +251,11 @@ public final class Result {
   /** Tokens a second, utilisation and memory, if the workload is a transformer. */
   public Optional<ModelFigures> model() {
     return model;
+  }
+
+  /** What the fullest rank holds at its peak, if the workload's tensors are known. */
+  public OptionalLong memoryBytes() {
+    return memoryBytes;
   }
 
   /** Internal: the raw figures behind this. */

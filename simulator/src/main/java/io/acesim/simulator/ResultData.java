@@ -102,6 +102,7 @@ final class ResultData {
             Documents.map("wall_s", wallSeconds, "events", result.measurement().events()));
     result.collectiveLimit().ifPresent(limit -> data.put("collective_limit", limit));
     result.engineLimit().ifPresent(limit -> data.put("engine_limit", limit.toData()));
+    result.memoryBytes().ifPresent(peak -> data.put("memory_bytes", peak));
     result.model().ifPresent(figures -> data.put("model", figures.toData()));
     result.recordedSeconds().ifPresent(seconds -> data.put("recorded_s", seconds));
     return data;

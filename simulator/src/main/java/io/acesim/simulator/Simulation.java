@@ -170,6 +170,7 @@ final class Simulation {
         placement,
         costs,
         model,
+        capacity.stream().mapToLong(each -> (long) Math.ceil(each.need().bytes())).findFirst(),
         folding,
         notes,
         RecordedScenario.of(root),

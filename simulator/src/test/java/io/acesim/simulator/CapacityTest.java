@@ -47,6 +47,7 @@ class CapacityTest {
     long one = neededBytes(on(8, "model: vgg19, batch: 64"));
     long two = neededBytes(on(8, "model: vgg19, batch: 128"));
 
+    assertThat(on(8, "model: vgg19, batch: 64").run().memoryBytes()).hasValue(one);
     assertThat(2 * one - two).isEqualTo(12 * 143_667_240L);
   }
 

@@ -44,8 +44,11 @@ enum Metric {
   HBM_ENERGY("energy_hbm_j", "J", result -> result.cost().energy().hbm()),
   NOC_ENERGY("energy_noc_j", "J", result -> result.cost().energy().noc()),
   FABRIC_ENERGY("energy_fabric_j", "J", result -> result.cost().energy().fabric()),
-  FITS(Row.FITS, "", model(model -> model.fits() ? 1 : 0)),
-  MEMORY("memory_bytes", "B", model(model -> Math.rint(model.facts().memory().total()))),
+  FITS(Row.FITS, "", result -> result.memoryBytes().isPresent() ? 1 : Double.NaN),
+  MEMORY(
+      "memory_bytes",
+      "B",
+      result -> result.memoryBytes().stream().asDoubleStream().findFirst().orElse(Double.NaN)),
   TOKENS("tokens_per_s", "", model(ModelFigures::tokensPerSecond)),
   UTILISATION("flops_utilisation", "", model(ModelFigures::flopsUtilisation));
 
