@@ -10,6 +10,7 @@ import java.util.List;
 /**
  * A user's algorithm from an MSCCL XML file, proved correct and turned into a schedule.
  *
+ * @param file its name without folders, since notes go into reports
  * @param maxBytes exclusive
  */
 record MscclProgram(String file, String protocol, long minBytes, long maxBytes, Schedule schedule) {
@@ -20,7 +21,11 @@ record MscclProgram(String file, String protocol, long minBytes, long maxBytes, 
     for (int root = 0; root < (file.kind().rooted() ? file.gpus() : 1); root++) {
       try {
         return new MscclProgram(
-            path.toString(), file.protocol(), file.minBytes(), file.maxBytes(), prove(file, root));
+            String.valueOf(path.getFileName()),
+            file.protocol(),
+            file.minBytes(),
+            file.maxBytes(),
+            prove(file, root));
       } catch (InputException e) {
         fault = fault == null ? e : fault;
       }
