@@ -154,9 +154,9 @@ public final class ComputeUnits {
                 kernel.randomShare())
             .times(share);
     double flopsPerCycle =
-        kernel.pipe() == Kernel.Pipe.MATRIX
-            ? config.matrix().flopsPerCycle() * config.matrix().sustainedShare()
-            : config.vectorFlopsPerCycle();
+        kernel.pipe() == Kernel.Pipe.VECTOR
+            ? config.vectorFlopsPerCycle()
+            : config.matrix().flopsPerCycle(kernel.pipe().type) * config.matrix().sustainedShare();
     double cycles = share * kernel.flops() / flopsPerCycle;
     double blocks = Math.ceil(Math.max(traffic.hbmBytes() / BLOCK_BYTES, cycles / BLOCK_CYCLES));
     return divisible(traffic, cycles, blocks, units);

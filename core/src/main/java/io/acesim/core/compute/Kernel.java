@@ -165,8 +165,27 @@ public sealed interface Kernel {
 
   /** The arithmetic pipeline that a streaming kernel's operations run on. */
   enum Pipe {
-    MATRIX,
-    VECTOR
+    /** On 16-bit operands. */
+    MATRIX(DataType.BF16),
+    MATRIX_FP8(DataType.FP8),
+    MATRIX_TF32(DataType.TF32),
+    MATRIX_FP32(DataType.FP32),
+    VECTOR(DataType.FP32);
+
+    final DataType type;
+
+    Pipe(DataType type) {
+      this.type = type;
+    }
+
+    public static Pipe matrix(DataType type) {
+      return switch (type) {
+        case FP8 -> MATRIX_FP8;
+        case FP16, BF16 -> MATRIX;
+        case TF32 -> MATRIX_TF32;
+        case FP32 -> MATRIX_FP32;
+      };
+    }
   }
 
   /**

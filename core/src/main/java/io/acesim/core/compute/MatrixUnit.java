@@ -13,6 +13,11 @@ public sealed interface MatrixUnit {
   /** The peak on 16-bit operands. */
   double flopsPerCycle();
 
+  /** The peak on operands of this type. */
+  default double flopsPerCycle(DataType type) {
+    return flopsPerCycle();
+  }
+
   /** The share of its clock that it holds under the chip's power limit. */
   default double sustainedShare() {
     return 1;
@@ -59,20 +64,23 @@ public sealed interface MatrixUnit {
     }
 
     @Override
+    public double flopsPerCycle(DataType type) {
+      return switch (type) {
+        case FP8 -> others.fp8FlopsPerCycle();
+        case FP16, BF16 -> flopsPerCycle;
+        case TF32 -> others.tf32FlopsPerCycle();
+        case FP32 -> others.fp32FlopsPerCycle();
+      };
+    }
+
+    @Override
     public double cycles(TileShape tile, long k, DataType type) {
-      double rate =
-          switch (type) {
-            case FP8 -> others.fp8FlopsPerCycle();
-            case FP16, BF16 -> flopsPerCycle;
-            case TF32 -> others.tf32FlopsPerCycle();
-            case FP32 -> others.fp32FlopsPerCycle();
-          };
       return 2.0
           * tile.rows()
           * tile.columns()
           * Division.ceil(k, DEPTH)
           * DEPTH
-          / rate
+          / flopsPerCycle(type)
           / sustainedShare;
     }
   }

@@ -74,7 +74,8 @@ public final class OpListBuilder {
       String start, Scope scope, Collection<String> ends, Origin origin) {
     String end = gate("end of iteration", scope, ends, origin);
     var previous = new Dependency(end, Dependency.Kind.PREVIOUS_ITERATION);
-    ops.add(new Op(start, NOTHING, scope, List.of(previous), 0, 1, 0, origin));
+    // First, so that the runner sees iterations that follow each other, and can reuse one.
+    ops.add(0, new Op(start, NOTHING, scope, List.of(previous), 0, 1, 0, origin));
   }
 
   /** The fewest scopes that hold these disjoint groups: one if they tile the ranks evenly. */

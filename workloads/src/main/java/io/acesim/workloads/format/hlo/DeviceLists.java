@@ -2,7 +2,11 @@ package io.acesim.workloads.format.hlo;
 
 import io.acesim.core.InputException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeSet;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -13,8 +17,11 @@ final class DeviceLists {
   private static final Pattern LIST = Pattern.compile("\\{([^{}]+)}");
   private static final Pattern IOTA = Pattern.compile("\\[([\\d, ]+)](?:T\\(([\\d, ]+)\\))?");
   private static final Pattern MESH_AXIS = Pattern.compile("'([^']*)'=(\\d+)");
+  private static final Pattern AXIS_REFERENCE = Pattern.compile("'?([^':]*)'?(:\\(\\d+\\)\\d+)?");
   private static final Pattern PAIRS =
       Pattern.compile("_xla_send_recv_source_target_pairs=\"?(\\{[\\d{}, ]*})");
+
+  private record Span(long from, long to) {}
 
   private DeviceLists() {}
 
@@ -64,31 +71,52 @@ final class DeviceLists {
     return cut(ids, cut.get(1));
   }
 
-  /** Members differ only along the axes in the closing braces. */
+  /**
+   * Members differ only along the axes in the closing braces. A sub-axis {@code 'x':(a)b} is the
+   * middle one of x cut into a, b and the rest.
+   */
   private static List<List<Integer>> mesh(HloInstruction op, String text) {
-    var names = new ArrayList<String>();
-    var sizes = new ArrayList<Integer>();
-    MESH_AXIS
-        .matcher(text)
-        .results()
-        .forEach(
-            axis -> {
-              names.add(axis.group(1));
-              sizes.addAll(numbers(op, axis.group(2)));
-            });
     int axesEnd = text.indexOf(']') + 1;
     int brace = text.lastIndexOf('{');
     if (axesEnd == 0 || brace < axesEnd) {
       throw malformed(op);
     }
+    // All the axes as one, with each as the span between two products of leading sizes.
+    var axes = new HashMap<String, Span>();
+    var cuts = new TreeSet<>(List.of(1L));
+    for (MatchResult axis : MESH_AXIS.matcher(text.substring(0, axesEnd)).results().toList()) {
+      var span = new Span(cuts.last(), cuts.last() * numbers(op, axis.group(2)).get(0));
+      if (span.to() < 1 || span.to() > ReplicaGroups.DEVICE_LIMIT) {
+        throw malformed(op);
+      }
+      axes.put(axis.group(1), span);
+      cuts.add(span.to());
+    }
+    var spans = new ArrayList<Span>();
+    for (String written : text.substring(brace).replaceAll("[{}\\s]", "").split(",", -1)) {
+      if (!written.isEmpty()) {
+        Span span = span(op, written, axes);
+        spans.add(span);
+        cuts.addAll(List.of(span.from(), span.to()));
+      }
+    }
+    List<Long> bounds = List.copyOf(cuts);
+    var sizes = new ArrayList<Integer>();
+    for (int i = 1; i < bounds.size(); i++) {
+      if (bounds.get(i) % bounds.get(i - 1) != 0) {
+        throw malformed(op);
+      }
+      sizes.add((int) (bounds.get(i) / bounds.get(i - 1)));
+    }
     List<Integer> along =
-        Stream.of(text.substring(brace).replaceAll("[{}'\\s]", "").split(",", -1))
-            .filter(name -> !name.isEmpty())
-            .map(names::indexOf)
+        spans.stream()
+            .flatMap(
+                span ->
+                    IntStream.range(bounds.indexOf(span.from()), bounds.indexOf(span.to())).boxed())
             .toList();
     List<Integer> order =
         Stream.concat(
-                IntStream.range(0, names.size()).boxed().filter(axis -> !along.contains(axis)),
+                IntStream.range(0, sizes.size()).boxed().filter(axis -> !along.contains(axis)),
                 along.stream())
             .toList();
     List<Integer> places = transposed(op, sizes, order);
@@ -101,6 +129,23 @@ final class DeviceLists {
       places = places.stream().map(ids::get).toList();
     }
     return cut(places, along.stream().mapToInt(sizes::get).reduce(1, (a, b) -> a * b));
+  }
+
+  private static Span span(HloInstruction op, String written, Map<String, Span> axes) {
+    Matcher form = AXIS_REFERENCE.matcher(written);
+    Span axis = form.matches() ? axes.get(form.group(1)) : null;
+    if (axis == null) {
+      throw malformed(op);
+    } else if (form.group(2) == null) {
+      return axis;
+    }
+    List<Integer> parts = numbers(op, form.group(2));
+    long from = axis.from() * parts.get(0);
+    long to = from * parts.get(1);
+    if (to == 0 || to > axis.to()) {
+      throw malformed(op);
+    }
+    return new Span(from, to);
   }
 
   private static List<Integer> laidOut(HloInstruction op, String text) {
@@ -156,6 +201,6 @@ final class DeviceLists {
   }
 
   private static InputException malformed(HloInstruction op) {
-    return op.error("has replica_groups that are not a list, an iota or a mesh of whole axes.");
+    return op.error("has replica_groups that are not a list, an iota or a mesh.");
   }
 }

@@ -2,6 +2,7 @@ package io.acesim.workloads.format.hlo;
 
 import io.acesim.core.CollectiveKind;
 import io.acesim.core.DataType;
+import io.acesim.core.QueueOrder;
 import io.acesim.workloads.format.OpListBuilder;
 import io.acesim.workloads.format.ReaderNotes;
 import io.acesim.workloads.graph.Scope;
@@ -17,6 +18,9 @@ import java.util.stream.Stream;
 /** Turns instructions that communicate into operations. */
 final class HloCollectives {
   private static final Scope ALL = new Scope.All();
+
+  /** XLA queues collectives on a stream. */
+  private static final Optional<QueueOrder> ISSUE_ORDER = Optional.of(QueueOrder.FIFO);
 
   private final ReplicaGroups groups;
   private final int ranks;
@@ -79,7 +83,7 @@ final class HloCollectives {
     var parts = new ArrayList<String>();
     for (int i = 0; i < where.scopes().size(); i++) {
       int root = kind.rooted() ? rootPlace(where.groups().get(i)) : 0;
-      var work = new Work.Collective(kind, Math.max(1, (long) bytes), type, root, Optional.empty());
+      var work = new Work.Collective(kind, Math.max(1, (long) bytes), type, root, ISSUE_ORDER);
       parts.add(into.add(op.name(), work, where.scopes().get(i), after, op.origin()));
     }
     return parts;
@@ -115,7 +119,7 @@ final class HloCollectives {
       var send = new Work.Send(bytes, pair.get(0), pair.get(1));
       var copy =
           new Work.Compute(
-              new HloCost(0, 0, (double) bytes, (double) bytes, 0).kernel(),
+              new HloCost(0, (double) bytes, (double) bytes, 0).kernel(),
               Work.Compute.DEFAULT_STREAM,
               Work.Compute.ALL_UNITS);
       parts.add(

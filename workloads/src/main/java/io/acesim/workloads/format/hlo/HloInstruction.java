@@ -4,6 +4,8 @@ import io.acesim.core.InputException;
 import io.acesim.core.input.Origin;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
@@ -33,6 +35,18 @@ record HloInstruction(
   /** Empty if absent. */
   String attribute(String key) {
     return attributes.getOrDefault(key, "");
+  }
+
+  /** A value in {@code backend_config}, whether that is JSON, escaped JSON or a dictionary. */
+  Optional<String> setting(String key, String valuePattern) {
+    String config = attribute("backend_config");
+    if (!config.contains(key)) {
+      return Optional.empty();
+    }
+    Matcher found =
+        Pattern.compile("\\b" + key + "[\\\\\"\\s]*+[:=][\\\\\"\\s]*+(" + valuePattern + ")")
+            .matcher(config);
+    return found.find() ? Optional.of(found.group(1)) : Optional.empty();
   }
 
   String required(String key) {
@@ -83,6 +97,17 @@ record HloInstruction(
     return of.dimensions().get((int) axis);
   }
 
+  /** A custom call's target; else empty. */
+  String target() {
+    return attribute("custom_call_target").replace("\"", "");
+  }
+
+  /** The same instruction, as another operation with another result. */
+  HloInstruction as(String otherOpcode, HloShape result) {
+    return new HloInstruction(
+        place, name, result, otherOpcode, operands, controls, attributes, literal, origin);
+  }
+
   /** The operation that an asynchronous start stands for, with the result it will have. */
   HloInstruction started() {
     String plain = opcode.substring(0, opcode.length() - "-start".length());
@@ -90,8 +115,6 @@ record HloInstruction(
     if (!plain.equals("all-reduce") && shape.parts().size() > 1) {
       result = shape.parts().get(plain.equals("copy") ? 0 : 1);
     }
-    String standsFor = plain.equals("async") ? "call" : plain;
-    return new HloInstruction(
-        place, name, result, standsFor, operands, controls, attributes, literal, origin);
+    return as(plain.equals("async") ? "call" : plain, result);
   }
 }

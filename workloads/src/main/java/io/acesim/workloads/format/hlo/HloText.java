@@ -29,6 +29,13 @@ public final class HloText implements WorkloadFormat {
   private static final Pattern START =
       Pattern.compile(
           "(?m)^\\h*+HloModule\\s|\\{\\s*+(ROOT\\s++)?%?[\\w.-]++\\s*+=[(\\s]*+[a-z]\\w*+\\[[\\d,<= ]*+]");
+  private static final Pattern SHARDING_CALL =
+      Pattern.compile("Sharding|SPMDFullToShardShape|xla\\.sdy\\..*");
+
+  /** A tiled or manual sharding, or one of Shardy's that names an axis. */
+  private static final Pattern SPLIT =
+      Pattern.compile("devices=|\\{manual}|sdy\\.sharding[^>]{0,999}\\{\\\\*\"");
+
   private static final long MOST_ITERATIONS = 1_000_000_000_000L;
   private static final Key<Long> MAX_ITERATIONS =
       new Key<>(
@@ -37,13 +44,16 @@ public final class HloText implements WorkloadFormat {
           "the most times that any one loop runs",
           "loops run as often as the module says",
           field -> field.whole(1, MOST_ITERATIONS));
-  private static final Key<Long> ASSUMED_ITERATIONS =
+  private static final Key<Optional<Long>> ASSUMED_ITERATIONS =
       new Key<>(
           "assumed_iterations",
-          "1",
+          "none",
           "the count of a loop whose count depends on data",
-          "XLA's cost analysis counts a loop's body once",
-          field -> field.whole(1, MOST_ITERATIONS));
+          "a dump cannot give it, so such a loop is refused",
+          field ->
+              field.text().equals("none")
+                  ? Optional.empty()
+                  : Optional.of(field.whole(1, MOST_ITERATIONS)));
   private static final Key<Optional<Path>> PROFILE =
       new Key<>(
           "profile",
@@ -80,7 +90,13 @@ public final class HloText implements WorkloadFormat {
 
   @Override
   public Graph read(WorkloadFile file, Field workload, List<Integer> dimensionSizes) {
+    return read(file, workload, dimensionSizes, ASSUMED_ITERATIONS.in(workload));
+  }
+
+  private static Graph read(
+      WorkloadFile file, Field workload, List<Integer> dimensionSizes, Optional<Long> assumed) {
     HloModule module = module(file);
+    requirePartitioned(module);
     var groups = new ReplicaGroups(module.header(), file.origin());
     int ranks = fitted(groups.need(module.instructions()), dimensionSizes, file);
     var readerNotes = new ReaderNotes();
@@ -90,8 +106,7 @@ public final class HloText implements WorkloadFormat {
             .in(workload)
             .map(path -> measured(WorkloadFile.open(path), module, TimedShares.in(workload), notes))
             .orElse(Map.of());
-    var options =
-        new Inliner.Options(MAX_ITERATIONS.in(workload), ASSUMED_ITERATIONS.in(workload), measured);
+    var options = new Inliner.Options(MAX_ITERATIONS.in(workload), assumed, measured);
     List<Op> ops =
         new Inliner(module, options, new HloCollectives(groups, ranks, readerNotes), readerNotes)
             .ops();
@@ -122,7 +137,8 @@ public final class HloText implements WorkloadFormat {
     written.forEach(
         (opcode, sums) ->
             sums.forEach((what, sum) -> counts.put(opcode.replace('-', '_') + "_" + what, sum)));
-    return new Survey(read(file, workload, dimensionSizes), counts);
+    Optional<Long> assumed = ASSUMED_ITERATIONS.in(workload).or(() -> Optional.of(1L));
+    return new Survey(read(file, workload, dimensionSizes, assumed), counts);
   }
 
   static OptionalInt stated(ReplicaGroups.Need need) {
@@ -148,6 +164,39 @@ public final class HloText implements WorkloadFormat {
         () -> file.readText(text -> Parser.module(new CharScanner(text, file.origin()))));
   }
 
+  /**
+   * Partitioned dumps keep some {@code sharding} attributes, so those count only where nothing
+   * shows that the partitioner or a later pass has run.
+   */
+  private static void requirePartitioned(HloModule module) {
+    boolean annotated =
+        module.instructions().anyMatch(op -> SHARDING_CALL.matcher(op.target()).matches());
+    boolean compiled =
+        module.scheduled()
+            || module.entry().name().contains("spmd")
+            || module
+                .instructions()
+                .map(op -> op.opcode().replace("-start", ""))
+                .anyMatch(
+                    opcode ->
+                        opcode.equals("fusion") || ReplicaGroups.COMMUNICATES.contains(opcode));
+    if (annotated || !compiled) {
+      module
+          .instructions()
+          .filter(
+              op ->
+                  SPLIT
+                      .matcher(op.attribute("sharding") + op.attribute("frontend_attributes"))
+                      .find())
+          .findFirst()
+          .ifPresent(
+              op -> {
+                throw op.error(
+                    "is still to be split among devices: this dump is from before partitioning, so its shapes are global and its collectives are missing. Use the file named *after_optimizations.txt under --xla_dump_to, or JAX's lower(...).compile().as_text().");
+              });
+    }
+  }
+
   /** Warns of a dump that is not the program a device would run. */
   private static List<String> stage(HloModule module) {
     var notes = new ArrayList<String>();
@@ -157,12 +206,7 @@ public final class HloText implements WorkloadFormat {
               + module.entry().name()
               + "\", runs. Is the file cut short?");
     }
-    if (module
-        .instructions()
-        .anyMatch(op -> op.attribute("custom_call_target").equals("\"Sharding\""))) {
-      notes.add(
-          "This dump is from before partitioning: its shapes are global and its collectives are missing. Use one from after optimisation.");
-    } else if (module.instructions().noneMatch(op -> op.opcode().equals("fusion"))) {
+    if (module.instructions().noneMatch(op -> op.opcode().equals("fusion"))) {
       notes.add(
           "This dump has no fusions, so every instruction is charged its own memory traffic. That overestimates a compiled program's compute time.");
     }

@@ -12,6 +12,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -27,9 +28,11 @@ final class Inliner {
   /**
    * What the user chose.
    *
+   * @param assumedIterations the count of a loop that depends on data; if empty, one is refused
    * @param measured kernels to use instead of the cost rules, by instruction name
    */
-  record Options(long maxIterations, long assumedIterations, Map<String, Kernel> measured) {}
+  record Options(
+      long maxIterations, Optional<Long> assumedIterations, Map<String, Kernel> measured) {}
 
   /** The operations that make a value and, for a tuple built here, those that make each part. */
   private record Value(List<String> after, List<Value> parts) {
@@ -43,6 +46,9 @@ final class Inliner {
     final OpListBuilder list = new OpListBuilder();
     final Map<String, String> sendsByChannel = new HashMap<>();
 
+    /** Collectives that one fusion has started and another will end. */
+    final Map<List<Object>, String> underWay = new HashMap<>();
+
     /** In a scheduled module, what the next instruction waits for. */
     List<String> previous = List.of();
   }
@@ -53,6 +59,7 @@ final class Inliner {
   private final CostAnalysis costs;
   private final TripCounts trips;
   private final HloCollectives exchanges;
+  private final FusedCollectives fused;
   private long visits;
   private int depth;
 
@@ -62,6 +69,7 @@ final class Inliner {
     this.readerNotes = readerNotes;
     this.exchanges = exchanges;
     costs = new CostAnalysis(module, readerNotes);
+    fused = new FusedCollectives(module);
     trips = new TripCounts(module, readerNotes);
   }
 
@@ -103,7 +111,8 @@ final class Inliner {
               knownOperands,
               order,
               body);
-      if (asynchronous) {
+      // XLA marks a start that it runs on the compute stream.
+      if (asynchronous && op.setting("is_sync", "true").isEmpty()) {
         body.previous = previous;
       } else if (op.opcode().endsWith("-done") && module.scheduled()) {
         body.previous = join(op, concat(previous, value.after()), body);
@@ -154,19 +163,60 @@ final class Inliner {
         yield behind(op, module.branches(op).get(branch), 1, List.of(argument), after, body);
       }
       case "while" -> loop(op, new StaticValue.Tuple(known).part(0), after, body);
+      case "fusion" -> fusion(op, after, body);
       default -> kernel(op, after, body);
     };
   }
 
-  private Value kernel(HloInstruction op, List<String> after, Body body) {
-    Kernel kernel = options.measured().get(op.name());
-    if (kernel == null) {
-      HloCost cost = costs.of(op);
-      if (cost.bytes() == 0 && cost.flops() == 0) {
-        return new Value(join(op, after, body));
-      }
-      kernel = Products.gemm(op).<Kernel>map(gemm -> gemm).orElseGet(cost::kernel);
+  /** Its collectives run first, and then whatever it computes besides. */
+  private Value fusion(HloInstruction op, List<String> after, Body body) {
+    FusedCollectives.Contents contents = fused.in(op);
+    if (contents.collectives().isEmpty()) {
+      return kernel(op, after, body);
     }
+    List<String> ready = concat(after, body.previous);
+    var awaited = new ArrayList<>(ready);
+    double sentBytes = 0;
+    double receivedBytes = 0;
+    double elements = 0;
+    for (HloInstruction collective : contents.collectives()) {
+      OperationBudget.require((double) ++visits, op.origin());
+      List<Object> identity = FusedCollectives.identity(collective);
+      if (contents.ends()) {
+        Optional.ofNullable(body.underWay.remove(identity)).ifPresent(awaited::add);
+      } else if (contents.starts()) {
+        body.underWay.put(identity, exchanges.add(collective, ready, body.list));
+      } else if (!body.underWay.containsKey(identity)) {
+        awaited.add(exchanges.add(collective, ready, body.list));
+      }
+      sentBytes += collective.operandBytes();
+      receivedBytes += collective.shape().bytes();
+      elements += collective.operand(0).shape().elements();
+    }
+    HloCost cost = costs.of(op);
+    // Less arithmetic than this only finds offsets.
+    if (cost.matrixFlops() > 0 || cost.vectorOps() >= elements) {
+      HloCost rest =
+          cost.moving(
+              Math.max(0, cost.readBytes() - sentBytes),
+              Math.max(0, cost.writeBytes() - receivedBytes));
+      return compute(op, rest.kernel(), awaited, body);
+    }
+    var value = new Value(join(op, awaited, body));
+    if (module.scheduled()) {
+      body.previous = value.after();
+    }
+    return value;
+  }
+
+  private Value kernel(HloInstruction op, List<String> after, Body body) {
+    return Optional.ofNullable(options.measured().get(op.name()))
+        .or(() -> costs.kernel(op))
+        .map(kernel -> compute(op, kernel, after, body))
+        .orElseGet(() -> new Value(join(op, after, body)));
+  }
+
+  private Value compute(HloInstruction op, Kernel kernel, List<String> after, Body body) {
     var work = new Work.Compute(kernel, Work.Compute.DEFAULT_STREAM, Work.Compute.ALL_UNITS);
     return added(
         body.list.add(op.name(), work, ALL, concat(after, body.previous), op.origin()), body);
@@ -206,7 +256,11 @@ final class Inliner {
 
   private long iterations(HloInstruction loop, StaticValue initial) {
     OptionalLong found = trips.count(loop, initial);
-    long count = found.orElse(options.assumedIterations());
+    if (found.isEmpty() && options.assumedIterations().isEmpty()) {
+      throw loop.error(
+          "runs a number of times that depends on data, so the dump cannot give it. Set workload.assumed_iterations.");
+    }
+    long count = found.orElseGet(options.assumedIterations()::orElseThrow);
     if (found.isEmpty()) {
       readerNotes.count(
           "Loops whose counts depend on data run " + count + " times (assumed_iterations)",

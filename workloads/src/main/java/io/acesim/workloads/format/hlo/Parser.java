@@ -24,7 +24,8 @@ final class Parser {
           branch_computations true_computation false_computation control-predecessors index \
           direction backend_config custom_call_target lhs_contracting_dims lhs_batch_dims window \
           dim_labels feature_group_count batch_group_count replica_groups device_ids channel_id \
-          use_global_device_ids source_target_pairs frontend_attributes is_host_transfer"""
+          use_global_device_ids source_target_pairs frontend_attributes is_host_transfer \
+          operand_precision algorithm sharding"""
               .split(" ", -1));
 
   private final Lexer lexer;

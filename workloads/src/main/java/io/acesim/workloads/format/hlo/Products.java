@@ -5,11 +5,16 @@ import java.math.BigInteger;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The arithmetic of matrix products, convolutions and attention. */
 final class Products {
+  static final Set<String> DOTS = Set.of("dot", "ragged-dot", "scaled-dot");
+
+  private static final Set<String> BLOCK_SCALED_CALLS =
+      Set.of("__op$block_scaled_dot", "__cudnn$blockScaledDot");
   private static final long WINDOW_LIMIT = 1 << 20;
   private static final Pattern LABELS = Pattern.compile("([bf0-9]+)_([io0-9]+)->([bf0-9]+)");
 
@@ -18,23 +23,26 @@ final class Products {
 
   private Products() {}
 
-  /** The product that a {@code dot} or a cuBLAS call is. */
+  /** The product that a {@code dot} of any kind or a library's call for one is. */
   static Optional<Kernel.Gemm> gemm(HloInstruction op) {
-    String target = op.attribute("custom_call_target");
-    if (op.opcode().equals("dot")) {
+    String target = op.target();
+    if (DOTS.contains(op.opcode())) {
       return gemm(op, op.attribute("lhs_contracting_dims"), op.attribute("lhs_batch_dims"));
-    } else if (target.startsWith("\"__cublas$gemm") || target.startsWith("\"__cublas$lt$matmul")) {
-      return setting(op, "lhs_contracting_dimensions", "\\[[^]]*")
+    } else if (target.startsWith("__cublas$gemm") || target.startsWith("__cublas$lt$")) {
+      return op.setting("lhs_contracting_dimensions", "\\[[^]]*")
           .flatMap(
               summed ->
-                  gemm(op, summed, setting(op, "lhs_batch_dimensions", "\\[[^]]*").orElse("")));
+                  gemm(op, summed, op.setting("lhs_batch_dimensions", "\\[[^]]*").orElse("")));
+    } else if (BLOCK_SCALED_CALLS.contains(target)) {
+      int axes = op.operand(0).shape().dimensions().size();
+      return gemm(op, Integer.toString(axes - 1), axes > 2 ? "0" : "");
     }
     return Optional.empty();
   }
 
   /** The matrix FLOPs of a library call other than cuBLAS's, if it is one that is known. */
   static OptionalDouble libraryFlops(HloInstruction call) {
-    String target = call.attribute("custom_call_target").replace("\"", "");
+    String target = call.target();
     HloShape result = call.shape().firstArray();
     if (target.startsWith("__cudnn$conv")) {
       HloShape first = call.operand(0).shape();
@@ -96,23 +104,11 @@ final class Products {
         .reduce(1, (a, b) -> a * b);
   }
 
-  /** A value in {@code backend_config}, whether that is JSON, escaped JSON or a dictionary. */
-  static Optional<String> setting(HloInstruction op, String key, String valuePattern) {
-    String config = op.attribute("backend_config");
-    if (!config.contains(key)) {
-      return Optional.empty();
-    }
-    Matcher found =
-        Pattern.compile("\\b" + key + "[\\\\\"\\s]*+[:=][\\\\\"\\s]*+(" + valuePattern + ")")
-            .matcher(config);
-    return found.find() ? Optional.of(found.group(1)) : Optional.empty();
-  }
-
   private static Optional<Kernel.Gemm> gemm(
       HloInstruction op, String summedAxes, String batchAxes) {
     HloShape left = op.operand(0).shape();
     double results = op.shape().firstArray().elements();
-    if (left.elements() == 0 || results == 0) {
+    if (left.elements() == 0 || op.operand(1).shape().elements() == 0 || results == 0) {
       return Optional.empty();
     }
     double k = extents(op, left, summedAxes);
@@ -122,8 +118,24 @@ final class Products {
     if (m < 1 || n != Math.floor(n)) {
       throw op.error("has a result whose shape does not fit its operands.");
     }
+    if (op.opcode().equals("ragged-dot") || op.target().endsWith("groupedMatmul")) {
+      // Groups, taken as even, part the rows if each has its own right operand, and the depth if
+      // each has its own result.
+      double groups = op.operand(1).shape().elements() / (batch * k * n);
+      if (groups > 1) {
+        batch *= Math.min(groups, m);
+        m = Math.ceil(m / groups);
+      } else if (groups < 1) {
+        groups = Math.rint(1 / groups);
+        batch *= groups;
+        n = Math.ceil(n / groups);
+        k = Math.ceil(k / groups);
+      }
+    }
+    Precision precision = Precision.of(op);
     return Optional.of(
-        new Kernel.Gemm((long) m, (long) n, (long) k, (long) batch, left.dataType()));
+        new Kernel.Gemm(
+            (long) m, (long) n, (long) (k * precision.passes()), (long) batch, precision.type()));
   }
 
   private static double extents(HloInstruction op, HloShape shape, String axes) {
@@ -188,11 +200,11 @@ final class Products {
       return OptionalDouble.empty();
     }
     List<Long> scores =
-        setting(call, "intermediate_tensor_shape", "\\{[^]]*")
+        call.setting("intermediate_tensor_shape", "\\{[^]]*")
             .map(shape -> call.numbersIn(shape.substring(shape.indexOf('[') + 1)))
             .orElse(List.of());
     double keys = scores.size() == 4 ? scores.get(3) : call.extent(key, 2);
-    boolean causal = setting(call, "mask_type", "\\w+").orElse("").contains("CAUSAL");
+    boolean causal = call.setting("mask_type", "\\w+").orElse("").contains("CAUSAL");
     return attention(4 * query.elements() * keys, causal, backward);
   }
 
@@ -203,7 +215,7 @@ final class Products {
         : OptionalDouble.empty();
   }
 
-  private static double number(HloInstruction call, String key) {
-    return setting(call, key, "\\d+").map(Double::parseDouble).orElse(0.0);
+  static double number(HloInstruction call, String key) {
+    return call.setting(key, "\\d+").map(Double::parseDouble).orElse(0.0);
   }
 }

@@ -15,12 +15,20 @@ import java.util.stream.Stream;
 final class ReplicaGroups {
   static final Map<String, CollectiveKind> COLLECTIVES =
       Map.of(
-          "all-reduce", CollectiveKind.ALL_REDUCE,
-          "all-gather", CollectiveKind.ALL_GATHER,
-          "reduce-scatter", CollectiveKind.REDUCE_SCATTER,
-          "all-to-all", CollectiveKind.ALL_TO_ALL,
-          "ragged-all-to-all", CollectiveKind.ALL_TO_ALL,
-          "collective-broadcast", CollectiveKind.BROADCAST);
+          "all-reduce",
+          CollectiveKind.ALL_REDUCE,
+          "all-gather",
+          CollectiveKind.ALL_GATHER,
+          "reduce-scatter",
+          CollectiveKind.REDUCE_SCATTER,
+          "all-to-all",
+          CollectiveKind.ALL_TO_ALL,
+          "ragged-all-to-all",
+          CollectiveKind.ALL_TO_ALL,
+          "collective-broadcast",
+          CollectiveKind.BROADCAST,
+          "collective-reduce",
+          CollectiveKind.REDUCE);
   static final Set<String> COMMUNICATES =
       Stream.concat(COLLECTIVES.keySet().stream(), Stream.of("collective-permute"))
           .collect(Collectors.toUnmodifiableSet());

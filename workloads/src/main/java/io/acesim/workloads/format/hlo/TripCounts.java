@@ -46,7 +46,7 @@ final class TripCounts {
 
   /** Empty if the count depends on data. */
   OptionalLong count(HloInstruction loop, StaticValue initial) {
-    Optional<String> stated = Products.setting(loop, "known_trip_count", "\\{[^}]*");
+    Optional<String> stated = loop.setting("known_trip_count", "\\{[^}]*");
     if (stated.isPresent()) {
       return OptionalLong.of(loop.numbersIn(stated.get()).stream().findFirst().orElse(0L));
     }

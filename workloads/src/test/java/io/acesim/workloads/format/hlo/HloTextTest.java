@@ -3,8 +3,10 @@ package io.acesim.workloads.format.hlo;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.acesim.core.CollectiveKind;
 import io.acesim.core.DataType;
 import io.acesim.core.InputException;
+import io.acesim.core.QueueOrder;
 import io.acesim.core.compute.Kernel;
 import io.acesim.core.input.Documents;
 import io.acesim.core.input.Origin;
@@ -19,6 +21,7 @@ import java.io.StringReader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
@@ -104,6 +107,9 @@ class HloTextTest {
         "[4,2]<=[2,4]T(1,0) | 2 | 4",
         "[2,4]<=[8] | 4 | 1",
         "mesh['x'=2,'y'=4] {'x'} | 2 | 4",
+        "mesh['x'=8] {'x':(1)2} | 2 | 4",
+        "mesh['x'=8] {'x':(2)2} | 2 | 2",
+        "mesh['one'=1,'x'=2,'y'=4] {'one','x','y':(1)2} | 4 | 2",
         "mesh['x'=2,'y'=4], device_ids=([4,2]T(1,0)) {'y'} | 4 | 2"
       })
   void everyFormOfGroupsBecomesATiling(String groups, int size, int stride) throws IOException {
@@ -322,5 +328,166 @@ class HloTextTest {
             "profile: " + Documents.jsonLine(folder.resolve("p.csv").toString()));
     assertThat(((Kernel.Timed) Fixtures.kernel(graph, "y")).durationPs()).isEqualTo(3_000_000);
     assertThat(graph.notes()).anyMatch(note -> note.contains("25.0% of its time"));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "f32 | metadata={} | TF32 | 32",
+        "f32 | operand_precision={high,high} | TF32 | 32",
+        "f32 | operand_precision={highest,highest} | FP32 | 32",
+        "f32 | algorithm=dot_f32_f32_f32 | FP32 | 32",
+        "f32 | algorithm=dot_bf16_bf16_f32_x6 | BF16 | 192",
+        "f32 | backend_config={\"operand_precision\":[\"HIGHEST\"],\"algorithm\":\"ALG_UNSET\"} | FP32 | 32",
+        "f32 | backend_config={\"algorithm\":\"ALG_DOT_TF32_TF32_F32_X3\"} | TF32 | 96",
+        "f8e4m3fn | metadata={} | FP8 | 32"
+      })
+  void aProductRunsAtItsPrecisionFusedOrNot(String type, String says, DataType runs, int depth)
+      throws IOException {
+    String body =
+        "x = %1$s[8,32] parameter(0)\n w = %1$s[32,4] parameter(1)\n d = f32[8,4] dot(x, w), lhs_contracting_dims={1}, %2$s\n"
+            .formatted(type, says);
+    Graph graph =
+        read(
+            "f {\n" + body + "}\nENTRY e {\n" + body + "y = f32[8,4] fusion(x, w), calls=f\n}",
+            1,
+            "");
+    assertThat(List.of(Fixtures.kernel(graph, "d"), Fixtures.kernel(graph, "y")))
+        .containsOnly(new Kernel.Gemm(8, 4, depth, 1, runs));
+  }
+
+  @Test
+  void aConvolutionKeepsItsType() throws IOException {
+    Graph graph =
+        entry(
+            1,
+            "x = f32[2,4] parameter(0)",
+            "w = f32[4,3] parameter(1)",
+            "y = f32[2,3] convolution(x, w), dim_labels=bf_io->bf");
+    assertThat(Fixtures.kernel(graph, "y"))
+        .isEqualTo(new Kernel.Streaming(2 * 2 * 4 * 3, Kernel.Pipe.MATRIX_TF32, 80, 24, 0));
+  }
+
+  @Test
+  void aRaggedProductPartsItsRowsOrItsDepth() throws IOException {
+    Graph graph =
+        entry(
+            1,
+            "x = bf16[64,16] parameter(0)",
+            "w = bf16[4,16,8] parameter(1)",
+            "g = s32[4] parameter(2)",
+            "y = bf16[64,8] ragged-dot(x, w, g), lhs_contracting_dims={1}",
+            "dw = bf16[4,16,8] ragged-dot(x, y, g), lhs_contracting_dims={0}");
+    assertThat(Fixtures.kernel(graph, "y")).isEqualTo(new Kernel.Gemm(16, 8, 16, 4, DataType.BF16));
+    assertThat(Fixtures.kernel(graph, "dw"))
+        .isEqualTo(new Kernel.Gemm(16, 8, 16, 4, DataType.BF16));
+  }
+
+  @Test
+  void aCallCostsWhatItStates() throws IOException {
+    Graph graph =
+        entry(
+            1,
+            "x = bf16[64] parameter(0)",
+            "y = bf16[64] custom-call(x), custom_call_target=\"tpu_custom_call\", backend_config={\"custom_call_config\":{\"cost_estimate\":{\"flops\":\"9000\",\"transcendentals\":5,\"bytes_accessed\":1000,\"remote_bytes_transferred\":0}}}");
+    assertThat(Fixtures.kernel(graph, "y"))
+        .isEqualTo(new Kernel.Streaming(9005, Kernel.Pipe.MATRIX, 872, 128, 0));
+  }
+
+  @Test
+  void aFusedAllReduceThatIsSlicedIsAReduceScatter() throws IOException {
+    Graph graph =
+        read(
+            """
+            f {
+              x = f32[32] parameter(0)
+              sum = f32[32] all-reduce(x), replica_groups={{0,1,2,3}}
+              i = u32[] partition-id()
+              ROOT own = f32[8] dynamic-slice(sum, i), dynamic_slice_sizes={8}
+            }
+            ENTRY e {
+              x = f32[32] parameter(0)
+              y = f32[8] fusion(x), kind=kCustom, calls=f
+            }
+            """,
+            4, "");
+    assertThat(graph.ops())
+        .map(Op::work)
+        .containsExactly(
+            new Work.Collective(
+                CollectiveKind.REDUCE_SCATTER,
+                128,
+                DataType.FP32,
+                0,
+                Optional.of(QueueOrder.FIFO)));
+  }
+
+  @Test
+  void aCollectiveSpreadOverFusionsRunsOnceBesideThem() throws IOException {
+    String fused =
+        """
+        %s {
+          x = f32[8] parameter(0)
+          g = f32[32] all-gather(x), channel_id=1, frontend_attributes={chain_id="0"}
+          ROOT r = %s
+        }
+        """;
+    Graph graph =
+        read(
+            "HloModule m, is_scheduled=true\n"
+                + fused.formatted(
+                    "a", "f32[8] custom-call(g), custom_call_target=\"AsyncCollectiveStart\"")
+                + fused.formatted("b", "f32[] dot(x, x), lhs_contracting_dims={0}")
+                + fused.formatted(
+                    "c", "f32[32] custom-call(g), custom_call_target=\"AsyncCollectiveDone\"")
+                + """
+                ENTRY e {
+                  x = f32[8] parameter(0)
+                  start = f32[8] fusion(x), calls=a
+                  beside = f32[] fusion(start), calls=b
+                  done = f32[32] fusion(start), calls=c
+                  later = f32[8] abs(x)
+                }
+                """,
+            4,
+            "");
+    assertThat(graph.ops()).map(Op::id).containsExactly("g", "beside", "later");
+    assertThat(Fixtures.after(graph, "beside")).isEmpty();
+    assertThat(Fixtures.after(graph, "later")).containsExactlyInAnyOrder("g", "beside");
+  }
+
+  @Test
+  void aStartMarkedSynchronousOverlapsNothing() throws IOException {
+    Graph graph =
+        read(
+            """
+            HloModule m, is_scheduled=true
+            ENTRY e {
+              x = f32[8] parameter(0)
+              sum = f32[8] all-reduce-start(x), backend_config={"collective_backend_config":{"is_sync":true}}
+              next = f32[8] negate(x)
+              done = f32[8] all-reduce-done(sum)
+            }
+            """,
+            4,
+            "");
+    assertThat(Fixtures.after(graph, "next")).containsExactly("sum");
+  }
+
+  @Test
+  void aLoopWhoseCountIsDataIsRefused() {
+    assertThatThrownBy(
+            () -> read(LOOP.formatted("LT", 1, "constant(0)", "parameter(1)", ""), 2, ""))
+        .hasMessageContainingAll("m.hlo:24: while \"w\"", "workload.assumed_iterations");
+  }
+
+  @Test
+  void shardingsAreRefusedUntilThePartitionerHasRun() throws IOException {
+    String text =
+        "HloModule m\nENTRY %s {\n x = f32[8] parameter(0), sharding={devices=[4]<=[4]}\n y = f32[8] abs(x)\n}";
+    assertThatThrownBy(() -> read(text.formatted("main"), 4, ""))
+        .hasMessageContainingAll("m.hlo:3: ", "before partitioning");
+    assertThat(read(text.formatted("main_spmd"), 4, "").ops()).hasSize(1);
   }
 }
