@@ -1,5 +1,6 @@
 package io.acesim.workloads.format;
 
+import io.acesim.core.key.Types;
 import io.acesim.core.Names;
 import io.acesim.core.input.Field;
 import io.acesim.core.key.Key;
@@ -38,7 +39,7 @@ public final class AstraText implements WorkloadFormat {
         "1.0",
         "multiplies the table's " + scaled,
         "ASTRA-sim's --" + name + "-scale",
-        field -> field.number(0, 1e6));
+        Types.number(0, 1e6));
   }
 
   @Override

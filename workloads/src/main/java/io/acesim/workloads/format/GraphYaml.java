@@ -1,5 +1,6 @@
 package io.acesim.workloads.format;
 
+import io.acesim.core.key.Types;
 import io.acesim.core.input.Documents;
 import io.acesim.core.input.Field;
 import io.acesim.core.input.Node;
@@ -36,7 +37,7 @@ public final class GraphYaml implements WorkloadFormat, WorkloadWriter {
           "false",
           "whether the operations are one iteration of an endless loop",
           "a list of operations runs once",
-          Field::bool);
+          Types.BOOLEAN);
 
   private static final Key<Boolean> CONTINUOUS =
       new Key<>(
@@ -44,7 +45,7 @@ public final class GraphYaml implements WorkloadFormat, WorkloadWriter {
           "false",
           "whether they are one step of a long job, so that machine.compute.continuous applies",
           "a list of operations is a short burst",
-          Field::bool);
+          Types.BOOLEAN);
 
   /** The keys that may stand beside {@code ops} in a scenario. */
   public static final List<Key<?>> INLINE_KEYS = TimedShares.keysWith(STEADY_STATE, CONTINUOUS);

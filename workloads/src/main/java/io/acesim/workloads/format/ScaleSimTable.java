@@ -1,5 +1,6 @@
 package io.acesim.workloads.format;
 
+import io.acesim.core.key.Types;
 import io.acesim.core.DataType;
 import io.acesim.core.Division;
 import io.acesim.core.compute.Kernel;
@@ -45,7 +46,7 @@ public final class ScaleSimTable implements WorkloadFormat {
           "fp16",
           "the type of every tensor",
           "a table has none",
-          field -> field.choice(DataType.class));
+          Types.choice(DataType.class));
 
   @Override
   public String name() {

@@ -1,5 +1,6 @@
 package io.acesim.workloads.model;
 
+import io.acesim.core.key.Types;
 import io.acesim.core.DataType;
 import io.acesim.core.Names;
 import io.acesim.core.input.Field;
@@ -61,6 +62,6 @@ final class CommonKeys {
         Names.of(fallback),
         "element type of the model's tensors, gradients included",
         source,
-        field -> field.choice(DataType.class));
+        Types.choice(DataType.class));
   }
 }

@@ -1,5 +1,6 @@
 package io.acesim.workloads.model;
 
+import io.acesim.core.key.Types;
 import io.acesim.core.input.Field;
 import io.acesim.core.key.Key;
 import io.acesim.workloads.graph.Graph;
@@ -55,7 +56,7 @@ public final class Dlrm implements Model {
           "plain",
           "plain, or optimised: the next lookup and the last embedding update run in the background",
           "ASTRA-sim's HYBRID_DLRM loop",
-          field -> field.choice(Loop.class));
+          Types.choice(Loop.class));
   private static final Key<Integer> BACKGROUND_UNITS =
       Key.count("background_units", 1, 1 << 20, "compute units for that background work", ACE_LOOP);
 

@@ -1,5 +1,6 @@
 package io.acesim.workloads.model;
 
+import io.acesim.core.key.Types;
 import io.acesim.core.input.Field;
 import io.acesim.core.key.Key;
 import io.acesim.workloads.ir.Tensor;
@@ -20,7 +21,7 @@ public final class Gnmt extends DataParallelModel {
           "8",
           "LSTM layers in the encoder, and in the decoder",
           PAPER,
-          field -> field.integer(2, 256));
+          Types.integer(2, 256));
   private static final Key<Integer> HIDDEN =
       Key.count("hidden", 1024, 1 << 16, "width of each LSTM layer and embedding", PAPER);
   private static final Key<Integer> VOCABULARY =

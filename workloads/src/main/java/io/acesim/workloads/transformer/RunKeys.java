@@ -1,5 +1,7 @@
 package io.acesim.workloads.transformer;
 
+import io.acesim.core.key.Type;
+import io.acesim.core.key.Types;
 import io.acesim.core.DataType;
 import io.acesim.core.Names;
 import io.acesim.core.input.Field;
@@ -67,7 +69,7 @@ final class RunKeys {
           "0",
           "what replicas divide: 1 the optimiser's state, 2 gradients too, 3 weights too",
           OFF,
-          field -> field.integer(0, 3));
+          Types.integer(0, 3));
   static final Key<Optional<Integer>> SHARDS =
       optionalCount(
           "shards", "replicas among which ZeRO divides; auto is dp, and fewer is hybrid sharding");
@@ -75,7 +77,7 @@ final class RunKeys {
       optional(
           "sequence_parallel",
           "whether tensor-parallel ranks divide the tokens between products; auto is in training with megatron",
-          Field::bool);
+          Types.BOOLEAN);
   static final Key<Recomputation> RECOMPUTE =
       choice(
           "recompute",
@@ -98,19 +100,19 @@ final class RunKeys {
       optional(
           "gradient_dtype",
           "element type in which gradients are held and exchanged; auto is the model's",
-          field -> field.choice(DataType.class));
+          Types.choice(DataType.class));
   static final Key<Optional<DataType>> KV_DTYPE =
       optional(
           "kv_dtype",
           "element type of cached keys and values; auto is the model's",
-          field -> field.choice(DataType.class));
+          Types.choice(DataType.class));
   static final Key<Double> SKEW =
       new Key<>(
           "routing_skew",
           "0",
           "standard deviation of the logarithm of the experts' popularity",
           "perfectly balanced routing",
-          field -> field.number(0, 10));
+          Types.number(0, 10));
   static final Key<Long> SEED =
       new Key<>(
           "seed",
@@ -128,14 +130,14 @@ final class RunKeys {
           "80 MB",
           "gradients are exchanged once this much has gathered",
           "Megatron-LM's 40 million values",
-          field -> field.bytes(1, 1L << 50));
+          Types.bytes(1, 1L << 50));
   static final Key<Integer> PREFETCH =
       new Key<>(
           "prefetch",
           "1",
           "layers ahead for which ZeRO 3 gathers weights",
           "PyTorch FSDP",
-          field -> field.integer(0, 1 << 12));
+          Types.integer(0, 1 << 12));
   static final Key<Software> SOFTWARE =
       choice(
           "software",
@@ -146,17 +148,17 @@ final class RunKeys {
       optional(
           "pointwise_passes",
           "times that the kernels between products, and the update, move their tensors; 1 is fully fused; auto is fitted for the software",
-          field -> field.number(1, 100));
+          Types.number(1, 100));
   static final Key<Optional<Boolean>> DP_OVERLAP =
       optional(
           "dp_overlap",
           "whether replicas exchange gradients and weights beside the passes; auto is the software's way",
-          Field::bool);
+          Types.BOOLEAN);
   static final Key<Optional<Boolean>> PP_OVERLAP =
       optional(
           "pp_overlap",
           "whether a stage computes while it sends and receives; auto is the software's way",
-          Field::bool);
+          Types.BOOLEAN);
   static final Key<Integer> TP_CHUNKS =
       Key.count(
           "tp_chunks",
@@ -174,7 +176,7 @@ final class RunKeys {
       optional(
           "accumulation",
           "how weight gradients are summed over micro-batches: fused into their product, or separate; auto is the software's way",
-          field -> field.choice(Accumulation.class));
+          Types.choice(Accumulation.class));
 
   static final List<Key<?>> ALL =
       List.of(
@@ -221,20 +223,20 @@ final class RunKeys {
         Names.of(fallback),
         meaning,
         source,
-        field -> field.choice(fallback.getDeclaringClass()));
+        Types.choice(fallback.getDeclaringClass()));
   }
 
   private static Key<Optional<Integer>> optionalCount(String name, String meaning) {
-    return optional(name, meaning, field -> field.integer(1, LIMIT));
+    return optional(name, meaning, Types.integer(1, LIMIT));
   }
 
   private static <T> Key<Optional<T>> optional(
-      String name, String meaning, Function<Field, T> parser) {
+      String name, String meaning, Type<T> type) {
     return new Key<>(
         name,
         AUTO,
         meaning,
         "follows from the other keys",
-        field -> isAuto(field) ? Optional.empty() : Optional.of(parser.apply(field)));
+        type.or(AUTO));
   }
 }

@@ -1,5 +1,6 @@
 package io.acesim.workloads.format.trace;
 
+import io.acesim.core.key.Types;
 import io.acesim.core.compute.Kernel;
 import io.acesim.core.input.Field;
 import io.acesim.core.key.Key;
@@ -9,16 +10,16 @@ import java.util.Optional;
 
 /** Chooses between a kernel's recorded duration and its amount of work. */
 public record Durations(TimedShares timed, boolean modelled) {
-  public static final Key<Boolean> KEY =
+  public static final Key<String> KEY =
       new Key<>(
           "kernels",
           "recorded",
           "recorded keeps a kernel's duration; modelled costs it on this machine wherever the file gives its work",
           "a measurement is better than a model",
-          field -> field.choice(List.of("recorded", "modelled")).equals("modelled"));
+          Types.choice(List.of("recorded", "modelled")));
 
   public static Durations in(Field workload) {
-    return new Durations(TimedShares.in(workload), KEY.in(workload));
+    return new Durations(TimedShares.in(workload), KEY.in(workload).equals("modelled"));
   }
 
   /** Empty if the file gives neither. */

@@ -1,5 +1,6 @@
 package io.acesim.workloads.format.trace;
 
+import io.acesim.core.key.Types;
 import static java.util.Objects.requireNonNull;
 
 import io.acesim.core.input.Field;
@@ -25,7 +26,7 @@ public final class RankFiles {
           "false",
           "whether the named file's program runs on every rank, and the other ranks' files are left unread",
           "each rank runs its own file",
-          Field::bool);
+          Types.BOOLEAN);
 
   private static final Pattern NUMBERED =
       Pattern.compile("(.*\\.|)(0|[1-9]\\d{0,6})(\\.[A-Za-z]\\w*(?:\\.gz)?)");
