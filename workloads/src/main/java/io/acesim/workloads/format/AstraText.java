@@ -1,9 +1,9 @@
 package io.acesim.workloads.format;
 
-import io.acesim.core.key.Types;
 import io.acesim.core.Names;
 import io.acesim.core.input.Field;
 import io.acesim.core.key.Key;
+import io.acesim.core.key.Types;
 import io.acesim.workloads.graph.Graph;
 import io.acesim.workloads.keys.TimedShares;
 import io.acesim.workloads.table.Parallelism;

@@ -1,11 +1,11 @@
 package io.acesim.workloads.format;
 
-import io.acesim.core.key.Types;
 import io.acesim.core.input.Documents;
 import io.acesim.core.input.Field;
 import io.acesim.core.input.Node;
 import io.acesim.core.input.YamlReader;
 import io.acesim.core.key.Key;
+import io.acesim.core.key.Types;
 import io.acesim.workloads.graph.Graph;
 import io.acesim.workloads.graph.Op;
 import io.acesim.workloads.keys.TimedShares;

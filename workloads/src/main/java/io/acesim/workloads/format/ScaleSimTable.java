@@ -1,6 +1,5 @@
 package io.acesim.workloads.format;
 
-import io.acesim.core.key.Types;
 import io.acesim.core.DataType;
 import io.acesim.core.Division;
 import io.acesim.core.compute.Kernel;
@@ -10,6 +9,7 @@ import io.acesim.core.input.Field;
 import io.acesim.core.input.Node;
 import io.acesim.core.input.Origin;
 import io.acesim.core.key.Key;
+import io.acesim.core.key.Types;
 import io.acesim.workloads.graph.Census;
 import io.acesim.workloads.graph.Graph;
 import io.acesim.workloads.graph.Scope;

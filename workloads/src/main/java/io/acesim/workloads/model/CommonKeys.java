@@ -1,10 +1,10 @@
 package io.acesim.workloads.model;
 
-import io.acesim.core.key.Types;
 import io.acesim.core.DataType;
 import io.acesim.core.Names;
 import io.acesim.core.input.Field;
 import io.acesim.core.key.Key;
+import io.acesim.core.key.Types;
 import io.acesim.workloads.graph.Graph;
 import io.acesim.workloads.lower.Lowering;
 import io.acesim.workloads.passes.SteadyState;

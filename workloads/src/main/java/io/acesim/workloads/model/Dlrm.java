@@ -1,8 +1,8 @@
 package io.acesim.workloads.model;
 
-import io.acesim.core.key.Types;
 import io.acesim.core.input.Field;
 import io.acesim.core.key.Key;
+import io.acesim.core.key.Types;
 import io.acesim.workloads.graph.Graph;
 import io.acesim.workloads.ir.Tensor;
 import io.acesim.workloads.lower.Lowering;

@@ -1,15 +1,14 @@
 package io.acesim.workloads.transformer;
 
-import io.acesim.core.key.Type;
-import io.acesim.core.key.Types;
 import io.acesim.core.DataType;
 import io.acesim.core.Names;
 import io.acesim.core.input.Field;
 import io.acesim.core.key.Key;
+import io.acesim.core.key.Type;
+import io.acesim.core.key.Types;
 import io.acesim.workloads.passes.Recomputation;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
 
 /** The keys that say what is done with a transformer. */
 final class RunKeys {
@@ -219,24 +218,14 @@ final class RunKeys {
   private static <E extends Enum<E>> Key<E> choice(
       String name, E fallback, String meaning, String source) {
     return new Key<>(
-        name,
-        Names.of(fallback),
-        meaning,
-        source,
-        Types.choice(fallback.getDeclaringClass()));
+        name, Names.of(fallback), meaning, source, Types.choice(fallback.getDeclaringClass()));
   }
 
   private static Key<Optional<Integer>> optionalCount(String name, String meaning) {
     return optional(name, meaning, Types.integer(1, LIMIT));
   }
 
-  private static <T> Key<Optional<T>> optional(
-      String name, String meaning, Type<T> type) {
-    return new Key<>(
-        name,
-        AUTO,
-        meaning,
-        "follows from the other keys",
-        type.or(AUTO));
+  private static <T> Key<Optional<T>> optional(String name, String meaning, Type<T> type) {
+    return new Key<>(name, AUTO, meaning, "follows from the other keys", type.or(AUTO));
   }
 }

@@ -1,9 +1,9 @@
 package io.acesim.workloads.format.trace;
 
-import io.acesim.core.key.Types;
 import io.acesim.core.compute.Kernel;
 import io.acesim.core.input.Field;
 import io.acesim.core.key.Key;
+import io.acesim.core.key.Types;
 import io.acesim.workloads.keys.TimedShares;
 import java.util.List;
 import java.util.Optional;

@@ -1,12 +1,12 @@
 package io.acesim.workloads.format.trace;
 
-import io.acesim.core.key.Types;
 import static java.util.Objects.requireNonNull;
 
 import io.acesim.core.input.Field;
 import io.acesim.core.input.Origin;
 import io.acesim.core.input.TextFiles;
 import io.acesim.core.key.Key;
+import io.acesim.core.key.Types;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
