@@ -28,13 +28,11 @@ final class Applicability {
     var chips = new ArrayList<>(List.of(scenario));
     for (String list : List.of("machine.unlike", "machine.groups")) {
       for (Field entry : scenario.findDotted(list).map(Field::items).orElse(List.of())) {
-        Node.Mapping machine = Trees.merged(scenario.get("machine").mapping(), entry.mapping());
+        Node.Mapping machine = Presets.chipKeys(scenario.get("machine"), entry);
         var chip = new Field("", scenario.mapping().with("machine", machine));
         chips.add(chip);
-        // An entry with a preset has been filled in from it.
-        if (document.given().contains(list)
-            && (entry.findDotted("compute.array").isEmpty()
-                || entry.findDotted("compute.tiles").isEmpty())) {
+
+        if (document.given().contains(list) && !Presets.isFilled(entry)) {
           checkMachine(entry, List.of(chip));
         }
       }

@@ -68,7 +68,7 @@ public final class DeviceGroups {
     var classes = new ArrayList<UnlikeRanks.ChipKeys>();
     int first = 0;
     for (Field entry : entries(machine)) {
-      Node.Mapping keys = Trees.merged(machine.mapping(), entry.mapping());
+      Node.Mapping keys = Presets.chipKeys(machine, entry);
       if (entry.find("memory").isPresent()) {
         entry.get("memory").bytes(1, Long.MAX_VALUE);
         keys = Trees.with(keys, List.of("hbm", "capacity"), entry.get("memory").node());

@@ -45,7 +45,8 @@ public final class Keys {
           Algorithms.KEYS,
           Selection.KEYS,
           AlgorithmChoice.KEYS,
-          PolicyReader.KEYS);
+          PolicyReader.KEYS,
+          Resolved.RUN_KEYS);
 
   public static final Keys BUILT_IN = new Keys(SECTIONS);
 

@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 
 /** Lays a machine's keys on its chain of presets and the defaults. Serves one scenario. */
 final class Presets {
@@ -61,6 +62,24 @@ final class Presets {
     return SAVED.stream().allMatch(key -> machine.findDotted(key).isPresent());
   }
 
+  /** Whether an entry for some ranks has been filled in from a preset of its own. */
+  static boolean isFilled(Field entry) {
+    return Stream.of("compute.array", "compute.tiles")
+        .allMatch(key -> entry.findDotted(key).isPresent());
+  }
+
+  /** The keys of an entry's chip. One with a preset of its own does not take the paper's share. */
+  static Node.Mapping chipKeys(Field machine, Field entry) {
+    boolean papersShare =
+        HbmReader.RESERVED
+            .given(machine)
+            .filter(share -> share.node().origin().source().equals(Bundle.BASE_MACHINE))
+            .isPresent();
+    return Trees.merged(
+        papersShare && isFilled(entry) ? withoutShare(machine.mapping()) : machine.mapping(),
+        entry.mapping());
+  }
+
   /** Whether the chip is the ACE paper's, once laid on that. */
   static boolean isPapersChip(Field machine) {
     return IDENTITY.stream()
@@ -84,9 +103,7 @@ final class Presets {
     return laid(machine, 0, isSaved(new Field("machine", machine)));
   }
 
-  /**
-   * A machine that {@code standsAlone} takes what it leaves out from the paper's, but its share.
-   */
+  /** A machine that {@code standsAlone} describes a chip, which may not be the paper's. */
   private Node.Mapping laid(Node.Mapping machine, int depth, boolean standsAlone) {
     var own = new Field("machine", machine);
     Optional<Field> preset = own.find("preset");

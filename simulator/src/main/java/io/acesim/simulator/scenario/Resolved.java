@@ -26,40 +26,46 @@ public final class Resolved {
 
   static final Section KEYS = new Section("");
 
+  /** Those that are listed after the machine and the collectives. */
+  static final Section RUN_KEYS = new Section("");
+
   private static final Type<Field> MAPPING = Types.of("a mapping", field -> field);
   private static final Key<Integer> FORMAT =
-      KEYS.key("schema", Types.integer(1, Integer.MAX_VALUE), "the version of the scenario format");
+      KEYS.key(
+          "schema",
+          Types.of("1", field -> field.integer(1, Integer.MAX_VALUE)),
+          "the version of the scenario format");
   public static final Key<String> DESCRIPTION =
       KEYS.key("description", Types.TEXT, "a line about the scenario, for people");
   static final Key<Boolean> OVERLAP =
-      KEYS.key(
+      RUN_KEYS.key(
           "overlap",
           Types.BOOLEAN,
           "whether communication may run beside computation",
           "true",
           "default");
   public static final Key<Fidelity> FIDELITY =
-      KEYS.key(
+      RUN_KEYS.key(
           "fidelity",
           Types.choice(Fidelity.class),
           "flow is fast, by rates; cycle follows every burst, flit, tile and chunk",
           "flow",
           "default");
   public static final Key<Boolean> FOLD =
-      KEYS.key(
+      RUN_KEYS.key(
           "fold",
           Types.BOOLEAN,
           "whether ranks that cannot be told apart are simulated once",
           "true",
           "default");
   public static final Key<Field> WORKLOAD =
-      KEYS.key("workload", MAPPING, "a model, a file, a program or a list of ops");
+      RUN_KEYS.key("workload", MAPPING, "a model, a file, a program or a list of ops");
   static final Key<Field> COMPARE =
-      KEYS.key("compare", MAPPING, "named variants, each a set of changed keys");
+      RUN_KEYS.key("compare", MAPPING, "named variants, each a set of changed keys");
   public static final Key<Field> PLAN =
-      KEYS.key("plan", MAPPING, "settings for acesim plan; a run ignores them");
+      RUN_KEYS.key("plan", MAPPING, "settings for acesim plan; a run ignores them");
   static final Key<List<String>> GIVEN =
-      KEYS.key(
+      RUN_KEYS.key(
           "given",
           Types.list(Types.TEXT),
           "in a saved scenario, the machine and collectives keys that the user set; a preset or a default supplied the rest");

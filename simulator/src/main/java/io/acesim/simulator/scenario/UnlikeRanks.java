@@ -99,7 +99,7 @@ final class UnlikeRanks {
         members.set(rank);
       }
       rest.andNot(members);
-      var keys = new Field(entry.path(), Trees.merged(machine.mapping(), entry.mapping()));
+      var keys = new Field(entry.path(), Presets.chipKeys(machine, entry));
       classes.add(new ChipKeys(slowed(keys), members));
     }
     if (!rest.isEmpty()) {

@@ -101,7 +101,11 @@ class GivenKeysTest {
     String released = Documents.json(asReleased()).replace("partitioned", "shared");
     for (Scenario other :
         new Scenario[] {
-          on("dgx-h100"), saved(on("dgx-h100")), on(own.toString()), Scenario.parse(released)
+          on("dgx-h100"),
+          saved(on("dgx-h100")),
+          on(own.toString()),
+          on("ace-2021").with("machine.unlike", "[{ranks: [0], preset: dgx-h100}]"),
+          Scenario.parse(released)
         }) {
       assertThatThrownBy(other.with("machine.hbm.arbitration", "partitioned")::validate)
           .hasMessageContaining("Set machine.endpoint.hbm_bandwidth");

@@ -49,21 +49,6 @@ class CommandsTest {
         .contains("does not reach no-overlap, comm-opt, comp-opt");
   }
 
-  @Test
-  void compareSaysWhenANestedVariantLosesTheMachine() {
-    assertThat(
-            Call.of(
-                    "compare",
-                    "h100-llama3",
-                    "--set",
-                    "workload={ops: [{id: c, op: all-reduce, size: 1 MB}]}",
-                    "--set",
-                    "compare={nested: {machine: {endpoint: {kind: sm}}}, dotted: {machine.endpoint.kind: sm}}")
-                .err())
-        .contains("nested runs without the scenario's", "machine.preset", "machine.ranks")
-        .doesNotContain("dotted runs");
-  }
-
   @ParameterizedTest
   @ValueSource(strings = {"workload.ops.0.size=1GB", "workload.ops[0].ranks=[0, 1]"})
   void collectiveRefusesAChangeThatWouldFalsifyItsRates(String change) {

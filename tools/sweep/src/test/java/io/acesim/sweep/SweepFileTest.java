@@ -50,6 +50,26 @@ class SweepFileTest {
   }
 
   @Test
+  void aCasesMappingMergesAndAKeyMayApplyToOnlySomeCases() {
+    Sweep sweep =
+        Fixtures.sweep(
+            folder,
+            """
+        scenario:
+          machine: {preset: dgx-h100, ranks: 4, hbm: {priority: compute}}
+          workload: {ops: [{id: sum, op: all-reduce, size: 1 MiB}]}
+        vary:
+          form:
+            nested: {machine: {hbm: {arbitration: priority}}}
+            dotted: {machine.hbm.arbitration: priority}
+            unchanged: {}
+        """);
+
+    assertThat(sweep.scenario(0).resolved()).isEqualTo(sweep.scenario(1).resolved());
+    assertThat(sweep.scenario(2).run().seconds()).isPositive();
+  }
+
+  @Test
   void tiedKeysChangeTogether() {
     Sweep sweep =
         sweep(
