@@ -9,6 +9,7 @@ import io.acesim.core.key.Types;
 import io.acesim.workloads.format.AstraText;
 import io.acesim.workloads.format.GraphYaml;
 import io.acesim.workloads.format.ScaleSimTable;
+import io.acesim.workloads.format.UnknownContent;
 import io.acesim.workloads.format.WorkloadFile;
 import io.acesim.workloads.format.WorkloadFormat;
 import io.acesim.workloads.format.WorkloadWriter;
@@ -46,7 +47,6 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Reads the {@code workload} of a scenario. Safe to call from many threads. */
@@ -147,7 +147,7 @@ public final class Workloads {
    */
   public static Standalone standalone(Field workload, List<Integer> dimensionSizes, boolean toRun) {
     WorkloadFile file = open(workload);
-    WorkloadFormat format = format(workload, file);
+    WorkloadFormat format = format(file);
     allowOnly(workload, format.keys().stream());
     return withinHeap(file, () -> standalone(file, format, workload, dimensionSizes, toRun));
   }
@@ -246,7 +246,7 @@ public final class Workloads {
 
   private static Source file(Field workload) {
     WorkloadFile file = open(workload);
-    WorkloadFormat format = format(workload, file);
+    WorkloadFormat format = format(file);
     return new Source(
         List.of(given("file", workload.get("file"), format.description())),
         format.keys(),
@@ -283,20 +283,11 @@ public final class Workloads {
     return field.blame(() -> WorkloadFile.open(RankFiles.first(path)));
   }
 
-  private static WorkloadFormat format(Field workload, WorkloadFile file) {
+  private static WorkloadFormat format(WorkloadFile file) {
     return FORMATS.stream()
         .filter(candidate -> candidate.recognises(file))
         .findFirst()
-        .orElseThrow(() -> workload.get("file").error(file.path() + ": " + unrecognised(file)));
-  }
-
-  private static String unrecognised(WorkloadFile file) {
-    if (file.isText() && file.headText().isBlank()) {
-      return "the file is empty.";
-    }
-    return FORMATS.stream()
-        .map(WorkloadFormat::description)
-        .collect(Collectors.joining(", or ", "the content is not ", "."));
+        .orElseThrow(() -> UnknownContent.error(file));
   }
 
   /** {@code timed} may stand in any workload, so that a sweep can change the model beside it. */

@@ -118,7 +118,7 @@ class GraphYamlTest {
           """
           {"schema": 2, "nodes": []}       | needs a newer acesim
           {"ops": [{"id": "a", "op": "de   | cut short
-          {"events": []}              | an ASTRA-sim layer table
+          {"events": []}              | no key here says what the file is
           workload: {ops: []}              | a scenario, not a graph
           ' '                              | the file is empty
           """)
@@ -129,7 +129,7 @@ class GraphYamlTest {
   @Test
   void refusesABinaryFile() throws IOException {
     Path file = Files.write(folder.resolve("trace.et"), new byte[] {7, 10, 5, -1, 0});
-    assertRefused(naming(file, ""), "trace.et", "the content is not");
+    assertRefused(naming(file, ""), "trace.et", "this is binary");
   }
 
   @Test

@@ -10,31 +10,30 @@ import io.acesim.core.input.Node;
 import io.acesim.core.input.Origin;
 import io.acesim.core.key.Key;
 import io.acesim.core.key.Types;
+import io.acesim.workloads.format.ScaleSimColumns.Column;
 import io.acesim.workloads.graph.Census;
 import io.acesim.workloads.graph.Graph;
 import io.acesim.workloads.graph.Scope;
 import io.acesim.workloads.graph.Work;
 import java.io.IOException;
 import java.io.Reader;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** A SCALE-Sim topology table: layers that run one after another, on every rank. */
 public final class ScaleSimTable implements WorkloadFormat {
-  /** A header of either form, among the first lines. The first group is its separator. */
-  private static final Pattern HEADER =
-      Pattern.compile(
-          "(?i)\\A(?:.*+\\R){0,4}?[^,;\\t\\n{]*+([,;\\t])[ \"]*+(?:(M[ \"]*+\\1[ \"]*+N[ \"]*+\\1[ \"]*+K\\b)|ifmap)");
+  private static final int HEADER_LINES = 5;
 
-  /** Columns go by position, so any header will do above a row of the right length. */
+  /** Any header, or none, will do above a row of the right length. */
   private static final Pattern ROW =
       Pattern.compile(
-          "\\A(?:.*+\\R){0,4}?[^,\\n{\\[]*+(,)(?:(?: *+\\d++ *+,){7}|((?: *+\\d++ *+,){3} *+(?:\\R|\\z)))");
+          "\\A(?:.*+\\R){0,4}?[^,\\n{\\[]*+,(?:(?: *+\\d++ *+,){7}|((?: *+\\d++ *+,){3} *+(?:\\R|\\z)))");
+
+  private record Start(char separator, List<Column> sizes) {}
 
   private static final int SIDE_LIMIT = 1 << 24;
   private static final Key<Integer> BATCH =
@@ -70,9 +69,9 @@ public final class ScaleSimTable implements WorkloadFormat {
 
   @Override
   public Graph read(WorkloadFile file, Field workload, List<Integer> dimensionSizes) {
-    MatchResult start = start(file).orElseThrow();
-    var layers = new Layers(start.group(2) != null, BATCH.in(workload), TYPE.in(workload));
-    return file.readText(text -> read(file, text, start.group(1).charAt(0), layers));
+    Start start = start(file).orElseThrow();
+    var layers = new Layers(start.sizes(), BATCH.in(workload), TYPE.in(workload));
+    return file.readText(text -> read(file, text, start.separator(), layers));
   }
 
   private static Graph read(WorkloadFile file, Reader text, char separator, Layers layers)
@@ -103,83 +102,136 @@ public final class ScaleSimTable implements WorkloadFormat {
             Math.round(new Census(graph, 0).flops() / 2)));
   }
 
-  private static Optional<MatchResult> start(WorkloadFile file) {
-    String head = file.headText();
-    return Stream.of(HEADER, ROW)
-        .map(form -> form.matcher(head))
-        .filter(Matcher::lookingAt)
-        .findFirst()
-        .map(Matcher::toMatchResult);
+  private static Optional<Start> start(WorkloadFile file) {
+    for (String line : file.headText().lines().limit(HEADER_LINES).toList()) {
+      for (char separator : ",;\t".toCharArray()) {
+        Optional<List<Column>> sizes =
+            line.contains("{")
+                ? Optional.empty()
+                : ScaleSimColumns.form(List.of(line.split(String.valueOf(separator), -1)));
+        if (sizes.isPresent()) {
+          return Optional.of(new Start(separator, sizes.get()));
+        }
+      }
+    }
+    Matcher row = ROW.matcher(file.headText());
+    return row.lookingAt()
+        ? Optional.of(
+            new Start(
+                ',', row.group(1) == null ? ScaleSimColumns.CONVOLUTION : ScaleSimColumns.PRODUCT))
+        : Optional.empty();
   }
 
   private static final class Layers {
-    private static final List<String> PRODUCT = List.of("M", "N", "K");
-    private static final List<String> CONVOLUTION =
-        List.of(
-            "height", "width", "filter height", "filter width", "channels", "filters", "stride");
-
     final OpListBuilder list = new OpListBuilder();
     final ReaderNotes readerNotes = new ReaderNotes();
-    private final List<String> columns;
     private final int batch;
     private final DataType type;
+    private final long[] sums;
+    private ScaleSimColumns columns;
+    private List<String> header = List.of();
     private List<String> previous = List.of();
-    private boolean headed;
-    private long firstColumnSum;
 
-    Layers(boolean products, int batch, DataType type) {
-      this.columns = products ? PRODUCT : CONVOLUTION;
+    Layers(List<Column> sizes, int batch, DataType type) {
+      this.columns = ScaleSimColumns.usual(sizes);
+      this.sums = new long[sizes.size()];
       this.batch = batch;
       this.type = type;
     }
 
     void add(List<String> cells, Origin origin) {
-      List<String> values = cells.stream().skip(1).limit(columns.size()).toList();
-      if (values.stream().allMatch(String::isBlank)
-          || (previous.isEmpty() && values.stream().noneMatch(cell -> cell.matches("[\\d.]+")))) {
-        if (headed || values.stream().allMatch(String::isBlank)) {
-          readerNotes.count("Lines without numbers are skipped", "line " + origin.line());
-        } else {
-          headed = true;
-        }
-        return;
-      } else if (cells.get(0).matches("(?i)(grand )?(totals?|sum):?")
-          && values.get(0).equals(Long.toString(firstColumnSum))) {
+      List<Column> wanted = columns.sizes();
+      List<String> values = wanted.stream().map(size -> columns.cell(cells, size)).toList();
+      boolean numbers = values.stream().anyMatch(cell -> cell.matches("[\\d.]+"));
+      String name = columns.cell(cells, Column.NAME);
+      if (!numbers && ScaleSimColumns.form(cells).equals(Optional.of(wanted))) {
+        columns = ScaleSimColumns.of(cells, wanted, origin);
+        header = cells;
+      } else if (values.stream().allMatch(String::isBlank) || (previous.isEmpty() && !numbers)) {
+        readerNotes.count("Lines without numbers are skipped", "line " + origin.line());
+      } else if (isTotal(name, values)) {
         readerNotes.count("A row of totals is skipped", "line " + origin.line());
-        return;
-      } else if (values.size() < columns.size()) {
+      } else if (values.contains("")) {
         throw origin.error(
             "the layer has %s numbers, but needs %s."
-                .formatted(values.size(), String.join(", ", columns)));
+                .formatted(
+                    values.stream().filter(cell -> !cell.isEmpty()).count(),
+                    String.join(", ", wanted.stream().map(size -> size.label).toList())));
+      } else {
+        int[] sizes =
+            IntStream.range(0, wanted.size())
+                .map(i -> size(wanted.get(i).label, values.get(i), 1, origin))
+                .toArray();
+        Arrays.setAll(sums, i -> sums[i] + sizes[i]);
+        var work =
+            new Work.Compute(
+                kernel(cells, sizes, origin), Work.Compute.DEFAULT_STREAM, Work.Compute.ALL_UNITS);
+        previous = List.of(list.add(name, work, new Scope.All(), previous, origin));
       }
-      int[] sizes =
-          IntStream.range(0, columns.size())
-              .map(i -> size(columns.get(i), values.get(i), origin))
-              .toArray();
-      firstColumnSum += sizes[0];
-      String extra = cells.size() > columns.size() + 1 ? cells.get(columns.size() + 1) : "";
-      if (extra.matches("\\d+:\\d+") && !extra.equals("1:1")) {
-        readerNotes.count("Sparse layers are costed as dense", cells.get(0));
-      }
-      Kernel kernel =
-          columns.size() == PRODUCT.size()
-              ? new Kernel.Gemm((long) sizes[0] * batch, sizes[1], sizes[2], 1, type)
-              : convolution(
-                  sizes,
-                  extra.matches("\\d+") ? size("horizontal stride", extra, origin) : sizes[6],
-                  cells.get(0).contains("DP"),
-                  origin);
-      previous =
-          List.of(
-              list.add(
-                  cells.get(0),
-                  new Work.Compute(kernel, Work.Compute.DEFAULT_STREAM, Work.Compute.ALL_UNITS),
-                  new Scope.All(),
-                  previous,
-                  origin));
     }
 
-    private Kernel convolution(int[] sizes, int strideAcross, boolean depthwise, Origin origin) {
+    /** A layer may be called "sum", or nothing, so there the numbers decide. */
+    private boolean isTotal(String name, List<String> values) {
+      return name.matches("(?i)(grand |sub-?)?totals?:?")
+          || (name.matches("(?i)(sum:?)?")
+              && (!name.isEmpty() || list.ops().size() > 1)
+              && IntStream.range(0, sums.length)
+                  .allMatch(i -> List.of("", Long.toString(sums[i])).contains(values.get(i))));
+    }
+
+    private Kernel kernel(List<String> cells, int[] sizes, Origin origin) {
+      String name = columns.cell(cells, Column.NAME);
+      String sparsity = columns.cell(cells, Column.SPARSITY);
+      String across = columns.cell(cells, Column.STRIDE_ACROSS);
+      boolean products = columns.sizes().equals(ScaleSimColumns.PRODUCT);
+      for (int i = 0; i < cells.size(); i++) {
+        String cell = cells.get(i);
+        String heading = i < header.size() ? header.get(i) : "";
+        Column column = i < columns.order().size() ? columns.order().get(i) : Column.OTHER;
+        if (column == Column.UNSUPPORTED && !cell.matches("1?")) {
+          throw origin.error(
+              "the column \"%s\" changes the layer's work, and SCALE-Sim's tables have no such column. Write its effect into the sizes and rows."
+                  .formatted(heading));
+        } else if (column != Column.OTHER || cell.isEmpty()) {
+          continue;
+        }
+        // SCALE-Sim takes one more value after the sizes, which needs no heading.
+        boolean next = heading.isEmpty() && i == sizes.length + 1;
+        if (next && cell.matches("\\d+:\\d+")) {
+          sparsity = cell;
+        } else if (next && !products && cell.matches("\\d+")) {
+          across = cell;
+        } else if (!heading.isEmpty()) {
+          readerNotes.count("Columns that are not read", heading);
+        }
+      }
+      if (!sparsity.matches("(1:1)?")) {
+        readerNotes.count("Sparse layers are costed as dense", name);
+      }
+      long inputs = (long) batch * optional(cells, Column.BATCH, 1, origin);
+      if (inputs > SIDE_LIMIT) {
+        throw origin.error("the batch is over the limit of 2^24.");
+      } else if (products) {
+        return new Kernel.Gemm(sizes[0] * inputs, sizes[1], sizes[2], 1, type);
+      }
+      int padding = optional(cells, Column.PADDING, 0, origin);
+      sizes[0] += 2 * padding;
+      sizes[1] += 2 * padding;
+      return convolution(
+          sizes,
+          inputs,
+          across.isEmpty() ? sizes[6] : size(Column.STRIDE_ACROSS.label, across, 1, origin),
+          name.contains("DP"),
+          origin);
+    }
+
+    private int optional(List<String> cells, Column column, int least, Origin origin) {
+      String cell = columns.cell(cells, column);
+      return cell.isEmpty() ? least : size(column.label, cell, least, origin);
+    }
+
+    private Kernel convolution(
+        int[] sizes, long inputs, int strideAcross, boolean depthwise, Origin origin) {
       int rows = sizes[2];
       int across = sizes[3];
       int channels = sizes[4];
@@ -191,7 +243,7 @@ public final class ScaleSimTable implements WorkloadFormat {
       // SCALE-Sim rounds the output's sides up.
       int stepsDown = (int) Division.ceil(sizes[0] - rows, stride);
       int stepsAcross = (int) Division.ceil(sizes[1] - across, strideAcross);
-      double outputs = (double) batch * (stepsDown + 1) * (stepsAcross + 1);
+      double outputs = (double) inputs * (stepsDown + 1) * (stepsAcross + 1);
       double depth = (double) rows * across * (depthwise ? 1 : channels);
       if (Math.max(outputs, depth) > 0x1p40) {
         throw origin.error(
@@ -205,7 +257,7 @@ public final class ScaleSimTable implements WorkloadFormat {
             (long) outputs, filters, (long) depth, depthwise ? channels : 1, type);
       }
       return new Kernel.Conv(
-          batch,
+          inputs,
           stepsDown * stride + rows,
           stepsAcross * strideAcross + across,
           channels,
@@ -220,8 +272,8 @@ public final class ScaleSimTable implements WorkloadFormat {
           type);
     }
 
-    private static int size(String column, String text, Origin origin) {
-      return new Field(column, new Node.Scalar(text, false, origin)).integer(1, SIDE_LIMIT);
+    private static int size(String column, String text, int least, Origin origin) {
+      return new Field(column, new Node.Scalar(text, false, origin)).integer(least, SIDE_LIMIT);
     }
   }
 }

@@ -35,6 +35,8 @@ class ScaleSimTableTest {
   void aRowOfTotalsIsNoLayer() {
     String table = "Layer,M,N,K,\na,2,3,5,\nb,7,7,7,\n";
     assertThat(read(table + "Total,9,10,12,", "").ops()).hasSize(2);
+    assertThat(read(table + "TOTAL:,,,12,", "").ops()).hasSize(2);
+    assertThat(read(table + ",9,10,12,", "").ops()).hasSize(2);
     assertThat(read(table + "sum,7,1,1,", "").ops()).hasSize(3);
   }
 
@@ -63,5 +65,34 @@ class ScaleSimTableTest {
   void aBadRowIsNamed(String row, String cause) {
     assertThatThrownBy(() -> read(CONVOLUTIONS + row, ""))
         .hasMessageContainingAll("t.csv:2", cause);
+  }
+
+  /** 54 x 54 outputs of 32 filters over 3 x 3 x 16, and a product of 2 x 3 x 5 for 8 inputs. */
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "Layer,IFMAP Height,IFMAP Width,Channels,Filter Height,Filter Width,Num Filter,Strides|c,56,56,16,3,3,32,1|26873856",
+        "Layer,IFMAP Width,IFMAP Width,Filter Height,Filter Width,Channels,Num Filter,Strides|c,56,56,3,3,16,32,1|26873856",
+        "name,H,W,R,S,C,K,stride,padding,batch size|c,54,54,3,3,16,32,1,1,2|53747712",
+        "Layer,M,N,K,Batch|a,2,3,5,8|480",
+        "K;Batch;M;N;Layer|5;8;2;3;a|480",
+        "M,N,K|2,3,5|60"
+      })
+  void columnsGoByTheirHeadings(String header, String row, double flops) {
+    assertThat(new Census(read(header + "\n" + row, ""), 0).flops()).isEqualTo(flops);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "Layer,M,K|a,2,3|no column for N",
+        "Layer,M,N,K,M|a,2,3,4,5|two columns for M",
+        "Layer,M,N,K,Groups|a,2,3,4,5|Groups"
+      })
+  void aHeaderThatCannotBeFollowedIsNamed(String header, String row, String cause) {
+    assertThatThrownBy(() -> read(header + "\n" + row, ""))
+        .hasMessageContainingAll("t.csv:", cause);
   }
 }
