@@ -11,8 +11,8 @@ import io.acesim.planner.Outcome;
 import io.acesim.planner.Plan;
 import io.acesim.planner.PlanReport;
 import io.acesim.planner.Planner;
-import io.acesim.planner.Planners;
 import io.acesim.planner.Search;
+import io.acesim.planner.registry.Planners;
 import io.acesim.simulator.Scenario;
 import io.acesim.simulator.run.RunObserver;
 import io.acesim.telemetry.server.Dashboard;
@@ -96,7 +96,7 @@ final class PlanCommand implements Runnable {
         output.err(),
         dashboard -> {
           dashboard.ifPresent(board -> show(board, "as given", scenario));
-          Outcome outcome = search(chosen, new Search(scenario, threads.count()), dashboard);
+          Outcome outcome = search(chosen, Planners.search(scenario, threads.count()), dashboard);
           outcome.notes().forEach(output::note);
           Optional<PlanReport> saved = files.map(each -> save(each, outcome));
           output.print(outcome::toData, () -> saved.orElseGet(outcome::report).toText());

@@ -19,7 +19,7 @@ import java.util.stream.Stream;
  * A finished search: the steps chosen, and a scenario that replays them.
  *
  * <pre>{@code
- * Outcome outcome = Outcome.of(Planners.named("coconet"), new Search(Scenario.load("coconet-mlp"), 1));
+ * Outcome outcome = Outcome.of(Planners.named("coconet"), Planners.search(Scenario.load("coconet-mlp"), 1));
  * }</pre>
  */
 public final class Outcome {

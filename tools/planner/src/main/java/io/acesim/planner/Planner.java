@@ -4,7 +4,8 @@ import io.acesim.core.key.Key;
 import java.util.List;
 
 /**
- * A search for a faster program. Implementations hold no state, and are listed in {@link Planners}.
+ * A search for a faster program. Implementations hold no state, and are listed in {@code
+ * registry.Planners}.
  */
 public interface Planner {
   /** What {@code plan --with} calls it. */

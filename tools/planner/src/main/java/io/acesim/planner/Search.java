@@ -8,6 +8,7 @@ import io.acesim.core.key.Key;
 import io.acesim.simulator.Scenario;
 import io.acesim.simulator.machine.Machine;
 import io.acesim.simulator.run.RunObserver;
+import io.acesim.workloads.Workload;
 import io.acesim.workloads.Workloads;
 import io.acesim.workloads.graph.Graph;
 import io.acesim.workloads.graph.GraphCheck;
@@ -63,7 +64,7 @@ public final class Search {
   private final AtomicInteger trials = new AtomicInteger();
   private volatile double shareReported;
   private volatile boolean cutShort;
-  private @Nullable Graph input;
+  private @Nullable Workload loaded;
   private @Nullable Trial baseline;
 
   /** The usual advice for a missing or unknown unit would be nanoseconds. */
@@ -75,8 +76,12 @@ public final class Search {
     return field.picoseconds();
   }
 
-  /** Reads the machine and the {@code plan} keys; up to {@code threads} trials may run at once. */
-  public Search(Scenario scenario, int threads) {
+  /**
+   * Reads the machine and the {@code plan} keys; up to {@code threads} trials may run at once.
+   *
+   * @param planners those whose keys the scenario may give
+   */
+  public Search(Scenario scenario, int threads, List<Planner> planners) {
     this.scenario = scenario;
     this.threads = threads;
     root = scenario.resolve().root();
@@ -86,7 +91,7 @@ public final class Search {
         root.find("plan")
             .orElseGet(() -> new Field("plan", new Node.Mapping(Map.of(), root.node().origin())));
     List<Key<?>> keys = new ArrayList<>(List.of(BUDGET, SEED, TUNE_UNITS));
-    Planners.all().forEach(planner -> keys.addAll(planner.keys()));
+    planners.forEach(planner -> keys.addAll(planner.keys()));
     settings.allowOnly(keys.stream().map(Key::outerName).distinct().toList());
     keys.forEach(key -> key.given(settings).ifPresent(given -> setting(key)));
     budgetNanos = setting(BUDGET) / PS_PER_NANO;
@@ -140,12 +145,17 @@ public final class Search {
     return baseline;
   }
 
-  /** The scenario's own graph. */
-  public synchronized Graph input() {
-    if (input == null) {
-      input = Workloads.read(workload(), machine.fabric().topology().sizes());
+  /** The scenario's workload, which is read once. */
+  public synchronized Workload loaded() {
+    if (loaded == null) {
+      loaded = Workloads.load(workload(), machine.fabric().topology().sizes());
     }
-    return input;
+    return loaded;
+  }
+
+  /** The scenario's own graph. */
+  public Graph input() {
+    return loaded().graph();
   }
 
   /**

@@ -8,6 +8,7 @@ import io.acesim.core.InputException;
 import io.acesim.core.input.Field;
 import io.acesim.core.input.Origin;
 import io.acesim.core.input.YamlReader;
+import io.acesim.planner.registry.Planners;
 import io.acesim.simulator.Scenario;
 import io.acesim.workloads.Workloads;
 import io.acesim.workloads.graph.Graph;
@@ -50,7 +51,7 @@ class OutcomeTest {
             new Field("", YamlReader.parse("ops: " + ops, Origin.named("test"))), List.of(64));
     return Outcome.of(
         new Fixed(search -> more.apply(new Plan().step("rewrite\nit", search.cost(graph)))),
-        new Search(scenario, 1));
+        Planners.search(scenario, 1));
   }
 
   @Test
@@ -82,8 +83,8 @@ class OutcomeTest {
             "{machine: {endpoint: {kind: sm, sms: 1}}, workload: {ops: [{id: sum, op: all-reduce, size: 64 MiB}]}}");
     var idle = new Fixed(search -> new Plan());
 
-    Outcome tuned = Outcome.of(idle, new Search(starved, 2));
-    Outcome hurried = Outcome.of(idle, new Search(starved.with("plan.budget", "0 s"), 2));
+    Outcome tuned = Outcome.of(idle, Planners.search(starved, 2));
+    Outcome hurried = Outcome.of(idle, Planners.search(starved.with("plan.budget", "0 s"), 2));
 
     assertThat(tuned.gain()).isGreaterThan(2);
     assertThat(Scenario.parse(tuned.toYaml()).run().seconds()).isEqualTo(tuned.planned().seconds());
@@ -93,7 +94,7 @@ class OutcomeTest {
 
   @Test
   void anUnknownKeyIsRefusedWithTheNearestOne() {
-    assertThatThrownBy(() -> new Search(TWO_IN_A_ROW.with("plan.budgte", "1 s"), 1))
+    assertThatThrownBy(() -> Planners.search(TWO_IN_A_ROW.with("plan.budgte", "1 s"), 1))
         .isInstanceOf(InputException.class)
         .hasMessageContaining("\"budget\"");
   }

@@ -1,20 +1,25 @@
 package io.acesim.planner.centauri;
 
 import io.acesim.core.Names;
+import io.acesim.core.Units;
 import io.acesim.planner.Search;
 import io.acesim.planner.partition.Draft;
 import io.acesim.planner.partition.Level;
 import io.acesim.planner.partition.SiteSearch;
 import io.acesim.workloads.graph.Launch;
-import io.acesim.workloads.graph.Work;
+import io.acesim.workloads.passes.Backward;
+import io.acesim.workloads.pipeline.Pipeline;
+import io.acesim.workloads.transformer.Passes;
+import io.acesim.workloads.transformer.TransformerStep;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
 
 /** Centauri's three levels. Each keeps a decision only if the whole step is faster for it. */
 final class Scheduler {
-  private static final List<String> PREFETCH_DEPTHS = List.of("1", "2", "4");
+  private static final List<Integer> PREFETCH_DEPTHS = List.of(1, 2, 4);
 
   /** Around Megatron-LM's 80 MB and PyTorch's 25 MiB, up to about a large layer. */
   private static final List<String> BUCKETS = List.of("25 MiB", "320 MB", "1280 MB");
@@ -31,7 +36,7 @@ final class Scheduler {
     this.search = search;
     this.input = input;
     this.memoryBytes = memoryBytes;
-    transformer = input.trial().candidate().graph().model().isPresent();
+    transformer = search.loaded().transformer().isPresent();
   }
 
   Draft schedule(Set<SiteSearch.Dimension> dimensions, Set<Level> levels) {
@@ -58,52 +63,84 @@ final class Scheduler {
    */
   private Draft gradientOrder(Draft draft, String label) {
     return draft.tuning(
+        List.of(gradientOrder("activations", false, label), gradientOrder("weights", true, label)),
+        memoryBytes);
+  }
+
+  private static Draft.Variant gradientOrder(String first, boolean weightsFirst, String label) {
+    return new Draft.Variant(
         "gradient_order",
-        List.of("activations-first", "weights-first"),
-        memoryBytes,
-        order -> label + "compute the gradients of the " + order.replace('-', ' '));
+        first + "-first",
+        label + "compute the gradients of the " + first + " first",
+        passes -> passes.with(new Backward(weightsFirst, passes.backward().accumulatesApart())));
   }
 
   /** Lengthens the computation behind which replicas and stages can hide what they exchange. */
   private Draft windows(Draft start, String label) {
-    return start
-        .tuning(
+    Draft draft =
+        tuning(
+            start,
             "dp_overlap",
-            List.of("true"),
-            memoryBytes,
-            on -> label + "exchange weights and gradients beside the passes")
-        .tuning(
-            "pp_overlap", List.of("true"), memoryBytes, on -> label + "compute while stages send")
-        .tuning(
+            List.of(true),
+            label + "exchange weights and gradients beside the passes",
+            (passes, on) -> passes.with(passes.dataParallel().overlapping()));
+    draft =
+        tuning(
+            draft,
+            "pp_overlap",
+            List.of(true),
+            label + "compute while stages send",
+            (passes, on) -> passes.with(new Pipeline(passes.pipeline().schedule(), on)));
+    draft =
+        tuning(
+            draft,
             "prefetch",
             PREFETCH_DEPTHS,
-            memoryBytes,
-            layers -> label + "gather weights " + layers + " layers ahead")
-        .tuning(
+            label + "gather weights %s layers ahead",
+            (passes, layers) -> passes.with(passes.dataParallel().withPrefetch(layers)));
+    draft =
+        tuning(
+            draft,
             "micro_batch_group",
             groupSizes(),
-            memoryBytes,
-            size -> label + "take " + size + " micro-batches through each chunk together")
-        .tuning(
-            "bucket",
-            BUCKETS,
-            memoryBytes,
-            size -> label + "exchange gradients in buckets of " + size);
+            label + "take %s micro-batches through each chunk together",
+            Passes::inGroupsOf);
+    return tuning(
+        draft,
+        "bucket",
+        BUCKETS,
+        label + "exchange gradients in buckets of %s",
+        (passes, size) -> passes.with(passes.dataParallel().withBuckets(Units.parseBytes(size))));
+  }
+
+  /** The value takes the place of any {@code %s} in {@code description}. */
+  private <T> Draft tuning(
+      Draft draft,
+      String key,
+      List<T> values,
+      String description,
+      BiFunction<Passes, T, Passes> change) {
+    return draft.tuning(
+        values.stream()
+            .map(
+                value ->
+                    new Draft.Variant(
+                        key,
+                        value.toString(),
+                        description.replace("%s", value.toString()),
+                        passes -> change.apply(passes, value)))
+            .toList(),
+        memoryBytes);
   }
 
   /** From depth-first up to breadth-first, so that of equals the one with least memory is kept. */
-  private List<String> groupSizes() {
-    long microBatches =
-        input.trial().candidate().graph().ops().stream()
-            .filter(op -> op.id().endsWith("forward.passes"))
-            .mapToLong(op -> ((Work.Loop) op.work()).count())
-            .max()
-            .orElse(1);
-    var sizes = new ArrayList<String>();
-    double least = Double.parseDouble(input.key("pp"));
-    for (long size = 1; size <= microBatches; size++) {
-      if (microBatches % size == 0 && size >= least) {
-        sizes.add(Long.toString(size));
+  private List<Integer> groupSizes() {
+    TransformerStep step = search.loaded().transformer().orElseThrow();
+    var sizes = new ArrayList<Integer>();
+    double least = step.stages();
+    for (int size = 1; size <= step.microBatches(); size++) {
+      if (step.microBatches() % size == 0 && size >= least) {
+        sizes.add(size);
         least = size * GROUP_GROWTH;
       }
     }

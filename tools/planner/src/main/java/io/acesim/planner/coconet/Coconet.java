@@ -13,7 +13,6 @@ import io.acesim.report.Report;
 import io.acesim.report.TextTable;
 import io.acesim.workloads.graph.Op;
 import io.acesim.workloads.lower.Lowering;
-import io.acesim.workloads.spmd.ProgramYaml;
 import io.acesim.workloads.spmd.TensorProgram;
 import java.util.List;
 import java.util.Optional;
@@ -50,7 +49,7 @@ public final class Coconet implements Planner {
   public Plan plan(Search search) {
     Optional<Field> written =
         search.given(SCHEDULE).filter(field -> field.node() instanceof Node.Sequence);
-    if (search.workload().find("program").isEmpty()) {
+    if (search.loaded().program().isEmpty()) {
       if (written.isPresent()) {
         throw written
             .get()
@@ -60,7 +59,7 @@ public final class Coconet implements Planner {
       return ModelSchedules.plan(search);
     }
     Field keys = search.workload().get("program");
-    TensorProgram program = ProgramYaml.read(keys, search.machine().ranks());
+    TensorProgram program = search.loaded().program().orElseThrow();
     Function<TensorProgram, Candidate> lowering =
         rewritten -> new Candidate(Lowering.toGraph(rewritten, keys.node().origin()));
     var tuner = new Autotuner(search, program, lowering, search.baseline());

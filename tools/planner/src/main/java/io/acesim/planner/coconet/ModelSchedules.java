@@ -7,6 +7,7 @@ import io.acesim.planner.partition.Level;
 import io.acesim.planner.partition.SiteSearch;
 import io.acesim.workloads.graph.Graph;
 import io.acesim.workloads.graph.Launch;
+import io.acesim.workloads.transformer.Passes;
 import java.util.List;
 import java.util.Set;
 
@@ -15,6 +16,19 @@ import java.util.Set;
  * from layouts, so there a split, a reorder and an as-slice together are a change of layout.
  */
 final class ModelSchedules {
+  private static final Draft.Variant SLICED_STATE =
+      new Draft.Variant(
+          "zero",
+          "1",
+          "split the gradients' all-reduces, reorder past Adam, and keep its state sliced",
+          passes -> passes.with(passes.dataParallel().withZero(1)));
+  private static final Draft.Variant SLICED_RESIDUAL =
+      new Draft.Variant(
+          "sequence_parallel",
+          "true",
+          "split the layers' all-reduces, reorder past the norms, and keep the residual sliced",
+          Passes::slicingSequence);
+
   private ModelSchedules() {}
 
   static Plan plan(Search search) {
@@ -22,23 +36,11 @@ final class ModelSchedules {
     Graph graph = search.baseline().candidate().graph();
     if (!graph.dataflow().updates().isEmpty()) {
       return SlicedUpdates.plan(search, graph);
-    } else if (graph.model().isPresent()) {
-      if (draft.key("zero").equals("0")) {
-        draft =
-            draft.tuning(
-                "zero",
-                List.of("1"),
-                Double.MAX_VALUE,
-                stage ->
-                    "split the gradients' all-reduces, reorder past Adam, and keep its state sliced");
+    } else if (search.loaded().transformer().isPresent()) {
+      if (search.loaded().transformer().orElseThrow().passes().dataParallel().zero() == 0) {
+        draft = draft.tuning(List.of(SLICED_STATE), Double.MAX_VALUE);
       }
-      draft =
-          draft.tuning(
-              "sequence_parallel",
-              List.of("true"),
-              Double.MAX_VALUE,
-              on ->
-                  "split the layers' all-reduces, reorder past the norms, and keep the residual sliced");
+      draft = draft.tuning(List.of(SLICED_RESIDUAL), Double.MAX_VALUE);
     } else if (!draft.space().hasChains()) {
       throw search
           .workload()

@@ -2,27 +2,22 @@ package io.acesim.planner.partition;
 
 import static java.util.Objects.requireNonNull;
 
-import io.acesim.core.InputException;
 import io.acesim.core.Units;
 import io.acesim.core.input.Documents;
-import io.acesim.core.input.Field;
-import io.acesim.core.input.Node;
-import io.acesim.core.input.YamlReader;
 import io.acesim.planner.Candidate;
 import io.acesim.planner.Plan;
 import io.acesim.planner.Search;
 import io.acesim.planner.Trial;
 import io.acesim.report.Listing;
 import io.acesim.report.Report;
-import io.acesim.workloads.Workloads;
 import io.acesim.workloads.graph.Graph;
 import io.acesim.workloads.graph.Launch;
+import io.acesim.workloads.transformer.Passes;
+import io.acesim.workloads.transformer.TransformerStep;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
@@ -31,13 +26,21 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * A plan in the making, which is costed as a whole: the workload's keys that have been changed, and
- * the choices for its collectives. Each method returns a copy, or this draft if that is not faster.
+ * A plan in the making, which is costed as a whole: a transformer's passes, and the choices for its
+ * collectives. Each method returns a copy, or this draft if that is not faster.
  */
 public final class Draft {
 
+  /**
+   * A change to a transformer's passes.
+   *
+   * @param key with {@code value}, how a user would ask for the same under {@code workload}
+   */
+  public record Variant(
+      String key, String value, String description, UnaryOperator<Passes> change) {}
+
   private final Search search;
-  private final Map<String, String> keys;
+  private final List<Variant> variants;
   private final Space space;
   private final Map<Site.Signature, Choice> choices;
   private final List<SiteSearch.Finding> findings;
@@ -46,13 +49,13 @@ public final class Draft {
 
   private Draft(
       Search search,
-      Map<String, String> keys,
+      List<Variant> variants,
       Space space,
       List<SiteSearch.Finding> findings,
       List<Plan.Step> steps,
       Trial trial) {
     this.search = search;
-    this.keys = keys;
+    this.variants = variants;
     this.space = space;
     this.findings = findings;
     this.steps = steps;
@@ -64,7 +67,7 @@ public final class Draft {
   public static Draft of(Search search) {
     return new Draft(
         search,
-        Map.of(),
+        List.of(),
         space(search, search.baseline().candidate().graph()),
         List.of(),
         List.of(),
@@ -79,47 +82,36 @@ public final class Draft {
     return trial;
   }
 
-  /** The value in force for one of the workload's keys, as it would be typed. */
-  public String key(String name) {
-    return keys.containsKey(name)
-        ? keys.get(name)
-        : Workloads.settings(search.workload()).stream()
-            .filter(setting -> setting.key().equals(name))
-            .findFirst()
-            .orElseThrow()
-            .value();
-  }
-
   /**
-   * Tries values for one of the model's keys, and keeps the first of the fastest.
+   * Tries each change to a transformer's passes, and keeps the first of the fastest.
    *
    * @param memoryBytes the most that a rank may need
    */
-  public Draft tuning(
-      String key, List<String> values, double memoryBytes, UnaryOperator<String> description) {
-    var spaces = new LinkedHashMap<String, Space>();
-    for (String value : values) {
-      rebuilt(changed(key, value))
-          .filter(graph -> graph.model().orElseThrow().memory().total() <= memoryBytes)
-          .map(graph -> space(search, graph))
-          .filter(other -> !other.graph(Map.of()).ops().equals(space.graph(Map.of()).ops()))
-          .ifPresent(other -> spaces.put(value, other));
+  public Draft tuning(List<Variant> options, double memoryBytes) {
+    var spaces = new LinkedHashMap<Variant, Space>();
+    for (Variant option : options) {
+      Graph graph = rebuilt(plus(variants, option));
+      Space other = space(search, graph);
+      if (graph.model().orElseThrow().memory().total() <= memoryBytes
+          && !other.graph(Map.of()).ops().equals(space.graph(Map.of()).ops())) {
+        spaces.put(option, other);
+      }
     }
     Draft best = this;
-    for (Map.Entry<String, Trial> tried :
+    for (Map.Entry<Variant, Trial> tried :
         search
             .costAll(
-                spaces.keySet(), value -> candidate(requireNonNull(spaces.get(value)), choices))
+                spaces.keySet(), option -> candidate(requireNonNull(spaces.get(option)), choices))
             .entrySet()) {
-      String value = tried.getKey();
+      Variant option = tried.getKey();
       if (tried.getValue().beats(best.trial)) {
         best =
             new Draft(
                 search,
-                changed(key, value),
-                requireNonNull(spaces.get(value)),
+                plus(variants, option),
+                requireNonNull(spaces.get(option)),
                 findings,
-                plus(steps, new Plan.Step(description.apply(value), tried.getValue())),
+                plus(steps, new Plan.Step(option.description(), tried.getValue())),
                 tried.getValue());
       }
     }
@@ -177,7 +169,9 @@ public final class Draft {
 
   /** Its steps, with a table of the partitions and the keys that it has changed. */
   public Plan toPlan() {
-    var plan = new Plan().detail("workload", new TreeMap<>(keys));
+    var keys = new TreeMap<String, String>();
+    variants.forEach(variant -> keys.put(variant.key(), variant.value()));
+    var plan = new Plan().detail("workload", keys);
     steps.forEach(step -> plan.step(step.description(), step.trial()));
     if (space.guessesChains()
         && findings.stream().anyMatch(finding -> finding.choice().cutsKernels())) {
@@ -263,7 +257,7 @@ public final class Draft {
         best =
             new Draft(
                 search,
-                keys,
+                variants,
                 space,
                 all.apply(more),
                 plus(steps, new Plan.Step(label + what, tried.getValue())),
@@ -277,26 +271,12 @@ public final class Draft {
     return new Candidate(in.graph(chosen), trial.candidate().settings());
   }
 
-  /** The model with these keys changed, unless it refuses them. */
-  private Optional<Graph> rebuilt(Map<String, String> changed) {
-    Node.Mapping workload = search.workload().mapping();
-    for (Map.Entry<String, String> entry : changed.entrySet()) {
-      workload =
-          workload.with(entry.getKey(), YamlReader.parseValue(entry.getValue(), workload.origin()));
+  private Graph rebuilt(List<Variant> changes) {
+    TransformerStep step = search.loaded().transformer().orElseThrow();
+    for (Variant variant : changes) {
+      step = step.with(variant.change().apply(step.passes()));
     }
-    try {
-      return Optional.of(
-          Workloads.read(
-              new Field("workload", workload), search.machine().fabric().topology().sizes()));
-    } catch (InputException refused) {
-      return Optional.empty();
-    }
-  }
-
-  private Map<String, String> changed(String key, String value) {
-    var changed = new HashMap<>(keys);
-    changed.put(key, value);
-    return changed;
+    return step.graph();
   }
 
   private static Space space(Search search, Graph graph) {

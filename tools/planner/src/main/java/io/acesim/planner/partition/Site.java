@@ -1,5 +1,6 @@
 package io.acesim.planner.partition;
 
+import io.acesim.workloads.graph.Dataflow;
 import io.acesim.workloads.graph.Op;
 import io.acesim.workloads.graph.Work;
 import java.util.ArrayList;
@@ -13,6 +14,7 @@ public final class Site {
   /** What makes them alike. It is the same in any graph of one model. */
   public record Signature(Level level, List<Object> traits) {}
 
+  private final Dataflow dataflow;
   final Signature signature;
   final List<Op> members = new ArrayList<>();
 
@@ -21,7 +23,8 @@ public final class Site {
 
   OpList list;
 
-  Site(Signature signature, Op example, OpList list) {
+  Site(Signature signature, Op example, OpList list, Dataflow dataflow) {
+    this.dataflow = dataflow;
     this.signature = signature;
     this.example = example;
     this.list = list;
@@ -33,9 +36,8 @@ public final class Site {
 
   /** Its largest member's id, without the stage and chunk if others share the choice. */
   public String name() {
-    return members.size() > 1
-        ? example.id().replaceFirst("^(stage\\d+\\.)?(chunk\\d+\\.)?", "")
-        : example.id();
+    Dataflow.Transfer transfer = dataflow.transfers().get(example.id());
+    return members.size() > 1 && transfer != null ? transfer.name() : example.id();
   }
 
   String nameOfAll() {

@@ -200,7 +200,8 @@ public final class Space {
           && OpList.untouched(op)
           && Site.bytes(op) > 0) {
         Site site =
-            sites.computeIfAbsent(signature(op, list), signature -> new Site(signature, op, list));
+            sites.computeIfAbsent(
+                signature(op, list), signature -> new Site(signature, op, list, dataflow));
         site.add(op, list);
         siteOf.put(op, site);
       }
@@ -238,19 +239,21 @@ public final class Space {
         .orElse(List.of());
   }
 
-  /** A transformer's ids name their pass. */
   private Level level(Op op) {
-    if (graph.model().isPresent()) {
-      return op.id().contains("backward.")
-          ? Level.LAYER
-          : op.id().contains("forward.") ? Level.OPERATION : Level.MODEL;
+    Dataflow.Transfer transfer = dataflow.transfers().get(op.id());
+    if (transfer == null) {
+      return graph.steadyState() ? Level.MODEL : Level.OPERATION;
     }
-    return graph.steadyState() ? Level.MODEL : Level.OPERATION;
+    return switch (transfer.phase()) {
+      case FORWARD -> Level.OPERATION;
+      case BACKWARD -> Level.LAYER;
+      case UPDATE -> Level.MODEL;
+    };
   }
 
   /** It makes no difference which replica holds which shard of the weights or their gradients. */
   private boolean movesWeights(Op op) {
-    return graph.model().isPresent()
+    return dataflow.transfers().containsKey(op.id())
         && dataflow.axes().stream().noneMatch(axis -> axis.cuts().containsKey(op.id()));
   }
 }

@@ -7,8 +7,6 @@ import io.acesim.core.InputException;
 import io.acesim.core.Parallel;
 import io.acesim.core.Units;
 import io.acesim.core.input.Field;
-import io.acesim.core.input.Node;
-import io.acesim.core.input.Origin;
 import io.acesim.core.input.YamlReader;
 import io.acesim.core.key.Key;
 import io.acesim.planner.Candidate;
@@ -17,7 +15,6 @@ import io.acesim.planner.Planner;
 import io.acesim.planner.Search;
 import io.acesim.planner.Trial;
 import io.acesim.simulator.machine.Machine;
-import io.acesim.workloads.Workloads;
 import io.acesim.workloads.graph.Graph;
 import io.acesim.workloads.graph.Scope;
 import io.acesim.workloads.lower.PeakMemory;
@@ -102,7 +99,8 @@ public final class TagPlanner implements Planner {
   public Plan plan(Search search) {
     Prior prior = prior(search.setting(PRIOR));
     Training training =
-        Workloads.load(search.workload(), search.machine().fabric().topology().sizes())
+        search
+            .loaded()
             .training()
             .get()
             .orElseThrow(
@@ -137,7 +135,7 @@ public final class TagPlanner implements Planner {
                         Units.formatBinaryBytes((double) refusal.neededBytes().orElseThrow()))));
     var steps = new Steps(search, problem, plan, misfit.isEmpty());
     if (misfit.isEmpty()) {
-      inOnePass(search, training).ifPresent(steps::offerOnePass);
+      inOnePass(search).ifPresent(steps::offerOnePass);
     }
     Stream.of(proportional.splitBySpeed(false), proportional)
         .filter(plain -> screener.estimate(plain).fits())
@@ -282,28 +280,9 @@ public final class TagPlanner implements Planner {
   }
 
   /** A transformer as given but for its micro-batches and recomputation, which no placement has. */
-  private static Optional<Trial> inOnePass(Search search, Training training) {
-    if (training.rebuild().isEmpty()) {
-      return Optional.empty();
-    }
-    Field workload = search.workload();
-    int replicas = search.machine().ranks();
-    for (String key : List.of("tp", "pp")) {
-      replicas /= workload.find(key).map(size -> size.integer(1, Integer.MAX_VALUE)).orElse(1);
-    }
-    Origin origin = workload.node().origin();
-    String sequences = String.valueOf(training.rebuild().get().batch() / replicas);
-    Node.Mapping keys =
-        workload
-            .mapping()
-            .without("group")
-            .without("recompute")
-            .with("micro_batch", new Node.Scalar(sequences, false, origin));
+  private static Optional<Trial> inOnePass(Search search) {
     try {
-      return Optional.of(
-          search.cost(
-              Workloads.read(
-                  new Field("workload", keys), search.machine().fabric().topology().sizes())));
+      return search.loaded().transformer().map(step -> search.cost(step.inOnePass().graph()));
     } catch (InputException tooLarge) {
       return Optional.empty();
     }

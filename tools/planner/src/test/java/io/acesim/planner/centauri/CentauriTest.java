@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 import io.acesim.core.InputException;
 import io.acesim.planner.Outcome;
 import io.acesim.planner.Plan;
-import io.acesim.planner.Search;
+import io.acesim.planner.registry.Planners;
 import io.acesim.simulator.Scenario;
 import io.acesim.workloads.graph.Census;
 import io.acesim.workloads.graph.Graph;
@@ -40,7 +40,7 @@ class CentauriTest {
   }
 
   private static Outcome plan(Scenario scenario) {
-    return Outcome.of(new Centauri(), new Search(scenario, 1));
+    return Outcome.of(new Centauri(), Planners.search(scenario, 1));
   }
 
   private static Stream<Op> everyOp(List<Op> ops) {

@@ -9,7 +9,7 @@ import io.acesim.core.compute.Kernel;
 import io.acesim.core.input.Documents;
 import io.acesim.core.input.Origin;
 import io.acesim.planner.Outcome;
-import io.acesim.planner.Search;
+import io.acesim.planner.registry.Planners;
 import io.acesim.simulator.Scenario;
 import io.acesim.workloads.graph.Launch;
 import io.acesim.workloads.graph.Op;
@@ -27,7 +27,7 @@ class CoconetTest {
   private static final Scenario MLP = Scenario.load("coconet-mlp").with("plan.tune_units", "false");
 
   private static Outcome plan(Scenario scenario) {
-    return Outcome.of(new Coconet(), new Search(scenario, 1));
+    return Outcome.of(new Coconet(), Planners.search(scenario, 1));
   }
 
   private static Schedule adam() {

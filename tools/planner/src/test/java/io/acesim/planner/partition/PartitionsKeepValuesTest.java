@@ -5,12 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.acesim.core.DataType;
 import io.acesim.core.input.Origin;
 import io.acesim.core.topology.Topology;
-import io.acesim.planner.Search;
 import io.acesim.planner.coconet.RandomPrograms;
 import io.acesim.planner.coconet.Rewrite;
 import io.acesim.planner.coconet.Schedule;
 import io.acesim.planner.interpreter.PartitionInterpreter;
 import io.acesim.planner.interpreter.ProgramInterpreter;
+import io.acesim.planner.registry.Planners;
 import io.acesim.simulator.Scenario;
 import io.acesim.workloads.graph.Graph;
 import io.acesim.workloads.graph.Launch;
@@ -129,7 +129,7 @@ class PartitionsKeepValuesTest {
 
   private static Topology nodes(int inner, int outer) {
     String dimension = "{topology: switch, size: %s, bandwidth: 1 GB/s, latency: 1 us}";
-    return new Search(
+    return Planners.search(
             Scenario.parse(
                 "{machine: {fabric: {dimensions: [%s, %s]}}, workload: {model: resnet50}}"
                     .formatted(dimension.formatted(inner), dimension.formatted(outer))),

@@ -1,7 +1,7 @@
 package io.acesim.planner.tag;
 
 import io.acesim.core.DataType;
-import io.acesim.planner.Search;
+import io.acesim.planner.registry.Planners;
 import io.acesim.simulator.Scenario;
 import io.acesim.simulator.run.RunObserver;
 import io.acesim.workloads.Workloads;
@@ -64,7 +64,7 @@ final class Cases {
     return scenario
         .run(
             GraphWriter.write(problem.compile(strategy), problem.layers())
-                .continuous(new Search(scenario, 1).input().continuous()),
+                .continuous(Planners.search(scenario, 1).input().continuous()),
             RunObserver.NONE)
         .seconds();
   }

@@ -10,8 +10,8 @@ import io.acesim.core.input.Field;
 import io.acesim.core.input.Origin;
 import io.acesim.core.input.YamlReader;
 import io.acesim.planner.Outcome;
-import io.acesim.planner.Search;
 import io.acesim.planner.Trial;
+import io.acesim.planner.registry.Planners;
 import io.acesim.simulator.Scenario;
 import io.acesim.workloads.graph.Op;
 import io.acesim.workloads.graph.Work;
@@ -149,7 +149,7 @@ class TagPlannerTest {
         (whole.timePs(problem.cluster(), 0, 3) + whole.update().timePs(problem.cluster(), 0, 3))
             / 1e12;
 
-    Trial own = new Search(alone.with("workload", model.formatted(3, keys)), 1).baseline();
+    Trial own = Planners.search(alone.with("workload", model.formatted(3, keys)), 1).baseline();
     List<Work> norm =
         own.candidate().graph().ops().stream()
             .filter(op -> op.id().endsWith("gradient-norm"))
@@ -165,6 +165,6 @@ class TagPlannerTest {
   }
 
   private static Outcome plan(Scenario scenario) {
-    return Outcome.of(new TagPlanner(), new Search(scenario, 1));
+    return Outcome.of(new TagPlanner(), Planners.search(scenario, 1));
   }
 }
