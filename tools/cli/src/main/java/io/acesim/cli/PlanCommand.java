@@ -7,9 +7,9 @@ import io.acesim.core.input.YamlReader;
 import io.acesim.core.output.Content;
 import io.acesim.core.output.OutputFiles;
 import io.acesim.core.output.RelativePaths;
-import io.acesim.planner.Outcome;
 import io.acesim.planner.Plan;
 import io.acesim.planner.PlanReport;
+import io.acesim.planner.PlanResult;
 import io.acesim.planner.Planner;
 import io.acesim.planner.Search;
 import io.acesim.planner.registry.Planners;
@@ -96,7 +96,8 @@ final class PlanCommand implements Runnable {
         output.err(),
         dashboard -> {
           dashboard.ifPresent(board -> show(board, "as given", scenario));
-          Outcome outcome = search(chosen, Planners.search(scenario, threads.count()), dashboard);
+          PlanResult outcome =
+              search(chosen, Planners.search(scenario, threads.count()), dashboard);
           outcome.notes().forEach(output::note);
           Optional<PlanReport> saved = files.map(each -> save(each, outcome));
           output.print(outcome::toData, () -> saved.orElseGet(outcome::report).toText());
@@ -106,7 +107,7 @@ final class PlanCommand implements Runnable {
         });
   }
 
-  private Outcome search(Planner chosen, Search search, Optional<Dashboard> dashboard) {
+  private PlanResult search(Planner chosen, Search search, Optional<Dashboard> dashboard) {
     String task = "Planning with " + chosen.name();
     var progress =
         new Progress(
@@ -118,9 +119,9 @@ final class PlanCommand implements Runnable {
                   board -> board.showProgress(task, share, search.trials() + " candidates so far"));
               return share;
             });
-    Outcome outcome;
+    PlanResult outcome;
     try (progress) {
-      outcome = Outcome.of(chosen, search);
+      outcome = PlanResult.of(chosen, search);
     }
     String steps =
         outcome.steps().stream().map(Plan.Step::description).collect(Collectors.joining("; "));
@@ -145,7 +146,7 @@ final class PlanCommand implements Runnable {
     scenario.validate();
   }
 
-  private PlanReport save(OutputFiles files, Outcome outcome) {
+  private PlanReport save(OutputFiles files, PlanResult outcome) {
     PlanReport report = outcome.report();
     Object data = RelativePaths.in(outcome.toData(), files.folder(), overwriting.inputs());
     files.write(

@@ -7,7 +7,7 @@ import io.acesim.core.input.Node;
 import io.acesim.core.input.Origin;
 import io.acesim.core.input.YamlReader;
 import io.acesim.core.output.Content;
-import io.acesim.planner.Outcome;
+import io.acesim.planner.PlanResult;
 import io.acesim.planner.registry.Planners;
 import io.acesim.simulator.Scenario;
 import io.acesim.simulator.astra.AstraSetup;
@@ -100,7 +100,7 @@ enum Target {
             .find("plan")
             .flatMap(plan -> plan.find("schedule"))
             .isPresent()) {
-          Outcome.of(Planners.named("coconet"), Planners.search(scenario, 1)).toYaml();
+          PlanResult.of(Planners.named("coconet"), Planners.search(scenario, 1)).toYaml();
         }
       }
     }

@@ -23,12 +23,12 @@ public final class PlanReport {
   /** Of the input's time; less hidden communication than this is not what the plan gained by. */
   private static final double WORTH_A_WORD = 0.005;
 
-  private final Outcome outcome;
+  private final PlanResult outcome;
   private final Plan plan;
-  private final Timeline before;
-  private final Timeline after;
+  private final PlanTimeline before;
+  private final PlanTimeline after;
 
-  PlanReport(Outcome outcome, Plan plan, Timeline before, Timeline after) {
+  PlanReport(PlanResult outcome, Plan plan, PlanTimeline before, PlanTimeline after) {
     this.outcome = outcome;
     this.plan = plan;
     this.before = before;

@@ -54,5 +54,5 @@ public record Dataflow(List<Axis> axes, List<Update> updates, Map<String, Transf
    *
    * @param name its id without the stage and the chunk
    */
-  public record Transfer(Phase phase, String name) {}
+  public record Transfer(StepPhase phase, String name) {}
 }

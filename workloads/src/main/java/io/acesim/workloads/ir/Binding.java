@@ -1,6 +1,6 @@
 package io.acesim.workloads.ir;
 
-import io.acesim.workloads.graph.Phase;
+import io.acesim.workloads.graph.StepPhase;
 import io.acesim.workloads.graph.Work;
 
 /**
@@ -11,8 +11,8 @@ import io.acesim.workloads.graph.Work;
  * @param priority higher goes first
  */
 public record Binding(
-    int stage, int from, Phase phase, KernelStream stream, int priority, Waits waits) {
-  public static final Binding DEFAULT = on(0, Phase.FORWARD);
+    int stage, int from, StepPhase phase, KernelStream stream, int priority, ControlDeps waits) {
+  public static final Binding DEFAULT = on(0, StepPhase.FORWARD);
 
   /**
    * A queue of kernels.
@@ -25,15 +25,15 @@ public record Binding(
         new KernelStream(Work.Compute.DEFAULT_STREAM, Work.Compute.ALL_UNITS, false);
   }
 
-  public static Binding on(int stage, Phase phase) {
+  public static Binding on(int stage, StepPhase phase) {
     return between(stage, stage, phase);
   }
 
-  public static Binding between(int from, int stage, Phase phase) {
-    return new Binding(stage, from, phase, KernelStream.MAIN, 0, Waits.NOTHING);
+  public static Binding between(int from, int stage, StepPhase phase) {
+    return new Binding(stage, from, phase, KernelStream.MAIN, 0, ControlDeps.NOTHING);
   }
 
-  public Binding after(Waits others) {
+  public Binding after(ControlDeps others) {
     return new Binding(stage, from, phase, stream, priority, others);
   }
 

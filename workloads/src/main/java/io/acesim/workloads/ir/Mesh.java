@@ -24,15 +24,15 @@ public record Mesh(int tp, int dp, int pp, int ep, int shards) {
   }
 
   /** The ranks in each group of an axis. */
-  public int size(Axis axis) {
+  public int size(MeshAxis axis) {
     return withinStage(axis).size();
   }
 
-  public Scope groups(int stage, Axis axis) {
+  public Scope groups(int stage, MeshAxis axis) {
     if (pp > 1) {
       return new Scope.Span(firstRank(stage), stageRanks(), withinStage(axis));
     }
-    return axis == Axis.STAGE ? new Scope.All() : withinStage(axis);
+    return axis == MeshAxis.STAGE ? new Scope.All() : withinStage(axis);
   }
 
   /** Each rank of one stage, with the one at its place in another. */
@@ -41,7 +41,7 @@ public record Mesh(int tp, int dp, int pp, int ep, int shards) {
   }
 
   /** The ranks of a stage that are at one place in their groups of an axis. */
-  public Scope at(int stage, Axis axis, int place) {
+  public Scope at(int stage, MeshAxis axis, int place) {
     Scope.Strided groups = withinStage(axis);
     return new Scope.Listed(
         IntStream.range(0, stageRanks())
@@ -50,7 +50,7 @@ public record Mesh(int tp, int dp, int pp, int ep, int shards) {
             .toList());
   }
 
-  private Scope.Strided withinStage(Axis axis) {
+  private Scope.Strided withinStage(MeshAxis axis) {
     return switch (axis) {
       case STAGE -> new Scope.Strided(stageRanks(), 1);
       case TENSOR -> new Scope.Strided(tp, 1);

@@ -44,8 +44,8 @@ public interface Operator {
   }
 
   /** The groups within which it communicates. */
-  default Axis axis() {
-    return Axis.STAGE;
+  default MeshAxis axis() {
+    return MeshAxis.STAGE;
   }
 
   /** How it can take its tokens a piece at a time; empty where a token needs others. */

@@ -28,7 +28,8 @@ public record Statement(
   }
 
   /** One that is ordered by {@code waits} alone, and moves these buffers if it communicates. */
-  public static Statement of(String action, Operator operator, Waits waits, Tensor... buffers) {
+  public static Statement of(
+      String action, Operator operator, ControlDeps waits, Tensor... buffers) {
     return new Statement(
         "", action, operator, List.of(), List.of(buffers), Binding.DEFAULT.after(waits));
   }

@@ -8,14 +8,14 @@ import io.acesim.workloads.graph.Launch;
 import io.acesim.workloads.graph.Op;
 import io.acesim.workloads.graph.Scope;
 import io.acesim.workloads.graph.Work;
-import io.acesim.workloads.ir.Axis;
 import io.acesim.workloads.ir.Binding;
+import io.acesim.workloads.ir.ControlDeps;
 import io.acesim.workloads.ir.Mesh;
+import io.acesim.workloads.ir.MeshAxis;
 import io.acesim.workloads.ir.Operator;
 import io.acesim.workloads.ir.Statement;
 import io.acesim.workloads.ir.Uses;
-import io.acesim.workloads.ir.Waits;
-import io.acesim.workloads.operators.Control;
+import io.acesim.workloads.operators.StructuralOp;
 import io.acesim.workloads.passes.BlockLoop;
 import io.acesim.workloads.passes.PerPlace;
 import io.acesim.workloads.spmd.Launches;
@@ -75,7 +75,7 @@ public final class Lowering {
       TensorProgram program,
       List<Launches.Part> parts,
       Optional<Enclosure> within,
-      Optional<Waits> entry) {
+      Optional<ControlDeps> entry) {
     String prefix = within.map(Enclosure::prefix).orElse("");
     var nodes = new ArrayList<Dependencies.Node>();
     for (Launches.Part part : parts) {
@@ -87,13 +87,13 @@ public final class Lowering {
     var kernels = new FusedKernels(program, uses);
     var dependencies = new Dependencies(program, uses, nodes);
     var lastRun =
-        new Waits(
+        new ControlDeps(
             List.of(new Dependency(BlockLoop.END, Dependency.Kind.PREVIOUS_ITERATION)), List.of());
     var ops = new ArrayList<Op>();
     for (Dependencies.Node node : nodes) {
       Statement first = node.part().first();
       Statement outermost = within.map(Enclosure::outermost).orElse(first);
-      Waits waits = first.binding().waits();
+      ControlDeps waits = first.binding().waits();
       if (entry.isPresent() && !dependencies.started()) {
         waits = waits.and(entry.get()).and(lastRun);
       }
@@ -139,8 +139,8 @@ public final class Lowering {
       }
     }
     if (entry.isPresent()) {
-      Scope stage = mesh.groups(within.orElseThrow().outermost().stage(), Axis.STAGE);
-      List<Dependency> all = Waits.after(dependencies.last()).after();
+      Scope stage = mesh.groups(within.orElseThrow().outermost().stage(), MeshAxis.STAGE);
+      List<Dependency> all = ControlDeps.after(dependencies.last()).after();
       ops.add(
           new Op(
               Statement.name(prefix, BlockLoop.END),
@@ -165,7 +165,7 @@ public final class Lowering {
           blocks.body(),
           new Enclosure(around.outermost(), id),
           Optional.of(blocks.entry()));
-    } else if (operator == Control.SEND) {
+    } else if (operator == StructuralOp.SEND) {
       Binding stages = around.outermost().binding();
       return new Work.Send(
           part.first().result().localBytes(),
@@ -175,7 +175,7 @@ public final class Lowering {
     return kernels.work(part, origin);
   }
 
-  private Work loop(long count, TensorProgram body, Enclosure around, Optional<Waits> entry) {
+  private Work loop(long count, TensorProgram body, Enclosure around, Optional<ControlDeps> entry) {
     return new Work.Loop(count, ops(body, Launches.of(body), Optional.of(around), entry));
   }
 
@@ -184,7 +184,8 @@ public final class Lowering {
       return mesh.pairs(stages.from(), stages.stage());
     } else if (node.ids().size() > 1) {
       return places.computeIfAbsent(
-          new Place(stages.stage(), place), unseen -> mesh.at(stages.stage(), Axis.EXPERT, place));
+          new Place(stages.stage(), place),
+          unseen -> mesh.at(stages.stage(), MeshAxis.EXPERT, place));
     }
     return mesh.groups(stages.stage(), node.part().first().operator().axis());
   }
@@ -192,7 +193,7 @@ public final class Lowering {
   /** Where both operations differ by place, each place waits only for its own. */
   private static List<Dependency> after(
       String prefix,
-      Waits waits,
+      ControlDeps waits,
       List<Dependencies.Edge> edges,
       Dependencies.Node node,
       int place) {

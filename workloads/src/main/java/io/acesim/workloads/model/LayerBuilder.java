@@ -10,9 +10,9 @@ import io.acesim.workloads.operators.AdditiveScore;
 import io.acesim.workloads.operators.Convolution;
 import io.acesim.workloads.operators.Lookup;
 import io.acesim.workloads.operators.Lstm;
+import io.acesim.workloads.operators.MatMul;
 import io.acesim.workloads.operators.Pointwise;
 import io.acesim.workloads.operators.Pooling;
-import io.acesim.workloads.operators.Product;
 import io.acesim.workloads.operators.Rearrangement;
 import io.acesim.workloads.operators.Window;
 import io.acesim.workloads.spmd.TensorProgram;
@@ -152,7 +152,7 @@ public final class LayerBuilder {
   public Tensor project(Tensor values, long width) {
     Tensor weights = parameter("weight", values.localWidth(), width);
     return apply(
-        "forward", new Product(false, false, false), widened(values, width), values, weights);
+        "forward", new MatMul(false, false, false), widened(values, width), values, weights);
   }
 
   /** A product with a matrix of weights, and a bias. */
@@ -185,7 +185,7 @@ public final class LayerBuilder {
     Tensor scores = apply("score", AdditiveScore.FORWARD, pairs, queries, keys, vector);
     Tensor weights = pointwise(Pointwise.SOFTMAX, scores);
     List<Long> shape = widened(queries, values.localWidth());
-    return apply("context", new Product(true, false, false), shape, weights, values);
+    return apply("context", new MatMul(true, false, false), shape, weights, values);
   }
 
   /** Multi-head attention whose scores are kept in memory. Its scaling and mask are left out. */
@@ -195,14 +195,14 @@ public final class LayerBuilder {
     Tensor scores =
         apply(
             "scores",
-            new Product(true, false, true),
+            new MatMul(true, false, true),
             pairs,
             byHead(queries, heads),
             byHead(keys, heads));
     Tensor weights = pointwise(Pointwise.SOFTMAX, scores);
     List<Long> shape = batched(heads, positions, values.localWidth() / heads);
     Tensor context =
-        apply("context", new Product(true, false, false), shape, weights, byHead(values, heads));
+        apply("context", new MatMul(true, false, false), shape, weights, byHead(values, heads));
     return apply(
         "merge-heads", Rearrangement.MERGE_HEADS, widened(queries, values.localWidth()), context);
   }
@@ -242,7 +242,7 @@ public final class LayerBuilder {
     long width = dense.localWidth();
     long vectors = 1 + embeddings.shape().get(1) / width;
     Tensor stack = apply("stack", Rearrangement.SELECT, batched(vectors, width), dense, embeddings);
-    var byTranspose = new Product(true, false, true);
+    var byTranspose = new MatMul(true, false, true);
     Tensor dots = apply("forward", byTranspose, batched(vectors, vectors), stack, stack);
     long pairs = vectors * (vectors - 1) / 2;
     return apply("select", Rearrangement.SELECT, batched(width + pairs), dense, dots);

@@ -15,7 +15,7 @@ import io.acesim.workloads.ir.Statement;
 import io.acesim.workloads.ir.Tensor;
 import io.acesim.workloads.keys.TimedShares;
 import io.acesim.workloads.operators.Convolution;
-import io.acesim.workloads.operators.Product;
+import io.acesim.workloads.operators.MatMul;
 import io.acesim.workloads.spmd.TensorProgram;
 import io.acesim.workloads.table.LayerTable;
 import io.acesim.workloads.table.LayerTable.Pass;
@@ -64,7 +64,7 @@ public final class ResNet50Table implements Model {
     TensorProgram forward = ResNet.DEPTH_50.forward(new LayerBuilder(1, 1, type));
     var flops = new HashMap<String, Double>();
     for (Statement step : forward.steps()) {
-      if (step.operator() instanceof Convolution || step.operator() instanceof Product) {
+      if (step.operator() instanceof Convolution || step.operator() instanceof MatMul) {
         flops.merge(step.layer(), ((Work.Compute) step.work()).kernel().flops(), Double::sum);
       }
     }

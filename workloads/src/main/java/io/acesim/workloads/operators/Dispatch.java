@@ -5,8 +5,8 @@ import io.acesim.core.Skew;
 import io.acesim.core.input.Origin;
 import io.acesim.workloads.graph.Dataflow;
 import io.acesim.workloads.graph.Work;
-import io.acesim.workloads.ir.Axis;
 import io.acesim.workloads.ir.Gradients;
+import io.acesim.workloads.ir.MeshAxis;
 import io.acesim.workloads.ir.Operator;
 import io.acesim.workloads.ir.Statement;
 import io.acesim.workloads.ir.Tensor;
@@ -41,8 +41,8 @@ public record Dispatch(boolean outward, long bytes, List<Double> loads) implemen
   }
 
   @Override
-  public Axis axis() {
-    return Axis.EXPERT;
+  public MeshAxis axis() {
+    return MeshAxis.EXPERT;
   }
 
   @Override

@@ -65,7 +65,7 @@ public enum Lstm implements Operator {
         backward.derive(
             step, 0, "recurrence-gradient", BACKWARD, step.input(0), step.input(1), gradient);
     Pointwise.BIAS_GRADIENT.derive(backward, step, 2, ofGates);
-    var outer = new Product(false, true, false);
+    var outer = new MatMul(false, true, false);
     backward.derive(step, 1, "recurrent-weight-gradient", outer, step.result(), ofGates);
   }
 }

@@ -5,9 +5,9 @@ import io.acesim.core.QueueOrder;
 import io.acesim.core.input.Origin;
 import io.acesim.workloads.graph.Dataflow;
 import io.acesim.workloads.graph.Work;
-import io.acesim.workloads.ir.Axis;
 import io.acesim.workloads.ir.Gradients;
 import io.acesim.workloads.ir.Layout;
+import io.acesim.workloads.ir.MeshAxis;
 import io.acesim.workloads.ir.Operator;
 import io.acesim.workloads.ir.Statement;
 import io.acesim.workloads.ir.Tensor;
@@ -18,14 +18,14 @@ import java.util.Optional;
  *
  * @param order overrides the scenario's order for this collective
  */
-public record Redistribution(CollectiveKind kind, Axis axis, Optional<QueueOrder> order)
+public record Redistribution(CollectiveKind kind, MeshAxis axis, Optional<QueueOrder> order)
     implements Operator {
   /** One that is needed before any that is issued after it. */
-  public static Redistribution inOrder(CollectiveKind kind, Axis axis) {
+  public static Redistribution inOrder(CollectiveKind kind, MeshAxis axis) {
     return new Redistribution(kind, axis, Optional.of(QueueOrder.FIFO));
   }
 
-  public static Redistribution between(Layout from, Layout to, Axis axis) {
+  public static Redistribution between(Layout from, Layout to, MeshAxis axis) {
     if (from instanceof Layout.Replicated || to instanceof Layout.Local || from.equals(to)) {
       throw new IllegalArgumentException("no collective leads from " + from + " to " + to);
     }

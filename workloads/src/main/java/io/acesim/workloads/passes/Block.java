@@ -1,6 +1,6 @@
 package io.acesim.workloads.passes;
 
-import io.acesim.workloads.graph.Phase;
+import io.acesim.workloads.graph.StepPhase;
 import io.acesim.workloads.ir.Tensor;
 import io.acesim.workloads.operators.Linear;
 import io.acesim.workloads.spmd.TensorProgram;
@@ -71,8 +71,8 @@ public record Block(
     }
     TensorProgram all = PerPlace.merge(programs).with(TensorProgram.Order.IN_ORDER);
     return new Block(
-        chunking.apply(all.with(all.steps(Phase.FORWARD))),
-        chunking.apply(all.with(all.steps(Phase.BACKWARD))),
+        chunking.apply(all.with(all.steps(StepPhase.FORWARD))),
+        chunking.apply(all.with(all.steps(StepPhase.BACKWARD))),
         weights(byPlace.get(0), all),
         mostKept,
         mostWorking);

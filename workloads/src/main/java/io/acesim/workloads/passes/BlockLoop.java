@@ -1,8 +1,8 @@
 package io.acesim.workloads.passes;
 
-import io.acesim.workloads.graph.Phase;
+import io.acesim.workloads.graph.StepPhase;
+import io.acesim.workloads.ir.ControlDeps;
 import io.acesim.workloads.ir.Operator;
-import io.acesim.workloads.ir.Waits;
 import io.acesim.workloads.spmd.TensorProgram;
 
 /**
@@ -11,11 +11,12 @@ import io.acesim.workloads.spmd.TensorProgram;
  *
  * @param entry what each run waits for besides the run before it
  */
-public record BlockLoop(Segment segment, Phase phase, Waits entry) implements Operator.Structural {
+public record BlockLoop(Segment segment, StepPhase phase, ControlDeps entry)
+    implements Operator.Structural {
   /** The name of the mark that ends each run. */
   public static final String END = "end";
 
   public TensorProgram body() {
-    return phase == Phase.FORWARD ? segment.block().forward() : segment.block().backward();
+    return phase == StepPhase.FORWARD ? segment.block().forward() : segment.block().backward();
   }
 }

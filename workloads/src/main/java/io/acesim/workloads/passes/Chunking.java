@@ -2,14 +2,14 @@ package io.acesim.workloads.passes;
 
 import io.acesim.core.compute.Kernel;
 import io.acesim.workloads.graph.Work;
-import io.acesim.workloads.ir.Axis;
+import io.acesim.workloads.ir.MeshAxis;
 import io.acesim.workloads.ir.Statement;
 import io.acesim.workloads.spmd.TensorProgram;
 import java.util.HashSet;
 import java.util.List;
 
 /** Overlaps each collective of an axis with the product that it directly feeds or follows. */
-public record Chunking(Axis axis, int pieces) {
+public record Chunking(MeshAxis axis, int pieces) {
   public TensorProgram apply(TensorProgram program) {
     if (pieces == 1) {
       return program;
@@ -28,7 +28,8 @@ public record Chunking(Axis axis, int pieces) {
   }
 
   private boolean pair(Statement collective, Statement product) {
-    return collective.operator().axis() == axis
+    return collective.communicates()
+        && collective.operator().axis() == axis
         && product.work() instanceof Work.Compute compute
         && compute.kernel() instanceof Kernel.Gemm;
   }

@@ -2,11 +2,11 @@ package io.acesim.workloads.passes;
 
 import io.acesim.core.CollectiveKind;
 import io.acesim.core.Division;
-import io.acesim.workloads.graph.Phase;
-import io.acesim.workloads.ir.Axis;
+import io.acesim.workloads.graph.StepPhase;
 import io.acesim.workloads.ir.Binding;
+import io.acesim.workloads.ir.ControlDeps;
+import io.acesim.workloads.ir.MeshAxis;
 import io.acesim.workloads.ir.Statement;
-import io.acesim.workloads.ir.Waits;
 import io.acesim.workloads.spmd.TensorProgram;
 import java.util.ArrayList;
 import java.util.TreeMap;
@@ -38,10 +38,10 @@ public record DataParallel(int zero, boolean overlaps, long bucketBytes, int pre
   }
 
   public TensorProgram apply(TensorProgram program, Precision precision) {
-    boolean trains = !program.steps(Phase.BACKWARD).isEmpty();
+    boolean trains = !program.steps(StepPhase.BACKWARD).isEmpty();
     var steps = new ArrayList<Statement>();
     var stages = new ArrayList<Replicas>();
-    var gradients = new ArrayList<Waits>();
+    var gradients = new ArrayList<ControlDeps>();
     program.steps().stream()
         .collect(
             Collectors.groupingBy(step -> step.binding().from(), TreeMap::new, Collectors.toList()))
@@ -50,7 +50,7 @@ public record DataParallel(int zero, boolean overlaps, long bucketBytes, int pre
               var replicas = new Replicas(this, precision, program, stage, steps);
               loops.forEach(replicas::add);
               stages.add(replicas);
-              gradients.add(trains ? replicas.finishExchanges() : Waits.NOTHING);
+              gradients.add(trains ? replicas.finishExchanges() : ControlDeps.NOTHING);
             });
     if (trains) {
       int last = stages.size() - 1;
@@ -61,12 +61,12 @@ public record DataParallel(int zero, boolean overlaps, long bucketBytes, int pre
             Replicas.collective(
                 "tied-embedding",
                 CollectiveKind.ALL_REDUCE,
-                Axis.STAGE,
+                MeshAxis.STAGE,
                 elements,
                 precision.gradients(),
                 gradients.get(0).and(gradients.get(last)));
-        steps.add(sum.at("", Binding.between(0, last, Phase.UPDATE)));
-        gradients.set(0, Waits.after(sum.name()));
+        steps.add(sum.at("", Binding.between(0, last, StepPhase.UPDATE)));
+        gradients.set(0, ControlDeps.after(sum.name()));
         gradients.set(last, gradients.get(0));
       }
       for (int stage = 0; stage <= last; stage++) {

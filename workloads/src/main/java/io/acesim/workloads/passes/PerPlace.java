@@ -3,7 +3,7 @@ package io.acesim.workloads.passes;
 import io.acesim.core.input.Origin;
 import io.acesim.workloads.graph.Dataflow;
 import io.acesim.workloads.graph.Work;
-import io.acesim.workloads.ir.Axis;
+import io.acesim.workloads.ir.MeshAxis;
 import io.acesim.workloads.ir.Operator;
 import io.acesim.workloads.ir.Statement;
 import io.acesim.workloads.spmd.TensorProgram;
@@ -58,7 +58,7 @@ public record PerPlace(Statement first, List<Work> works) implements Operator {
   }
 
   @Override
-  public Axis axis() {
+  public MeshAxis axis() {
     return first.operator().axis();
   }
 

@@ -1,6 +1,6 @@
 package io.acesim.workloads.passes;
 
-import io.acesim.workloads.graph.Phase;
+import io.acesim.workloads.graph.StepPhase;
 import io.acesim.workloads.ir.Statement;
 import io.acesim.workloads.ir.Tensor;
 import io.acesim.workloads.spmd.TensorProgram;
@@ -24,7 +24,7 @@ public enum Recomputation {
   /** Puts the forward steps that are run again into the backward pass of a block. */
   public TensorProgram apply(TensorProgram block) {
     TensorProgramBuilder program =
-        block.with(block.steps(Phase.FORWARD)).toBuilder().phase(Phase.BACKWARD);
+        block.with(block.steps(StepPhase.FORWARD)).toBuilder().phase(StepPhase.BACKWARD);
     new Rematerialiser(block, this).steps().forEach(program::add);
     return program.program();
   }
@@ -33,10 +33,10 @@ public enum Recomputation {
   static long keptBytes(TensorProgram block) {
     var unmade = new HashSet<String>();
     block
-        .steps(Phase.FORWARD)
+        .steps(StepPhase.FORWARD)
         .forEach(step -> step.outputs().forEach(each -> unmade.add(each.name())));
     var kept = new HashMap<String, Tensor>();
-    for (Statement step : block.steps(Phase.BACKWARD)) {
+    for (Statement step : block.steps(StepPhase.BACKWARD)) {
       step.inputs().stream()
           .filter(each -> unmade.contains(each.name()))
           .forEach(each -> kept.put(each.name(), each));

@@ -1,6 +1,6 @@
 package io.acesim.workloads.passes;
 
-import io.acesim.workloads.graph.Phase;
+import io.acesim.workloads.graph.StepPhase;
 import io.acesim.workloads.ir.Statement;
 import io.acesim.workloads.ir.Tensor;
 import io.acesim.workloads.operators.Input;
@@ -25,7 +25,7 @@ final class Rematerialiser {
 
   Rematerialiser(TensorProgram block, Recomputation policy) {
     List<Statement> forward =
-        block.steps(Phase.FORWARD).stream()
+        block.steps(StepPhase.FORWARD).stream()
             .filter(step -> !(step.operator() instanceof Input))
             .toList();
     int products = 0;
@@ -42,7 +42,7 @@ final class Rematerialiser {
       atHand.removeAll(dropped.keySet());
     }
     boolean coreIsDue = policy == Recomputation.SELECTIVE;
-    for (Statement step : block.steps(Phase.BACKWARD)) {
+    for (Statement step : block.steps(StepPhase.BACKWARD)) {
       if (coreIsDue && inCore(step)) {
         coreIsDue = false;
         forward.stream().filter(Rematerialiser::inCore).forEach(this::again);

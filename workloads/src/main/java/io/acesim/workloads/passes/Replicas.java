@@ -4,14 +4,14 @@ import io.acesim.core.CollectiveKind;
 import io.acesim.core.DataType;
 import io.acesim.core.Division;
 import io.acesim.core.compute.Kernel;
-import io.acesim.workloads.graph.Phase;
-import io.acesim.workloads.ir.Axis;
+import io.acesim.workloads.graph.StepPhase;
 import io.acesim.workloads.ir.Binding;
+import io.acesim.workloads.ir.ControlDeps;
 import io.acesim.workloads.ir.Layout;
 import io.acesim.workloads.ir.Mesh;
+import io.acesim.workloads.ir.MeshAxis;
 import io.acesim.workloads.ir.Statement;
 import io.acesim.workloads.ir.Tensor;
-import io.acesim.workloads.ir.Waits;
 import io.acesim.workloads.operators.Fixed;
 import io.acesim.workloads.operators.Optimiser;
 import io.acesim.workloads.operators.Redistribution;
@@ -36,8 +36,8 @@ final class Replicas {
       return Statement.name(loop.layer(), name + "." + operation);
     }
 
-    Waits ended(long ahead) {
-      return Waits.runs(List.of(inBlock(BlockLoop.END)), ahead);
+    ControlDeps ended(long ahead) {
+      return ControlDeps.runs(List.of(inBlock(BlockLoop.END)), ahead);
     }
 
     /** The block's runs before the last micro-batch. */
@@ -50,7 +50,7 @@ final class Replicas {
   private final class Bucket {
     final boolean expert;
     long elements;
-    Waits ready = Waits.NOTHING;
+    ControlDeps ready = ControlDeps.NOTHING;
 
     Bucket(boolean expert) {
       this.expert = expert;
@@ -58,12 +58,12 @@ final class Replicas {
 
     void close() {
       String name = (expert ? "expert-gradients." : "gradients.") + exchanges.size();
-      Waits scattered = ready;
+      ControlDeps scattered = ready;
       if (elements > 0 && copies(expert) > 1) {
         exchanges.add(once(reduction(name, expert, elements, ready)));
-        scattered = Waits.after(exchanges.get(exchanges.size() - 1));
+        scattered = ControlDeps.after(exchanges.get(exchanges.size() - 1));
       }
-      if (elements > 0 && mesh.size(Axis.SHARD_COPIES) > 1) {
+      if (elements > 0 && mesh.size(MeshAxis.SHARD_COPIES) > 1) {
         exchanges.add(once(sumOfShards(name, Division.ceil(elements, copies(expert)), scattered)));
       }
       elements = 0;
@@ -80,7 +80,7 @@ final class Replicas {
   private final List<Bucket> buckets = List.of(new Bucket(false), new Bucket(true));
   private final List<String> passes = new ArrayList<>();
   private final List<String> exchanges = new ArrayList<>();
-  private Waits lastGather = Waits.NOTHING;
+  private ControlDeps lastGather = ControlDeps.NOTHING;
 
   /** The outermost statements of the new program go into {@code steps}. */
   Replicas(
@@ -106,25 +106,25 @@ final class Replicas {
   void add(Statement loop) {
     var given = (Loop) loop.operator();
     var body = new ArrayList<Statement>();
-    Waits gathered = Waits.after(given.body().steps().get(0).name());
+    ControlDeps gathered = ControlDeps.after(given.body().steps().get(0).name());
     for (Statement step : given.body().steps()) {
       if (!(step.operator() instanceof BlockLoop blocks)) {
         body.add(step);
         continue;
       }
       var pass = new SegmentPass(loop, step.name(), blocks.segment());
-      boolean forward = blocks.phase() == Phase.FORWARD;
-      Waits entry = forward ? gatherOnce(pass) : scatterEachPass(pass);
+      boolean forward = blocks.phase() == StepPhase.FORWARD;
+      ControlDeps entry = forward ? gatherOnce(pass) : scatterEachPass(pass);
       // The logits' weights are still whole when their backward pass starts.
       if (options.zero() == 3 && (forward || pass.segment().isLayer())) {
         int prefetch = options.overlaps() ? options.prefetch() : 0;
         List<Statement> gathers = gathers(pass, pass.ended(-prefetch));
-        entry = entry.and(Waits.runs(pass.ids(gathers), 1));
+        entry = entry.and(ControlDeps.runs(pass.ids(gathers), 1));
         if (!gathers.isEmpty()) {
           Statement weights =
               loop(pass, ".weights", 1, gathers, prefetch == 0 ? step.binding().waits() : gathered);
           body.add(weights);
-          gathered = Waits.after(weights.name());
+          gathered = ControlDeps.after(weights.name());
         }
       }
       body.add(step.with(new BlockLoop(pass.segment(), blocks.phase(), blocks.entry().and(entry))));
@@ -141,19 +141,19 @@ final class Replicas {
   }
 
   /** Exchanges what is left once the passes are over, and returns what the update waits for. */
-  Waits finishExchanges() {
+  ControlDeps finishExchanges() {
     for (Bucket bucket : buckets) {
       if (options.zero() < 2 && !options.overlaps()) {
         bucket.elements = weights().elements(bucket.expert);
-        bucket.ready = Waits.after(passes);
+        bucket.ready = ControlDeps.after(passes);
       }
       bucket.close();
     }
-    return Waits.after(passes).and(Waits.after(exchanges));
+    return ControlDeps.after(passes).and(ControlDeps.after(exchanges));
   }
 
   /** Takes the gradients' norm, runs Adam on this rank's share, and clears the gradients. */
-  void update(Waits gradients) {
+  void update(ControlDeps gradients) {
     long elements = weights().share(options.zero() >= 1);
     var share =
         new Tensor("gradients", List.of(elements), precision.gradients(), new Layout.Local());
@@ -161,9 +161,10 @@ final class Replicas {
     var norm =
         new Kernel.Streaming(
             2.0 * (double) elements, Kernel.Pipe.VECTOR, share.localBytes(), cleared, 0);
-    Waits normed = Waits.after(once(Statement.of("gradient-norm", new Fixed(norm), gradients)));
-    Waits updated =
-        Waits.after(
+    ControlDeps normed =
+        ControlDeps.after(once(Statement.of("gradient-norm", new Fixed(norm), gradients)));
+    ControlDeps updated =
+        ControlDeps.after(
             once(
                 new Statement(
                     "",
@@ -179,7 +180,7 @@ final class Replicas {
             collective(
                 expert ? "expert-weights" : "weights",
                 CollectiveKind.ALL_GATHER,
-                Axis.data(expert),
+                MeshAxis.data(expert),
                 all,
                 precision.tensors(),
                 updated));
@@ -188,7 +189,12 @@ final class Replicas {
   }
 
   static Statement collective(
-      String name, CollectiveKind kind, Axis axis, long elements, DataType type, Waits waits) {
+      String name,
+      CollectiveKind kind,
+      MeshAxis axis,
+      long elements,
+      DataType type,
+      ControlDeps waits) {
     var buffer = new Tensor(name, List.of(elements), type, new Layout.Local());
     return Statement.of(name, Redistribution.inOrder(kind, axis), waits, buffer);
   }
@@ -198,31 +204,32 @@ final class Replicas {
   }
 
   /** ZeRO 1 and 2 gather the updated weights beside the first forward pass, which waits so. */
-  private Waits gatherOnce(SegmentPass pass) {
+  private ControlDeps gatherOnce(SegmentPass pass) {
     List<Statement> gathers =
-        gathersAfterUpdate() && options.overlaps() ? gathers(pass, Waits.NOTHING) : List.of();
+        gathersAfterUpdate() && options.overlaps() ? gathers(pass, ControlDeps.NOTHING) : List.of();
     if (!gathers.isEmpty()) {
-      lastGather = Waits.after(beside(pass, loop(pass, ".weights", 1, gathers, lastGather)));
+      lastGather = ControlDeps.after(beside(pass, loop(pass, ".weights", 1, gathers, lastGather)));
     }
-    return Waits.runs(pass.ids(gathers), 1);
+    return ControlDeps.runs(pass.ids(gathers), 1);
   }
 
   /**
    * ZeRO 2 and 3 scatter each block's gradients in every backward pass. Returns what the block
    * waits for, so that only one earlier block's gradients are still whole.
    */
-  private Waits scatterEachPass(SegmentPass pass) {
+  private ControlDeps scatterEachPass(SegmentPass pass) {
     if (options.zero() < 2) {
-      return Waits.NOTHING;
+      return ControlDeps.NOTHING;
     }
     List<Statement> scatters =
         perBlock(
             pass, ".scatter", CollectiveKind.REDUCE_SCATTER, precision.gradients(), pass.ended(1));
     if (!scatters.isEmpty()) {
       long microBatches = ((Loop) pass.loop().operator()).count();
-      exchanges.add(beside(pass, loop(pass, ".gradients", microBatches, scatters, Waits.NOTHING)));
+      exchanges.add(
+          beside(pass, loop(pass, ".gradients", microBatches, scatters, ControlDeps.NOTHING)));
     }
-    if (mesh.size(Axis.SHARD_COPIES) > 1) {
+    if (mesh.size(MeshAxis.SHARD_COPIES) > 1) {
       // Shards accumulate over the micro-batches, so only the last one's are summed across the
       // sets.
       long elements =
@@ -232,10 +239,10 @@ final class Replicas {
               .sum();
       Statement sum =
           sumOfShards(
-              pass.name(), elements, Waits.runs(pass.ids(scatters), pass.earlierRuns() + 1));
-      exchanges.add(beside(pass, loop(pass, ".shards", 1, List.of(sum), Waits.NOTHING)));
+              pass.name(), elements, ControlDeps.runs(pass.ids(scatters), pass.earlierRuns() + 1));
+      exchanges.add(beside(pass, loop(pass, ".shards", 1, List.of(sum), ControlDeps.NOTHING)));
     }
-    return Waits.runs(pass.ids(scatters), options.overlaps() ? -1 : 0);
+    return ControlDeps.runs(pass.ids(scatters), options.overlaps() ? -1 : 0);
   }
 
   /** Below ZeRO 2, gradients join buckets as the last micro-batch's backward pass makes them. */
@@ -249,7 +256,7 @@ final class Replicas {
         Bucket bucket = buckets.get(weight.expert() ? 1 : 0);
         bucket.elements += weight.elements() == shared ? 0 : weight.elements();
         bucket.ready =
-            Waits.runs(
+            ControlDeps.runs(
                 weight.makers().stream().map(pass::inBlock).toList(), pass.earlierRuns() + layer);
         if (bucket.elements * precision.gradients().bytes() >= options.bucketBytes()) {
           bucket.close();
@@ -258,7 +265,7 @@ final class Replicas {
     }
   }
 
-  private List<Statement> gathers(SegmentPass pass, Waits waits) {
+  private List<Statement> gathers(SegmentPass pass, ControlDeps waits) {
     boolean narrow = options.zero() == 3 && pass.segment().isLayer();
     return perBlock(
         pass,
@@ -270,29 +277,29 @@ final class Replicas {
 
   /** A collective over the block's dense weights, and one over its experts'. */
   private List<Statement> perBlock(
-      SegmentPass pass, String suffix, CollectiveKind kind, DataType type, Waits waits) {
+      SegmentPass pass, String suffix, CollectiveKind kind, DataType type, ControlDeps waits) {
     var collectives = new ArrayList<Statement>();
     for (boolean expert : DENSE_AND_EXPERT) {
       long elements = pass.segment().block().elements(expert);
       if (elements > 0 && copies(expert) > 1) {
         String name = pass.name() + suffix + (expert ? "-experts" : "");
-        collectives.add(collective(name, kind, Axis.data(expert), elements, type, waits));
+        collectives.add(collective(name, kind, MeshAxis.data(expert), elements, type, waits));
       }
     }
     return collectives;
   }
 
-  private Statement reduction(String name, boolean expert, long elements, Waits waits) {
+  private Statement reduction(String name, boolean expert, long elements, ControlDeps waits) {
     CollectiveKind kind =
         options.zero() == 0 ? CollectiveKind.ALL_REDUCE : CollectiveKind.REDUCE_SCATTER;
-    return collective(name, kind, Axis.data(expert), elements, precision.gradients(), waits);
+    return collective(name, kind, MeshAxis.data(expert), elements, precision.gradients(), waits);
   }
 
-  private Statement sumOfShards(String name, long elements, Waits waits) {
+  private Statement sumOfShards(String name, long elements, ControlDeps waits) {
     return collective(
         name + ".sum",
         CollectiveKind.ALL_REDUCE,
-        Axis.SHARD_COPIES,
+        MeshAxis.SHARD_COPIES,
         elements,
         precision.gradients(),
         waits);
@@ -300,7 +307,7 @@ final class Replicas {
 
   /** A loop that runs {@code times} for each block of the segment. */
   private Statement loop(
-      SegmentPass pass, String suffix, long times, List<Statement> body, Waits waits) {
+      SegmentPass pass, String suffix, long times, List<Statement> body, ControlDeps waits) {
     return Statement.of(
         pass.name() + suffix, new Loop(times * pass.segment().count(), program.with(body)), waits);
   }
@@ -313,7 +320,7 @@ final class Replicas {
   /** Adds a statement that belongs to no pass, and returns its name. */
   private String once(Statement step) {
     return outermost(
-        step.at(mesh.pp() == 1 ? "" : "stage" + stage, Binding.on(stage, Phase.UPDATE)));
+        step.at(mesh.pp() == 1 ? "" : "stage" + stage, Binding.on(stage, StepPhase.UPDATE)));
   }
 
   private String outermost(Statement step) {
@@ -322,6 +329,6 @@ final class Replicas {
   }
 
   private int copies(boolean expert) {
-    return mesh.size(Axis.data(expert));
+    return mesh.size(MeshAxis.data(expert));
   }
 }

@@ -3,7 +3,7 @@ package io.acesim.workloads.passes;
 import static java.util.Objects.requireNonNull;
 
 import io.acesim.core.DataType;
-import io.acesim.workloads.graph.Phase;
+import io.acesim.workloads.graph.StepPhase;
 import io.acesim.workloads.ir.Gradients;
 import io.acesim.workloads.ir.Layout;
 import io.acesim.workloads.ir.Operator;
@@ -60,7 +60,7 @@ final class ReverseAccumulation implements Gradients {
     this.options = options;
     this.program = program;
     forward = program.steps();
-    steps = program.toBuilder().phase(Phase.BACKWARD);
+    steps = program.toBuilder().phase(StepPhase.BACKWARD);
     program
         .parameters()
         .forEach(
@@ -96,7 +96,7 @@ final class ReverseAccumulation implements Gradients {
     if (updates.size() < program.parameters().size()) {
       throw new IllegalArgumentException("the loss does not depend on every layer");
     }
-    steps.phase(Phase.UPDATE);
+    steps.phase(StepPhase.UPDATE);
     updates.forEach(Runnable::run);
     return steps.program();
   }

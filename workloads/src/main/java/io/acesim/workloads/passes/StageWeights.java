@@ -1,8 +1,8 @@
 package io.acesim.workloads.passes;
 
 import io.acesim.core.Division;
-import io.acesim.workloads.ir.Axis;
 import io.acesim.workloads.ir.Mesh;
+import io.acesim.workloads.ir.MeshAxis;
 import java.util.List;
 
 /** The weights on each rank of one pipeline stage, before ZeRO divides any. */
@@ -28,7 +28,7 @@ public record StageWeights(List<Segment> segments, Mesh mesh) {
 
   /** What one rank has of them all, whether or not they are divided among the replicas. */
   public long share(boolean divided) {
-    return Division.ceil(elements(false), divided ? mesh.size(Axis.DATA) : 1)
-        + Division.ceil(elements(true), divided ? mesh.size(Axis.EXPERT_DATA) : 1);
+    return Division.ceil(elements(false), divided ? mesh.size(MeshAxis.DATA) : 1)
+        + Division.ceil(elements(true), divided ? mesh.size(MeshAxis.EXPERT_DATA) : 1);
   }
 }

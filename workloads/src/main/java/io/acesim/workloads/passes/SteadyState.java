@@ -1,7 +1,7 @@
 package io.acesim.workloads.passes;
 
 import io.acesim.core.CollectiveKind;
-import io.acesim.workloads.graph.Phase;
+import io.acesim.workloads.graph.StepPhase;
 import io.acesim.workloads.ir.Binding;
 import io.acesim.workloads.ir.Statement;
 import io.acesim.workloads.operators.Redistribution;
@@ -26,7 +26,7 @@ public final class SteadyState {
 
   public static TensorProgram apply(TensorProgram step) {
     Map<String, List<Statement>> updates =
-        step.steps(Phase.UPDATE).stream()
+        step.steps(StepPhase.UPDATE).stream()
             .collect(Collectors.groupingBy(Statement::layer, HashMap::new, Collectors.toList()));
     var ordered = new ArrayList<Statement>();
     for (Statement each : step.steps()) {
@@ -35,7 +35,7 @@ public final class SteadyState {
       if (each.operator() instanceof Redistribution change
           && change.kind() == CollectiveKind.ALL_TO_ALL) {
         ordered.add(each.with(binding.issued(binding.stream(), ALL_TO_ALL_PRIORITY)));
-      } else if (binding.phase() != Phase.UPDATE) {
+      } else if (binding.phase() != StepPhase.UPDATE) {
         ordered.add(each);
       }
     }

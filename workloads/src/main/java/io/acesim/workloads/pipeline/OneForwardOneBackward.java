@@ -1,6 +1,6 @@
 package io.acesim.workloads.pipeline;
 
-import io.acesim.workloads.graph.Phase;
+import io.acesim.workloads.graph.StepPhase;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -17,8 +17,13 @@ public record OneForwardOneBackward(int chunks, int group) implements PipelineSc
     int warmUp = chunks == 1 ? later : 2 * later + (chunks - 1) * group;
     List<Integer> own = IntStream.range(0, chunks).mapToObj(i -> i * stages + stage).toList();
     return List.of(
-        new PassSequence(Phase.FORWARD, own, 0),
+        new PassSequence(StepPhase.FORWARD, own, 0),
         new PassSequence(
-            Phase.BACKWARD, own.stream().sorted(Comparator.reverseOrder()).toList(), warmUp));
+            StepPhase.BACKWARD, own.stream().sorted(Comparator.reverseOrder()).toList(), warmUp));
+  }
+
+  @Override
+  public PipelineSchedule inGroupsOf(int microBatches) {
+    return new OneForwardOneBackward(chunks, microBatches);
   }
 }

@@ -1,6 +1,6 @@
 package io.acesim.workloads.pipeline;
 
-import io.acesim.workloads.graph.Phase;
+import io.acesim.workloads.graph.StepPhase;
 import java.util.List;
 
 /**
@@ -14,13 +14,18 @@ public interface PipelineSchedule {
    *
    * @param chunks by their places in the whole model
    */
-  record PassSequence(Phase phase, List<Integer> chunks, int lag) {}
+  record PassSequence(StepPhase phase, List<Integer> chunks, int lag) {}
 
   /** How many chunks of the model each stage holds. */
   int chunks();
 
   /** The micro-batches that go through one chunk before the next. */
   int group();
+
+  /** The same with another {@link #group}, if it has a choice. */
+  default PipelineSchedule inGroupsOf(int microBatches) {
+    return this;
+  }
 
   /** A stage's sequences for training. Inference runs the forward ones alone. */
   List<PassSequence> sequences(int stage, int stages);

@@ -1,15 +1,15 @@
 package io.acesim.workloads.pipeline;
 
-import io.acesim.workloads.graph.Phase;
-import io.acesim.workloads.ir.Axis;
+import io.acesim.workloads.graph.StepPhase;
 import io.acesim.workloads.ir.Binding;
+import io.acesim.workloads.ir.ControlDeps;
 import io.acesim.workloads.ir.Layout;
 import io.acesim.workloads.ir.Mesh;
+import io.acesim.workloads.ir.MeshAxis;
 import io.acesim.workloads.ir.Statement;
 import io.acesim.workloads.ir.Tensor;
-import io.acesim.workloads.ir.Waits;
-import io.acesim.workloads.operators.Control;
 import io.acesim.workloads.operators.Redistribution;
+import io.acesim.workloads.operators.StructuralOp;
 import io.acesim.workloads.passes.Block;
 import io.acesim.workloads.passes.BlockLoop;
 import io.acesim.workloads.passes.Segment;
@@ -28,7 +28,7 @@ import java.util.Optional;
  * the receivers then gather them.
  */
 public final class PipelinedModel {
-  private final Pipeline pipeline;
+  private final Pipelining pipeline;
   private final List<List<Segment>> chunks;
   private final Mesh mesh;
   private final int microBatches;
@@ -37,14 +37,14 @@ public final class PipelinedModel {
   private final Tensor activations;
   private final boolean exchangesByRound;
 
-  PipelinedModel(Pipeline pipeline, List<List<Segment>> chunks, Mesh mesh, int microBatches) {
+  PipelinedModel(Pipelining pipeline, List<List<Segment>> chunks, Mesh mesh, int microBatches) {
     this.pipeline = pipeline;
     this.chunks = chunks;
     this.mesh = mesh;
     this.microBatches = microBatches;
     Block first = chunks.get(0).get(0).block();
     timetable = new Timetable(pipeline.schedule(), mesh.pp(), microBatches, first.trains());
-    empty = TensorProgram.on(mesh, Axis.TENSOR).program();
+    empty = TensorProgram.on(mesh, MeshAxis.TENSOR).program();
     activations = first.input();
     exchangesByRound = !pipeline.overlaps() && pipeline.schedule().chunks() > 1;
   }
@@ -69,7 +69,7 @@ public final class PipelinedModel {
   public StageWeights weights(int stage) {
     return new StageWeights(
         timetable.on(stage).stream()
-            .filter(passes -> passes.phase() == Phase.FORWARD)
+            .filter(passes -> passes.phase() == StepPhase.FORWARD)
             .flatMap(passes -> chunks.get(passes.chunk()).stream())
             .toList(),
         mesh);
@@ -88,38 +88,38 @@ public final class PipelinedModel {
   private Statement loop(
       Timetable.ChunkPasses passes, String action, List<Statement> body, int toStage) {
     return Statement.of(
-            passes.name(action), new Loop(microBatches, empty.with(body)), Waits.NOTHING)
+            passes.name(action), new Loop(microBatches, empty.with(body)), ControlDeps.NOTHING)
         .at(timetable.layer(passes), Binding.between(passes.stage(), toStage, passes.phase()));
   }
 
   private List<Statement> onePass(Timetable.ChunkPasses passes) {
     var body =
         new ArrayList<>(
-            List.of(Statement.of(passes.name("begin"), Control.MARK, beforePass(passes))));
+            List.of(Statement.of(passes.name("begin"), StructuralOp.MARK, beforePass(passes))));
     if (timetable.source(passes).isPresent()
         && mesh.tp() > 1
         && activations.layout() instanceof Layout.Replicated) {
-      var gather = Redistribution.between(share().layout(), activations.layout(), Axis.TENSOR);
+      var gather = Redistribution.between(share().layout(), activations.layout(), MeshAxis.TENSOR);
       body.add(Statement.of(passes.name("input"), gather, afterLast(body), activations));
     }
     var segments = new ArrayList<>(chunks.get(passes.chunk()));
-    if (passes.phase() != Phase.FORWARD) {
+    if (passes.phase() != StepPhase.FORWARD) {
       Collections.reverse(segments);
     }
     for (Segment segment : segments) {
       body.add(
           Statement.of(
               passes.name(segment.name()),
-              new BlockLoop(segment, passes.phase(), Waits.NOTHING),
+              new BlockLoop(segment, passes.phase(), ControlDeps.NOTHING),
               afterLast(body)));
     }
-    body.add(Statement.of(passes.name("end"), Control.MARK, afterLast(body)));
+    body.add(Statement.of(passes.name("end"), StructuralOp.MARK, afterLast(body)));
     return body;
   }
 
   /** What a pass waits for: the one before it on its stage, and its input. */
-  private Waits beforePass(Timetable.ChunkPasses passes) {
-    Waits waits =
+  private ControlDeps beforePass(Timetable.ChunkPasses passes) {
+    ControlDeps waits =
         timetable
             .predecessors(passes, this::ended)
             .and(timetable.awaiting(passes, passes.sequence(), 0, this::received));
@@ -142,7 +142,7 @@ public final class PipelinedModel {
   }
 
   private Statement send(Timetable.ChunkPasses passes, Timetable.ChunkPasses target) {
-    Waits waits = Waits.runs(List.of(timetable.id(passes, "end")), 1);
+    ControlDeps waits = ControlDeps.runs(List.of(timetable.id(passes, "end")), 1);
     if (exchangesByRound) {
       waits =
           waits
@@ -152,7 +152,7 @@ public final class PipelinedModel {
     } else if (!pipeline.overlaps()) {
       waits = waits.and(timetable.predecessors(target, this::ended));
     }
-    return Statement.of(passes.name("send"), Control.SEND, waits, share());
+    return Statement.of(passes.name("send"), StructuralOp.SEND, waits, share());
   }
 
   /** What one rank sends of the activations, or of their gradient. */
@@ -165,8 +165,8 @@ public final class PipelinedModel {
   /**
    * What comes round from the pipeline's other end arrives this many passes before it is needed.
    */
-  private int early(int stage, Phase phase) {
-    return stage == (phase == Phase.FORWARD ? 0 : mesh.pp() - 1)
+  private int early(int stage, StepPhase phase) {
+    return stage == (phase == StepPhase.FORWARD ? 0 : mesh.pp() - 1)
         ? Math.max(0, pipeline.schedule().group() - mesh.pp())
         : 0;
   }
@@ -183,7 +183,7 @@ public final class PipelinedModel {
     return timetable.source(passes).map(source -> timetable.id(source, "send"));
   }
 
-  private static Waits afterLast(List<Statement> body) {
-    return Waits.after(body.get(body.size() - 1).name());
+  private static ControlDeps afterLast(List<Statement> body) {
+    return ControlDeps.after(body.get(body.size() - 1).name());
   }
 }

@@ -3,10 +3,10 @@ package io.acesim.workloads.pipeline;
 import static java.util.Objects.requireNonNull;
 
 import io.acesim.core.Names;
-import io.acesim.workloads.graph.Phase;
 import io.acesim.workloads.graph.RunDependency;
+import io.acesim.workloads.graph.StepPhase;
+import io.acesim.workloads.ir.ControlDeps;
 import io.acesim.workloads.ir.Statement;
-import io.acesim.workloads.ir.Waits;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -27,7 +27,7 @@ final class Timetable {
       return sequence.chunks().get(slot);
     }
 
-    Phase phase() {
+    StepPhase phase() {
       return sequence.phase();
     }
 
@@ -38,7 +38,7 @@ final class Timetable {
   }
 
   private final List<List<PipelineSchedule.PassSequence>> sequences = new ArrayList<>();
-  private final Map<Phase, Map<Integer, ChunkPasses>> byChunk = new EnumMap<>(Phase.class);
+  private final Map<StepPhase, Map<Integer, ChunkPasses>> byChunk = new EnumMap<>(StepPhase.class);
   private final int chunks;
   private final int group;
   private final long passesInSequence;
@@ -50,7 +50,7 @@ final class Timetable {
     for (int stage = 0; stage < stages; stage++) {
       sequences.add(
           schedule.sequences(stage, stages).stream()
-              .filter(each -> trains || each.phase() == Phase.FORWARD)
+              .filter(each -> trains || each.phase() == StepPhase.FORWARD)
               .toList());
       for (ChunkPasses passes : on(stage)) {
         byChunk
@@ -96,10 +96,10 @@ final class Timetable {
   }
 
   /** Waits for {@code what} of the last pass before this one in each of the stage's sequences. */
-  Waits predecessors(ChunkPasses passes, Function<ChunkPasses, Optional<String>> what) {
+  ControlDeps predecessors(ChunkPasses passes, Function<ChunkPasses, Optional<String>> what) {
     List<PipelineSchedule.PassSequence> all = sequences(passes.stage());
     long most = passesInSequence - 1;
-    Waits waits = Waits.NOTHING;
+    ControlDeps waits = ControlDeps.NOTHING;
     for (PipelineSchedule.PassSequence other : ownFirst(passes)) {
       int sameRound = (int) Math.max(-most, Math.min(most, sameRound(passes, other)));
       boolean earlier = all.indexOf(other) < all.indexOf(passes.sequence());
@@ -109,10 +109,10 @@ final class Timetable {
   }
 
   /** Waits for {@code what} of every pass in the round that is {@code offset} from this one's. */
-  Waits round(ChunkPasses passes, int offset, Function<ChunkPasses, Optional<String>> what) {
+  ControlDeps round(ChunkPasses passes, int offset, Function<ChunkPasses, Optional<String>> what) {
     return ownFirst(passes).stream()
         .map(other -> awaiting(passes, other, offset + sameRound(passes, other), what))
-        .reduce(Waits.NOTHING, Waits::and);
+        .reduce(ControlDeps.NOTHING, ControlDeps::and);
   }
 
   /** How far the number of the other sequence's pass in the same round is from this one's. */
@@ -124,7 +124,7 @@ final class Timetable {
    * Makes the pass numbered i in its sequence wait for {@code what} of number i + {@code offset} in
    * {@code other}, where that pass has it.
    */
-  Waits awaiting(
+  ControlDeps awaiting(
       ChunkPasses passes,
       PipelineSchedule.PassSequence other,
       int offset,
@@ -148,7 +148,7 @@ final class Timetable {
           .apply(slot - 1)
           .ifPresent(id -> runs.add(new RunDependency(id, ahead, group, runsBack)));
     }
-    return new Waits(List.of(), runs);
+    return new ControlDeps(List.of(), runs);
   }
 
   /** The most that a stage holds at once, if a forward pass of each chunk keeps so many bytes. */
@@ -164,7 +164,7 @@ final class Timetable {
         if (pass >= 0 && pass < passesInSequence) {
           double bytes =
               keptByChunk.applyAsDouble(sequence.chunks().get((int) (pass / group % chunks)));
-          held += sequence.phase() == Phase.FORWARD ? bytes : -bytes;
+          held += sequence.phase() == StepPhase.FORWARD ? bytes : -bytes;
           peak = Math.max(peak, held);
         }
       }
@@ -179,7 +179,7 @@ final class Timetable {
   }
 
   private Optional<ChunkPasses> neighbour(ChunkPasses passes, int step) {
-    int chunk = passes.chunk() + (passes.phase() == Phase.FORWARD ? step : -step);
+    int chunk = passes.chunk() + (passes.phase() == StepPhase.FORWARD ? step : -step);
     return Optional.ofNullable(requireNonNull(byChunk.get(passes.phase())).get(chunk));
   }
 }

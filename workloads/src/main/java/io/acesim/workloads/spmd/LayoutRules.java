@@ -2,14 +2,14 @@ package io.acesim.workloads.spmd;
 
 import io.acesim.core.DataType;
 import io.acesim.core.InputException;
-import io.acesim.workloads.graph.Phase;
+import io.acesim.workloads.graph.StepPhase;
 import io.acesim.workloads.ir.Binding;
 import io.acesim.workloads.ir.Layout;
 import io.acesim.workloads.ir.Statement;
 import io.acesim.workloads.ir.Tensor;
-import io.acesim.workloads.operators.Control;
 import io.acesim.workloads.operators.Formula;
 import io.acesim.workloads.operators.Input;
+import io.acesim.workloads.operators.StructuralOp;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -89,7 +89,7 @@ public final class LayoutRules {
         new Input(sliceable),
         List.of(),
         List.of(checked(tensor, groupSize)),
-        Binding.on(stage, Phase.FORWARD));
+        Binding.on(stage, StepPhase.FORWARD));
   }
 
   static Statement apply(String name, Call call, List<Statement> operands, int groupSize) {
@@ -106,14 +106,14 @@ public final class LayoutRules {
                 .formatted(first.name(), first.stage(), other.name(), other.stage()));
       }
     }
-    int stage = first.stage() + (call.operator() == Control.SEND ? 1 : 0);
+    int stage = first.stage() + (call.operator() == StructuralOp.SEND ? 1 : 0);
     return new Statement(
         "",
         name,
         call.operator(),
         tensors,
         List.of(checked(result, groupSize)),
-        Binding.between(first.stage(), stage, Phase.FORWARD));
+        Binding.between(first.stage(), stage, StepPhase.FORWARD));
   }
 
   private static Tensor formula(String name, Formula formula, List<Tensor> operands) {

@@ -1,12 +1,12 @@
 package io.acesim.workloads.spmd;
 
 import io.acesim.core.CollectiveKind;
-import io.acesim.workloads.ir.Axis;
+import io.acesim.workloads.ir.MeshAxis;
 import io.acesim.workloads.ir.Operator;
-import io.acesim.workloads.operators.Control;
+import io.acesim.workloads.operators.MatMul;
 import io.acesim.workloads.operators.Pointwise;
-import io.acesim.workloads.operators.Product;
 import io.acesim.workloads.operators.Redistribution;
+import io.acesim.workloads.operators.StructuralOp;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.function.Predicate;
@@ -30,13 +30,13 @@ public enum Primitive implements Predicate<Operator> {
 
   public Operator operator() {
     return switch (this) {
-      case MATMUL -> new Product(false, false, false);
+      case MATMUL -> new MatMul(false, false, false);
       case SOFTMAX -> Pointwise.SOFTMAX;
-      case SLICE -> Control.SLICE;
-      case ALL_REDUCE -> Redistribution.inOrder(CollectiveKind.ALL_REDUCE, Axis.STAGE);
-      case REDUCE_SCATTER -> Redistribution.inOrder(CollectiveKind.REDUCE_SCATTER, Axis.STAGE);
-      case ALL_GATHER -> Redistribution.inOrder(CollectiveKind.ALL_GATHER, Axis.STAGE);
-      case SEND -> Control.SEND;
+      case SLICE -> StructuralOp.SLICE;
+      case ALL_REDUCE -> Redistribution.inOrder(CollectiveKind.ALL_REDUCE, MeshAxis.STAGE);
+      case REDUCE_SCATTER -> Redistribution.inOrder(CollectiveKind.REDUCE_SCATTER, MeshAxis.STAGE);
+      case ALL_GATHER -> Redistribution.inOrder(CollectiveKind.ALL_GATHER, MeshAxis.STAGE);
+      case SEND -> StructuralOp.SEND;
     };
   }
 

@@ -1,8 +1,8 @@
 package io.acesim.workloads.spmd;
 
-import io.acesim.workloads.graph.Phase;
-import io.acesim.workloads.ir.Axis;
+import io.acesim.workloads.graph.StepPhase;
 import io.acesim.workloads.ir.Mesh;
+import io.acesim.workloads.ir.MeshAxis;
 import io.acesim.workloads.ir.Statement;
 import io.acesim.workloads.ir.Tensor;
 import java.util.ArrayList;
@@ -40,7 +40,7 @@ import java.util.stream.Stream;
  */
 public record TensorProgram(
     Mesh mesh,
-    Axis layouts,
+    MeshAxis layouts,
     Order order,
     Map<String, Statement> statements,
     Map<String, List<Tensor>> parameters,
@@ -79,11 +79,11 @@ public record TensorProgram(
 
   /** Starts a program whose stages have so many ranks each. */
   public static TensorProgramBuilder on(int groupSize) {
-    return on(Mesh.of(groupSize, 1), Axis.STAGE);
+    return on(Mesh.of(groupSize, 1), MeshAxis.STAGE);
   }
 
   /** Internal: starts a program whose layouts are over one axis of a mesh. */
-  public static TensorProgramBuilder on(Mesh mesh, Axis layouts) {
+  public static TensorProgramBuilder on(Mesh mesh, MeshAxis layouts) {
     return new TensorProgramBuilder(mesh, layouts);
   }
 
@@ -98,7 +98,7 @@ public record TensorProgram(
   }
 
   /** Internal: those of one phase. */
-  public List<Statement> steps(Phase phase) {
+  public List<Statement> steps(StepPhase phase) {
     return statements.values().stream().filter(step -> step.binding().phase() == phase).toList();
   }
 

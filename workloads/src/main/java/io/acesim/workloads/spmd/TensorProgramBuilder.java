@@ -3,11 +3,11 @@ package io.acesim.workloads.spmd;
 import io.acesim.core.DataType;
 import io.acesim.core.InputException;
 import io.acesim.core.Names;
-import io.acesim.workloads.graph.Phase;
-import io.acesim.workloads.ir.Axis;
+import io.acesim.workloads.graph.StepPhase;
 import io.acesim.workloads.ir.Binding;
 import io.acesim.workloads.ir.Layout;
 import io.acesim.workloads.ir.Mesh;
+import io.acesim.workloads.ir.MeshAxis;
 import io.acesim.workloads.ir.Operator;
 import io.acesim.workloads.ir.Statement;
 import io.acesim.workloads.ir.Tensor;
@@ -32,15 +32,15 @@ public final class TensorProgramBuilder {
   private static final Pattern SLICED = Pattern.compile("sliced\\s*\\(\\s*(\\d{1,3})\\s*\\)");
 
   private final Mesh mesh;
-  private final Axis layouts;
+  private final MeshAxis layouts;
   private final Map<String, List<Tensor>> parameters = new LinkedHashMap<>();
   private final Map<String, Statement> statements = new LinkedHashMap<>();
   private final Map<String, String> outputs = new LinkedHashMap<>();
   private final Map<String, String> updates = new LinkedHashMap<>();
 
-  private Phase phase = Phase.FORWARD;
+  private StepPhase phase = StepPhase.FORWARD;
 
-  TensorProgramBuilder(Mesh mesh, Axis layouts) {
+  TensorProgramBuilder(Mesh mesh, MeshAxis layouts) {
     this.mesh = mesh;
     this.layouts = layouts;
   }
@@ -95,7 +95,7 @@ public final class TensorProgramBuilder {
   }
 
   /** Internal: puts the statements that models and passes add from now on in this phase. */
-  public TensorProgramBuilder phase(Phase next) {
+  public TensorProgramBuilder phase(StepPhase next) {
     phase = next;
     return this;
   }

@@ -4,8 +4,8 @@ import io.acesim.core.DataType;
 import io.acesim.core.Division;
 import io.acesim.core.Names;
 import io.acesim.core.compute.Kernel;
-import io.acesim.workloads.ir.Axis;
 import io.acesim.workloads.ir.Layout;
+import io.acesim.workloads.ir.MeshAxis;
 import io.acesim.workloads.ir.Statement;
 import io.acesim.workloads.ir.Tensor;
 import io.acesim.workloads.operators.AttentionPart;
@@ -55,7 +55,7 @@ final class BlockBuilder {
     types = run.precision();
     ranks = run.mesh().tp();
     input = new Tensor("input", List.of(run.tokens(), width), types.tensors(), stream());
-    steps = TensorProgram.on(run.mesh(), Axis.TENSOR);
+    steps = TensorProgram.on(run.mesh(), MeshAxis.TENSOR);
     steps.add(new Statement("", input.name(), new Input(false), List.of(), List.of(input)));
   }
 

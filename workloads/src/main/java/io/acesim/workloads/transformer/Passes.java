@@ -5,8 +5,7 @@ import io.acesim.workloads.passes.Chunking;
 import io.acesim.workloads.passes.DataParallel;
 import io.acesim.workloads.passes.Recomputation;
 import io.acesim.workloads.passes.Unfusing;
-import io.acesim.workloads.pipeline.OneForwardOneBackward;
-import io.acesim.workloads.pipeline.Pipeline;
+import io.acesim.workloads.pipeline.Pipelining;
 
 /**
  * The passes that make one step out of a transformer's forward programs, in the order in which they
@@ -20,7 +19,7 @@ public record Passes(
     Recomputation recompute,
     Unfusing unfusing,
     Chunking chunking,
-    Pipeline pipeline,
+    Pipelining pipeline,
     DataParallel dataParallel) {
   public Passes slicingSequence() {
     return new Passes(true, backward, recompute, unfusing, chunking, pipeline, dataParallel);
@@ -34,7 +33,7 @@ public record Passes(
     return new Passes(slicesSequence, backward, other, unfusing, chunking, pipeline, dataParallel);
   }
 
-  public Passes with(Pipeline other) {
+  public Passes with(Pipelining other) {
     return new Passes(slicesSequence, backward, recompute, unfusing, chunking, other, dataParallel);
   }
 
@@ -44,9 +43,6 @@ public record Passes(
 
   /** The same with so many micro-batches going through one chunk of the model before the next. */
   public Passes inGroupsOf(int microBatches) {
-    return with(
-        new Pipeline(
-            new OneForwardOneBackward(pipeline.schedule().chunks(), microBatches),
-            pipeline.overlaps()));
+    return with(new Pipelining(pipeline.schedule().inGroupsOf(microBatches), pipeline.overlaps()));
   }
 }

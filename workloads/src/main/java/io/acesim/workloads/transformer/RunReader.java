@@ -5,15 +5,15 @@ import io.acesim.core.InfeasibleException;
 import io.acesim.core.InputException;
 import io.acesim.core.input.Field;
 import io.acesim.core.key.Key;
-import io.acesim.workloads.ir.Axis;
 import io.acesim.workloads.ir.Mesh;
+import io.acesim.workloads.ir.MeshAxis;
 import io.acesim.workloads.passes.Backward;
 import io.acesim.workloads.passes.Chunking;
 import io.acesim.workloads.passes.DataParallel;
 import io.acesim.workloads.passes.Precision;
 import io.acesim.workloads.passes.Unfusing;
 import io.acesim.workloads.pipeline.OneForwardOneBackward;
-import io.acesim.workloads.pipeline.Pipeline;
+import io.acesim.workloads.pipeline.Pipelining;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -86,8 +86,8 @@ final class RunReader {
                 .orElse(software.accumulatesApart)),
         RunKeys.RECOMPUTE.in(workload),
         new Unfusing(RunKeys.POINTWISE_PASSES.in(workload).orElse(software.pointwisePasses)),
-        new Chunking(Axis.TENSOR, RunKeys.TP_CHUNKS.in(workload)),
-        new Pipeline(
+        new Chunking(MeshAxis.TENSOR, RunKeys.TP_CHUNKS.in(workload)),
+        new Pipelining(
             new OneForwardOneBackward(chunks, group(run.mesh(), chunks, run.microBatches())),
             RunKeys.PP_OVERLAP.in(workload).orElse(software.overlaps)),
         new DataParallel(

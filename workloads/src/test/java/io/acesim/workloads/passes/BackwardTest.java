@@ -5,13 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.acesim.core.DataType;
 import io.acesim.core.Names;
 import io.acesim.workloads.graph.Work;
-import io.acesim.workloads.ir.Axis;
 import io.acesim.workloads.ir.Layout;
+import io.acesim.workloads.ir.MeshAxis;
 import io.acesim.workloads.ir.Statement;
 import io.acesim.workloads.ir.Tensor;
+import io.acesim.workloads.operators.MatMul;
 import io.acesim.workloads.operators.Optimiser;
 import io.acesim.workloads.operators.Pointwise;
-import io.acesim.workloads.operators.Product;
 import io.acesim.workloads.operators.Redistribution;
 import io.acesim.workloads.spmd.TensorProgram;
 import java.util.List;
@@ -31,7 +31,7 @@ class BackwardTest {
     Tensor data = tensor("x", layout(dataCut), 8, 12);
     Tensor weights = tensor("w", layout(weightCut), 12, 20);
 
-    TensorProgram step = train(new Product(false, false, false), data, weights, layout(resultCut));
+    TensorProgram step = train(new MatMul(false, false, false), data, weights, layout(resultCut));
 
     assertThat(step.steps())
         .extracting(Statement::action)
@@ -47,10 +47,10 @@ class BackwardTest {
     Tensor data = left ? tensor("x", COPIED, 12, 8) : tensor("x", COPIED, 8, 12);
     Tensor weights = right ? tensor("w", COPIED, 20, 12) : tensor("w", COPIED, 12, 20);
 
-    TensorProgram step = train(new Product(false, left, right), data, weights, COPIED);
+    TensorProgram step = train(new MatMul(false, left, right), data, weights, COPIED);
 
     assertThat(step.steps())
-        .filteredOn(each -> each.operator() instanceof Product)
+        .filteredOn(each -> each.operator() instanceof MatMul)
         .extracting(each -> ((Work.Compute) each.work()).kernel().flops())
         .containsExactly(2.0 * 8 * 12 * 20, 2.0 * 8 * 12 * 20);
   }
@@ -60,15 +60,15 @@ class BackwardTest {
     var partial = new Layout.Local();
     assertThat(
             List.of(
-                Redistribution.between(partial, COPIED, Axis.STAGE),
-                Redistribution.between(partial, layout(0), Axis.STAGE),
-                Redistribution.between(layout(0), COPIED, Axis.STAGE),
-                Redistribution.between(layout(0), layout(1), Axis.STAGE)))
+                Redistribution.between(partial, COPIED, MeshAxis.STAGE),
+                Redistribution.between(partial, layout(0), MeshAxis.STAGE),
+                Redistribution.between(layout(0), COPIED, MeshAxis.STAGE),
+                Redistribution.between(layout(0), layout(1), MeshAxis.STAGE)))
         .extracting(change -> Names.of(change.kind()))
         .containsExactly("all-reduce", "reduce-scatter", "all-gather", "all-to-all");
   }
 
-  private static TensorProgram train(Product product, Tensor data, Tensor weights, Layout layout) {
+  private static TensorProgram train(MatMul product, Tensor data, Tensor weights, Layout layout) {
     var steps = TensorProgram.on(4);
     steps.parameter("layer", weights);
     Tensor y =

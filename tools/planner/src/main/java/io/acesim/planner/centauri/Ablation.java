@@ -3,9 +3,9 @@ package io.acesim.planner.centauri;
 import io.acesim.core.Names;
 import io.acesim.planner.Plan;
 import io.acesim.planner.Search;
-import io.acesim.planner.partition.Draft;
 import io.acesim.planner.partition.Level;
-import io.acesim.planner.partition.SiteSearch;
+import io.acesim.planner.partition.PartialPlan;
+import io.acesim.planner.partition.PartitionSearch;
 import io.acesim.report.Figure;
 import io.acesim.report.Report;
 import java.util.EnumSet;
@@ -19,17 +19,17 @@ import java.util.function.BiConsumer;
 final class Ablation {
   private Ablation() {}
 
-  static void addTo(Plan plan, Scheduler scheduler, Search search) {
-    Set<SiteSearch.Dimension> everyDimension = EnumSet.allOf(SiteSearch.Dimension.class);
+  static void addTo(Plan plan, LevelScheduler scheduler, Search search) {
+    Set<PartitionSearch.Dimension> everyDimension = EnumSet.allOf(PartitionSearch.Dimension.class);
     Set<Level> everyLevel = EnumSet.allOf(Level.class);
     var gains = new LinkedHashMap<String, Double>();
-    BiConsumer<String, Draft> record =
-        (name, draft) -> gains.put(name, search.baseline().seconds() / draft.trial().seconds());
+    BiConsumer<String, PartialPlan> record =
+        (name, partial) -> gains.put(name, search.baseline().seconds() / partial.trial().seconds());
     record.accept("no partitioning", scheduler.schedule(Set.of(), everyLevel));
-    for (SiteSearch.Dimension last : everyDimension) {
+    for (PartitionSearch.Dimension last : everyDimension) {
       record.accept(
           "+ " + Names.of(last),
-          scheduler.schedule(EnumSet.range(SiteSearch.Dimension.PRIMITIVE, last), everyLevel));
+          scheduler.schedule(EnumSet.range(PartitionSearch.Dimension.PRIMITIVE, last), everyLevel));
     }
     for (Level last : everyLevel) {
       record.accept(

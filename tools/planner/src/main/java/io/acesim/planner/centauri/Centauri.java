@@ -7,10 +7,10 @@ import io.acesim.core.key.Key;
 import io.acesim.planner.Plan;
 import io.acesim.planner.Planner;
 import io.acesim.planner.Search;
-import io.acesim.planner.partition.Draft;
 import io.acesim.planner.partition.Level;
-import io.acesim.planner.partition.SiteSearch;
-import io.acesim.planner.partition.Space;
+import io.acesim.planner.partition.PartialPlan;
+import io.acesim.planner.partition.PartitionSearch;
+import io.acesim.planner.partition.PartitionSpace;
 import io.acesim.report.Report;
 import io.acesim.workloads.graph.Graph;
 import java.util.ArrayList;
@@ -24,13 +24,13 @@ import java.util.stream.Collectors;
  * Partitions collectives level by level, and chooses the order of gradients and of micro-batches.
  */
 public final class Centauri implements Planner {
-  private static final Key<Set<SiteSearch.Dimension>> PARTITION =
+  private static final Key<Set<PartitionSearch.Dimension>> PARTITION =
       new Key<>(
           "partition",
           "all",
           "centauri: a list of the ways to cut a collective: primitive, group, workload",
           "default",
-          field -> subset(field, SiteSearch.Dimension.class));
+          field -> subset(field, PartitionSearch.Dimension.class));
 
   private static final Key<Set<Level>> LEVELS =
       new Key<>(
@@ -73,7 +73,7 @@ public final class Centauri implements Planner {
 
   @Override
   public Plan plan(Search search) {
-    Draft input = Draft.of(search);
+    PartialPlan input = PartialPlan.of(search);
     List<String> notes = new ArrayList<>(requireSomethingToCut(search, input));
     long capacity =
         search.machine().classes().stream()
@@ -88,8 +88,8 @@ public final class Centauri implements Planner {
           "The input needs %s on a rank, which is over the limit of %s. The plan needs no more than the input."
               .formatted(Units.formatBytes(needed), Units.formatBytes(limit)));
     }
-    var scheduler = new Scheduler(search, input, Math.max(limit, needed));
-    Draft planned = scheduler.schedule(search.setting(PARTITION), search.setting(LEVELS));
+    var scheduler = new LevelScheduler(search, input, Math.max(limit, needed));
+    PartialPlan planned = scheduler.schedule(search.setting(PARTITION), search.setting(LEVELS));
     Plan plan = planned.toPlan();
     notes.forEach(plan::note);
     planned
@@ -121,19 +121,20 @@ public final class Centauri implements Planner {
   /**
    * Returns what the user should know of a workload that leaves only some of the search possible.
    */
-  private static List<String> requireSomethingToCut(Search search, Draft input) {
-    Space space = input.space();
+  private static List<String> requireSomethingToCut(Search search, PartialPlan input) {
+    PartitionSpace space = input.space();
     Graph graph = input.trial().candidate().graph();
     if (space.hasChains() || graph.model().isPresent()) {
       return List.of();
-    } else if (space.sites().isEmpty()) {
+    } else if (space.classes().isEmpty()) {
       throw search
           .workload()
           .error("has no whole collective or send, so centauri has nothing to partition.");
     }
     String lack =
         "no kernel beside a collective has a shape that matches it, as a product's or a program's would";
-    if (space.sites().stream().noneMatch(site -> space.routes(site, false, true).size() > 1)) {
+    if (space.classes().stream()
+        .noneMatch(transfers -> space.decompositions(transfers, false, true).size() > 1)) {
       throw search
           .workload()
           .error(

@@ -2,9 +2,9 @@ package io.acesim.planner.coconet;
 
 import io.acesim.planner.Plan;
 import io.acesim.planner.Search;
-import io.acesim.planner.partition.Draft;
 import io.acesim.planner.partition.Level;
-import io.acesim.planner.partition.SiteSearch;
+import io.acesim.planner.partition.PartialPlan;
+import io.acesim.planner.partition.PartitionSearch;
 import io.acesim.workloads.graph.Graph;
 import io.acesim.workloads.graph.Launch;
 import io.acesim.workloads.transformer.Passes;
@@ -16,14 +16,14 @@ import java.util.Set;
  * from layouts, so there a split, a reorder and an as-slice together are a change of layout.
  */
 final class ModelSchedules {
-  private static final Draft.Variant SLICED_STATE =
-      new Draft.Variant(
+  private static final PartialPlan.Variant SLICED_STATE =
+      new PartialPlan.Variant(
           "zero",
           "1",
           "split the gradients' all-reduces, reorder past Adam, and keep its state sliced",
           passes -> passes.with(passes.dataParallel().withZero(1)));
-  private static final Draft.Variant SLICED_RESIDUAL =
-      new Draft.Variant(
+  private static final PartialPlan.Variant SLICED_RESIDUAL =
+      new PartialPlan.Variant(
           "sequence_parallel",
           "true",
           "split the layers' all-reduces, reorder past the norms, and keep the residual sliced",
@@ -32,16 +32,16 @@ final class ModelSchedules {
   private ModelSchedules() {}
 
   static Plan plan(Search search) {
-    Draft draft = Draft.of(search);
+    PartialPlan partial = PartialPlan.of(search);
     Graph graph = search.baseline().candidate().graph();
     if (!graph.dataflow().updates().isEmpty()) {
       return SlicedUpdates.plan(search, graph);
     } else if (search.loaded().transformer().isPresent()) {
       if (search.loaded().transformer().orElseThrow().passes().dataParallel().zero() == 0) {
-        draft = draft.tuning(List.of(SLICED_STATE), Double.MAX_VALUE);
+        partial = partial.tuning(List.of(SLICED_STATE), Double.MAX_VALUE);
       }
-      draft = draft.tuning(List.of(SLICED_RESIDUAL), Double.MAX_VALUE);
-    } else if (!draft.space().hasChains()) {
+      partial = partial.tuning(List.of(SLICED_RESIDUAL), Double.MAX_VALUE);
+    } else if (!partial.space().hasChains()) {
       throw search
           .workload()
           .error(
@@ -49,11 +49,11 @@ final class ModelSchedules {
                   + " Give a bundled model, a \"program\" as in the example coconet-mlp, or a gemm beside a collective of its size.");
     }
     for (Level level : Level.values()) {
-      draft =
-          draft.partitioning(
-              level, Set.of(SiteSearch.Dimension.WORKLOAD), Launch.ONCE, "overlap: ");
+      partial =
+          partial.partitioning(
+              level, Set.of(PartitionSearch.Dimension.WORKLOAD), Launch.ONCE, "overlap: ");
       search.reached((level.ordinal() + 1.0) / Level.values().length);
     }
-    return draft.toPlan();
+    return partial.toPlan();
   }
 }

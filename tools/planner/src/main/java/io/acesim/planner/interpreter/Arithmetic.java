@@ -4,9 +4,9 @@ import io.acesim.core.compute.Kernel;
 import io.acesim.workloads.ir.Operator;
 import io.acesim.workloads.operators.Convolution;
 import io.acesim.workloads.operators.Lookup;
+import io.acesim.workloads.operators.MatMul;
 import io.acesim.workloads.operators.Pointwise;
 import io.acesim.workloads.operators.Pooling;
-import io.acesim.workloads.operators.Product;
 import io.acesim.workloads.operators.Rearrangement;
 import io.acesim.workloads.operators.Window;
 import java.util.ArrayList;
@@ -32,7 +32,7 @@ public final class Arithmetic {
    */
   public static Values apply(Operator operator, List<Values> inputs, int[] shape) {
     Values result;
-    if (operator instanceof Product product) {
+    if (operator instanceof MatMul product) {
       result = product(product, inputs.get(0), inputs.get(1));
     } else if (operator instanceof Convolution convolution) {
       result = convolve(convolution, inputs.get(0), inputs.get(1), shape);
@@ -50,7 +50,7 @@ public final class Arithmetic {
     return result.reshaped(shape);
   }
 
-  private static Values product(Product product, Values left, Values right) {
+  private static Values product(MatMul product, Values left, Values right) {
     if (product.batched()) {
       left = stacked(left);
       right = stacked(right);

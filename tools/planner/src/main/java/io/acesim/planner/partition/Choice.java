@@ -10,11 +10,12 @@ import io.acesim.workloads.graph.Launch;
  * @param after the same for what waits for it
  * @param launch whether the pieces are launched one by one
  */
-public record Choice(Route route, int pieces, int axis, int before, int after, Launch launch) {
-  static final Choice UNTOUCHED = new Choice(Route.AS_GIVEN, 1, 0, 0, 0, Launch.EACH);
+public record Choice(
+    Decomposition decomposition, int pieces, int axis, int before, int after, Launch launch) {
+  static final Choice UNTOUCHED = new Choice(Decomposition.AS_GIVEN, 1, 0, 0, 0, Launch.EACH);
 
   Choice reaching(int kernelsBefore, int kernelsAfter) {
-    return new Choice(route, pieces, axis, kernelsBefore, kernelsAfter, launch);
+    return new Choice(decomposition, pieces, axis, kernelsBefore, kernelsAfter, launch);
   }
 
   boolean cutsKernels() {

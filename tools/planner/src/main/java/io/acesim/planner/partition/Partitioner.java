@@ -185,22 +185,24 @@ final class Partitioner {
   }
 
   private List<Map.Entry<Work, Scope>> stages(Op op, Chosen own) {
-    Route route = own.choice().route();
-    if (route.equals(Route.AS_GIVEN)) {
+    Decomposition decomposition = own.choice().decomposition();
+    if (decomposition.equals(Decomposition.AS_GIVEN)) {
       return List.of(Map.entry(op.work(), op.scope()));
     }
     var whole = (Work.Collective) op.work();
     var stages = new ArrayList<Map.Entry<Work, Scope>>();
-    for (Route.Stage stage : route.stages(whole.kind())) {
+    for (Decomposition.Stage stage : decomposition.stages(whole.kind())) {
       long bytes =
-          stage.reach() == Route.Reach.OUTER
-              ? Division.ceil(whole.bytes(), route.inner())
+          stage.reach() == Decomposition.Reach.OUTER
+              ? Division.ceil(whole.bytes(), decomposition.inner())
               : whole.bytes();
       Scope scope =
           switch (stage.reach()) {
             case ALL -> op.scope();
-            case INNER -> Groups.of(op.scope(), ranks).orElseThrow().inner(route.inner(), ranks);
-            case OUTER -> Groups.of(op.scope(), ranks).orElseThrow().outer(route.inner(), ranks);
+            case INNER ->
+                Groups.of(op.scope(), ranks).orElseThrow().inner(decomposition.inner(), ranks);
+            case OUTER ->
+                Groups.of(op.scope(), ranks).orElseThrow().outer(decomposition.inner(), ranks);
           };
       stages.add(
           Map.entry(

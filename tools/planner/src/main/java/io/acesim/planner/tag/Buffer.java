@@ -1,6 +1,6 @@
 package io.acesim.planner.tag;
 
-/** Some bytes on one device, and the instruction that fills them. Equal only to itself. */
+/** Some bytes on one device, and the task that fills them. Equal only to itself. */
 final class Buffer {
   /** What a buffer holds. */
   sealed interface Content {}
@@ -9,13 +9,13 @@ final class Buffer {
   record Rows(Layers.Flow flow, Range samples) implements Content {}
 
   /** What a block's forward pass keeps for its backward pass. */
-  record Stash(Block block) implements Content {}
+  record Stash(LayerBlock block) implements Content {}
 
   /** A block's gradients. */
-  record Gradients(Block block) implements Content {}
+  record Gradients(LayerBlock block) implements Content {}
 
   /** A block's parameters. */
-  record Weights(Block block) implements Content {}
+  record Weights(LayerBlock block) implements Content {}
 
   static final int UNWRITTEN = -1;
 
@@ -29,7 +29,7 @@ final class Buffer {
   /** A reader that comes before it reads what the previous iteration wrote. */
   int writer = UNWRITTEN;
 
-  /** The last instruction that needs the storage. */
+  /** The last task that needs the storage. */
   int lastUse;
 
   /** Whether the storage is held for good, as it is if a transfer may use it at any time. */

@@ -6,25 +6,25 @@ import java.util.List;
 import java.util.function.IntFunction;
 
 /**
- * Turns placed blocks into instructions. As in the baseline's loop, a block is updated just before
- * its next forward pass, so that only it waits for its gradients.
+ * Turns placed blocks into tasks. As in the baseline's loop, a block is updated just before its
+ * next forward pass, so that only it waits for its gradients.
  */
 final class Compiler {
   /**
-   * One member's buffers for one site. The weights' and gradients' own memory is counted with the
-   * site, so they lie in {@code resident}.
+   * One member's buffers for one placement. The weights' and gradients' own memory is counted with
+   * the placement, so they lie in {@code resident}.
    */
   private record Replica(Buffer stash, Buffer partial, Buffer summed, Buffer weights) {
-    static Replica of(Site site, int member) {
-      Block block = site.block();
-      int device = site.spread().devices().get(member);
+    static Replica of(BlockPlacement placement, int member) {
+      LayerBlock block = placement.block();
+      int device = placement.spread().devices().get(member);
       var gradients = new Buffer.Gradients(block);
       var resident = new Buffer(gradients, device, 0);
       return new Replica(
           new Buffer(
               new Buffer.Stash(block),
               device,
-              block.stash().bytes(site.spread().samples().get(member).size())),
+              block.stash().bytes(placement.spread().samples().get(member).size())),
           new Buffer(gradients, block.exchangedBytes(), resident),
           new Buffer(gradients, block.exchangedBytes(), resident),
           new Buffer(new Buffer.Weights(block), block.exchangedBytes(), resident));
@@ -32,117 +32,121 @@ final class Compiler {
   }
 
   private final Deployment deployment;
-  private final Exchange exchange;
+  private final TensorExchange exchange;
 
-  private Compiler(List<Site> sites, Cluster cluster) {
-    deployment = new Deployment(sites, cluster.devices());
-    exchange = new Exchange(cluster, deployment);
+  private Compiler(List<BlockPlacement> placements, Cluster cluster) {
+    deployment = new Deployment(placements, cluster.devices());
+    exchange = new TensorExchange(cluster, deployment);
   }
 
-  /** {@code sites} cover the model's layers, in order. */
-  static Deployment compile(List<Site> sites, Cluster cluster) {
-    var compiler = new Compiler(sites, cluster);
-    sites.forEach(compiler::expectInputs);
+  /** {@code placements} cover the model's layers, in order. */
+  static Deployment compile(List<BlockPlacement> placements, Cluster cluster) {
+    var compiler = new Compiler(placements, cluster);
+    placements.forEach(compiler::expectInputs);
     var replicas = new ArrayList<List<Replica>>();
-    sites.forEach(site -> replicas.add(compiler.forward(site)));
-    for (int at = sites.size() - 1; at >= 0; at--) {
-      compiler.backward(sites.get(at), replicas.get(at));
+    placements.forEach(placement -> replicas.add(compiler.forward(placement)));
+    for (int at = placements.size() - 1; at >= 0; at--) {
+      compiler.backward(placements.get(at), replicas.get(at));
     }
     return compiler.deployment;
   }
 
-  private void expectInputs(Site site) {
-    Block block = site.block();
-    block.forward().inputs().forEach(flow -> exchange.expect(flow, site.spread()));
-    block.backward().inputs().forEach(flow -> exchange.expect(flow, site.spread()));
-    block.repeat().inputs().forEach(flow -> exchange.expect(flow, everywhere(site)));
+  private void expectInputs(BlockPlacement placement) {
+    LayerBlock block = placement.block();
+    block.forward().inputs().forEach(flow -> exchange.expect(flow, placement.spread()));
+    block.backward().inputs().forEach(flow -> exchange.expect(flow, placement.spread()));
+    block.repeat().inputs().forEach(flow -> exchange.expect(flow, everywhere(placement)));
   }
 
-  private List<Replica> forward(Site site) {
-    var replicas = new ArrayList<Replica>(site.spread().members());
-    for (int member = 0; member < site.spread().members(); member++) {
-      replicas.add(Replica.of(site, member));
+  private List<Replica> forward(BlockPlacement placement) {
+    var replicas = new ArrayList<Replica>(placement.spread().members());
+    for (int member = 0; member < placement.spread().members(); member++) {
+      replicas.add(Replica.of(placement, member));
     }
-    boolean served = site.server() != Site.NO_SERVER;
+    boolean served = placement.server() != BlockPlacement.NO_SERVER;
     if (!served) {
       run(
-          site,
-          site.block().update(),
-          site.spread(),
-          member -> exchanges(site) ? List.of(replicas.get(member).summed()) : List.of(),
+          placement,
+          placement.block().update(),
+          placement.spread(),
+          member -> exchanges(placement) ? List.of(replicas.get(member).summed()) : List.of(),
           member -> List.of());
     }
     run(
-        site,
-        site.block().forward(),
-        site.spread(),
+        placement,
+        placement.block().forward(),
+        placement.spread(),
         member -> served ? List.of(replicas.get(member).weights()) : List.of(),
         member -> List.of(replicas.get(member).stash()));
     return replicas;
   }
 
-  private void backward(Site site, List<Replica> replicas) {
-    Block block = site.block();
+  private void backward(BlockPlacement placement, List<Replica> replicas) {
+    LayerBlock block = placement.block();
     run(
-        site,
+        placement,
         block.backward(),
-        site.spread(),
+        placement.spread(),
         member -> List.of(replicas.get(member).stash()),
         member -> List.of(replicas.get(member).partial()));
-    if (site.server() != Site.NO_SERVER) {
-      serve(site, replicas);
-    } else if (exchanges(site)) {
+    if (placement.server() != BlockPlacement.NO_SERVER) {
+      serve(placement, replicas);
+    } else if (exchanges(placement)) {
       deployment.add(
-          new Instruction.Collective(
+          new Task.Collective(
               CollectiveKind.ALL_REDUCE,
-              site.spread().devices(),
+              placement.spread().devices(),
               block.exchangedBytes(),
               replicas.stream().map(Replica::partial).toList(),
               replicas.stream().map(Replica::summed).toList()));
     }
     if (!block.repeat().steps().isEmpty()) {
-      run(site, block.repeat(), everywhere(site), member -> List.of(), member -> List.of());
+      run(
+          placement,
+          block.repeat(),
+          everywhere(placement),
+          member -> List.of(),
+          member -> List.of());
     }
   }
 
-  private void serve(Site site, List<Replica> replicas) {
-    Replica server = replicas.get(site.server());
+  private void serve(BlockPlacement placement, List<Replica> replicas) {
+    Replica server = replicas.get(placement.server());
     int device = server.partial().device;
     List<Replica> workers =
         replicas.stream().filter(replica -> replica.partial().device != device).toList();
     var terms = new ArrayList<>(List.of(server.partial()));
     for (Replica worker : workers) {
       var pushed = new Buffer(worker.partial().content, device, worker.partial().bytes);
-      deployment.add(new Instruction.Send(List.of(worker.partial()), List.of(pushed)));
+      deployment.add(new Task.Send(List.of(worker.partial()), List.of(pushed)));
       terms.add(pushed);
     }
-    deployment.add(new Instruction.Sum(site, terms, List.of(server.summed())));
+    deployment.add(new Task.Sum(placement, terms, List.of(server.summed())));
     deployment.add(
-        new Instruction.Run(
-            site,
-            site.block().update(),
+        new Task.Run(
+            placement,
+            placement.block().update(),
             device,
-            site.spread().samples().get(site.server()),
+            placement.spread().samples().get(placement.server()),
             true,
             List.of(server.summed()),
             List.of(server.weights())));
     workers.forEach(
         worker ->
-            deployment.add(
-                new Instruction.Send(List.of(server.weights()), List.of(worker.weights()))));
+            deployment.add(new Task.Send(List.of(server.weights()), List.of(worker.weights()))));
   }
 
   /** Runs a pass on every member, with these buffers besides its inputs and outputs. */
   private void run(
-      Site site,
-      Pass pass,
-      Spread spread,
+      BlockPlacement placement,
+      KernelSequence pass,
+      BatchSplit spread,
       IntFunction<List<Buffer>> alsoReads,
       IntFunction<List<Buffer>> alsoWrites) {
     if (pass.steps().isEmpty()) {
       return;
     }
-    var runs = new ArrayList<Instruction.Run>(spread.members());
+    var runs = new ArrayList<Task.Run>(spread.members());
     for (int member = 0; member < spread.members(); member++) {
       int device = spread.devices().get(member);
       Range samples = spread.samples().get(member);
@@ -154,7 +158,7 @@ final class Compiler {
       var writes = new ArrayList<Buffer>(pass.outputs().size() + 1);
       pass.outputs().forEach(output -> writes.add(Buffer.of(output, samples, device)));
       writes.addAll(alsoWrites.apply(member));
-      runs.add(new Instruction.Run(site, pass, device, samples, false, reads, writes));
+      runs.add(new Task.Run(placement, pass, device, samples, false, reads, writes));
     }
     runs.forEach(deployment::add);
     for (int output = 0; output < pass.outputs().size(); output++) {
@@ -166,11 +170,11 @@ final class Compiler {
     }
   }
 
-  private static boolean exchanges(Site site) {
-    return !site.spread().isWhole() && site.block().exchangedBytes() > 0;
+  private static boolean exchanges(BlockPlacement placement) {
+    return !placement.spread().isWhole() && placement.block().exchangedBytes() > 0;
   }
 
-  private static Spread everywhere(Site site) {
-    return Spread.whole(site.spread().devices(), site.spread().batch());
+  private static BatchSplit everywhere(BlockPlacement placement) {
+    return BatchSplit.whole(placement.spread().devices(), placement.spread().batch());
   }
 }

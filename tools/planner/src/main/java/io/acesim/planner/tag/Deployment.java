@@ -6,28 +6,28 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
-/** One iteration of a compiled strategy, as instructions in an order that every device keeps. */
+/** One iteration of a compiled strategy, as tasks in an order that every device keeps. */
 final class Deployment {
   private static final int NONE = -1;
 
-  private final List<Site> sites;
-  private final List<Instruction> instructions = new ArrayList<>();
+  private final List<BlockPlacement> placements;
+  private final List<Task> tasks = new ArrayList<>();
   private final int devices;
 
-  Deployment(List<Site> sites, int devices) {
-    this.sites = sites;
+  Deployment(List<BlockPlacement> placements, int devices) {
+    this.placements = placements;
     this.devices = devices;
   }
 
   /**
    * What a concatenation or a sum does: it reads each of its inputs and writes its result, once.
    */
-  static Work.Compute kernel(Instruction instruction) {
-    long read = instruction.reads().stream().mapToLong(buffer -> buffer.bytes).sum();
-    long written = instruction.writes().get(0).bytes;
+  static Work.Compute kernel(Task task) {
+    long read = task.reads().stream().mapToLong(buffer -> buffer.bytes).sum();
+    long written = task.writes().get(0).bytes;
     double additions =
-        instruction instanceof Instruction.Sum sum
-            ? (double) (read - written) / sum.site().block().exchanged().get(0).type().bytes()
+        task instanceof Task.Sum sum
+            ? (double) (read - written) / sum.placement().block().exchanged().get(0).type().bytes()
             : 0;
     return new Work.Compute(
         new Kernel.Streaming(additions, Kernel.Pipe.VECTOR, read, written, 0),
@@ -35,47 +35,46 @@ final class Deployment {
         Work.Compute.ALL_UNITS);
   }
 
-  List<Site> sites() {
-    return sites;
+  List<BlockPlacement> placements() {
+    return placements;
   }
 
-  List<Instruction> instructions() {
-    return instructions;
+  List<Task> tasks() {
+    return tasks;
   }
 
-  void add(Instruction instruction) {
-    int index = instructions.size();
-    instructions.add(instruction);
-    boolean inOrder = inOrderOn(instruction) != NONE || instruction instanceof Instruction.Split;
-    for (Buffer read : instruction.reads()) {
+  void add(Task task) {
+    int index = tasks.size();
+    tasks.add(task);
+    boolean inOrder = inOrderOn(task) != NONE || task instanceof Task.Split;
+    for (Buffer read : task.reads()) {
       read.storage.lastUse = index;
       read.storage.pinned |= !inOrder;
     }
-    for (Buffer written : instruction.writes()) {
+    for (Buffer written : task.writes()) {
       // A view is ready when what it views is.
-      written.writer =
-          instruction instanceof Instruction.Split ? instruction.reads().get(0).writer : index;
+      written.writer = task instanceof Task.Split ? task.reads().get(0).writer : index;
       written.storage.lastUse = index;
       written.storage.pinned |= !inOrder;
     }
   }
 
   /**
-   * What each instruction waits for: those that fill its buffers, and the one before it on its
-   * device. One that is listed later is meant in the previous iteration.
+   * What each task waits for: those that fill its buffers, and the one before it on its device. One
+   * that is listed later is meant in the previous iteration.
    */
   int[][] dependencies() {
     int[] last = new int[devices];
-    for (int index = 0; index < instructions.size(); index++) {
-      int device = inOrderOn(instructions.get(index));
+    for (int index = 0; index < tasks.size(); index++) {
+      int device = inOrderOn(tasks.get(index));
       if (device != NONE) {
         last[device] = index;
       }
     }
-    int[][] all = new int[instructions.size()][];
+    int[][] all = new int[tasks.size()][];
     for (int index = 0; index < all.length; index++) {
-      List<Buffer> reads = instructions.get(index).reads();
-      int device = inOrderOn(instructions.get(index));
+      List<Buffer> reads = tasks.get(index).reads();
+      int device = inOrderOn(tasks.get(index));
       all[index] = new int[reads.size() + (device == NONE ? 0 : 1)];
       for (int read = 0; read < reads.size(); read++) {
         all[index][read] = reads.get(read).writer;
@@ -94,19 +93,20 @@ final class Deployment {
    */
   long[] peakBytes() {
     long[] held = new long[devices];
-    for (Site site : sites) {
-      for (int member = 0; member < site.spread().members(); member++) {
-        boolean updates = site.server() == Site.NO_SERVER || site.server() == member;
-        held[site.spread().devices().get(member)] +=
-            site.block().weightBytes() + (updates ? site.block().optimiserBytes() : 0);
+    for (BlockPlacement placement : placements) {
+      for (int member = 0; member < placement.spread().members(); member++) {
+        boolean updates =
+            placement.server() == BlockPlacement.NO_SERVER || placement.server() == member;
+        held[placement.spread().devices().get(member)] +=
+            placement.block().weightBytes() + (updates ? placement.block().optimiserBytes() : 0);
       }
     }
     long[] live = new long[devices];
     long[] peak = new long[devices];
-    long[] freed = new long[instructions.size()];
-    for (int index = 0; index < instructions.size(); index++) {
-      Instruction instruction = instructions.get(index);
-      for (Buffer written : instruction.writes()) {
+    long[] freed = new long[tasks.size()];
+    for (int index = 0; index < tasks.size(); index++) {
+      Task task = tasks.get(index);
+      for (Buffer written : task.writes()) {
         if (written.storage.equals(written) && written.pinned) {
           held[written.device] += written.bytes;
         } else if (written.storage.equals(written)) {
@@ -114,15 +114,10 @@ final class Deployment {
           freed[written.lastUse] += written.bytes;
         }
       }
-      int device =
-          instruction instanceof Instruction.Split
-              ? instruction.reads().get(0).device
-              : inOrderOn(instruction);
+      int device = task instanceof Task.Split ? task.reads().get(0).device : inOrderOn(task);
       if (device != NONE) {
         long scratch =
-            instruction instanceof Instruction.Run run
-                ? run.pass().scratch().bytes(run.samples().size())
-                : 0;
+            task instanceof Task.Run run ? run.pass().scratch().bytes(run.samples().size()) : 0;
         peak[device] = Math.max(peak[device], live[device] + scratch);
         live[device] -= freed[index];
       }
@@ -132,12 +127,10 @@ final class Deployment {
   }
 
   /** The device in whose chain of kernels it is, if any. */
-  private static int inOrderOn(Instruction instruction) {
-    if (instruction instanceof Instruction.Run run) {
+  private static int inOrderOn(Task task) {
+    if (task instanceof Task.Run run) {
       return run.beside() ? NONE : run.device();
     }
-    return instruction instanceof Instruction.Concatenate
-        ? instruction.writes().get(0).device
-        : NONE;
+    return task instanceof Task.Concatenate ? task.writes().get(0).device : NONE;
   }
 }

@@ -55,7 +55,8 @@ final class FactorBroadcast {
   }
 
   /** The steps to repeat in a block whose batch is split, at the simulator's prices. */
-  static List<Statement> repeated(Layers layers, Block block, Spread spread, Cluster cluster) {
+  static List<Statement> repeated(
+      Layers layers, LayerBlock block, BatchSplit spread, Cluster cluster) {
     var gradients = new HashSet<>(block.exchanged());
     List<Statement> steps = candidates(layers, block);
     double sumPsPerByte =
@@ -70,7 +71,8 @@ final class FactorBroadcast {
     for (int at = 0; at < steps.size(); at++) {
       Statement step = steps.get(at);
       Tensor output = step.outputs().get(0);
-      netPs[at] = slowestPs(layers, step, Spread.whole(spread.devices(), spread.batch()), cluster);
+      netPs[at] =
+          slowestPs(layers, step, BatchSplit.whole(spread.devices(), spread.batch()), cluster);
       if (gradients.contains(output)) {
         // Nothing else reads a gradient, so the run on the replica's own samples is saved too.
         netPs[at] -= slowestPs(layers, step, spread, cluster) + sumPsPerByte * output.localBytes();
@@ -96,7 +98,7 @@ final class FactorBroadcast {
   }
 
   /** The steps that give the same result when they are run again on the whole batch. */
-  static List<Statement> candidates(Layers layers, Block block) {
+  static List<Statement> candidates(Layers layers, LayerBlock block) {
     var gradients = new HashSet<>(block.exchanged());
     block.backward().steps().forEach(step -> step.inputs().forEach(gradients::remove));
     return Stream.concat(block.forward().steps().stream(), block.backward().steps().stream())
@@ -116,7 +118,8 @@ final class FactorBroadcast {
         && step.inputs().stream().noneMatch(input -> input.layout() instanceof Layout.Local);
   }
 
-  private static double slowestPs(Layers layers, Statement step, Spread spread, Cluster cluster) {
+  private static double slowestPs(
+      Layers layers, Statement step, BatchSplit spread, Cluster cluster) {
     return IntStream.range(0, spread.members())
         .mapToDouble(
             member ->

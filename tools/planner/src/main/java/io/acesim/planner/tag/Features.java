@@ -1,6 +1,6 @@
 package io.acesim.planner.tag;
 
-import io.acesim.planner.tag.network.Question;
+import io.acesim.planner.tag.network.Query;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -52,7 +52,7 @@ final class Features {
     Arrays.setAll(speedShares, group -> speedShares[group] / total);
   }
 
-  Question of(Prior.Decision decision) {
+  Query of(Prior.Decision decision) {
     Estimate standing = decision.standing();
     var nodes = new DMatrixRMaj(operatorGroups + deviceGroups, OF_NODE);
     for (int group = 0; group < operatorGroups; group++) {
@@ -78,7 +78,7 @@ final class Features {
             row, operatorGroups + group, flag(action.uses(group)) / Long.bitCount(action.subset()));
       }
     }
-    return new Question(
+    return new Query(
         nodes,
         links.stream().mapToInt(Edge::source).toArray(),
         links.stream().mapToInt(Edge::target).toArray(),
@@ -92,7 +92,7 @@ final class Features {
     Estimate standing = decision.standing();
     double timePs = standing.timePs();
     Action action = standing.strategy().actions().get(group);
-    Block block = block(group);
+    LayerBlock block = block(group);
     int device = cluster.devicesOf(action.subset()).get(0);
     double memory = (double) cluster.memoryBytes(device);
     int level = decision.order().indexOf(group);
@@ -218,7 +218,7 @@ final class Features {
     };
   }
 
-  private Block block(int group) {
+  private LayerBlock block(int group) {
     return problem.block(problem.groups().get(group));
   }
 

@@ -24,10 +24,10 @@ final class GraphWriter {
   private static final Origin ORIGIN = Origin.named("tag");
   private static final String SERVER_STREAM = "server";
 
-  private record Alike(Pass pass, int samples) {}
+  private record Alike(KernelSequence pass, int samples) {}
 
   private final Layers layers;
-  private final List<Instruction> instructions;
+  private final List<Task> tasks;
   private final int[][] dependencies;
 
   /**
@@ -35,7 +35,7 @@ final class GraphWriter {
    */
   private final BitSet besideSend = new BitSet();
 
-  /** The operation whose end is each instruction's. */
+  /** The operation whose end is each task's. */
   private final String[] endIds;
 
   /** Made last, since an operation may wait for the previous iteration of a later one. */
@@ -45,9 +45,9 @@ final class GraphWriter {
 
   private GraphWriter(Deployment deployment, Layers layers) {
     this.layers = layers;
-    instructions = deployment.instructions();
+    tasks = deployment.tasks();
     dependencies = deployment.dependencies();
-    endIds = new String[instructions.size()];
+    endIds = new String[tasks.size()];
   }
 
   static Graph write(Deployment deployment, Layers layers) {
@@ -56,44 +56,41 @@ final class GraphWriter {
 
   private Graph graph() {
     var alike = new HashMap<Alike, List<Integer>>();
-    for (int index = 0; index < instructions.size(); index++) {
+    for (int index = 0; index < tasks.size(); index++) {
       for (int awaited : dependencies[index]) {
-        if (instructions.get(index) instanceof Instruction.Send
-            || instructions.get(awaited) instanceof Instruction.Send) {
+        if (tasks.get(index) instanceof Task.Send || tasks.get(awaited) instanceof Task.Send) {
           besideSend.set(index);
           besideSend.set(awaited);
         }
       }
-      if (instructions.get(index) instanceof Instruction.Run run) {
+      if (tasks.get(index) instanceof Task.Run run) {
         alike
             .computeIfAbsent(
                 new Alike(run.pass(), run.samples().size()), unused -> new ArrayList<>())
             .add(index);
       }
     }
-    for (int index = 0; index < instructions.size(); index++) {
-      Instruction instruction = instructions.get(index);
-      if (instruction instanceof Instruction.Run run) {
+    for (int index = 0; index < tasks.size(); index++) {
+      Task task = tasks.get(index);
+      if (task instanceof Task.Run run) {
         Optional.ofNullable(alike.remove(new Alike(run.pass(), run.samples().size())))
             .ifPresent(runs -> addRuns(run, runs));
-      } else if (!(instruction instanceof Instruction.Split)) {
-        addOther(instruction, index);
+      } else if (!(task instanceof Task.Split)) {
+        addOther(task, index);
       }
     }
     return new Graph(ops.stream().map(Supplier::get).toList(), true, List.of());
   }
 
-  private void addRuns(Instruction.Run first, List<Integer> runs) {
-    List<Pass.Launch> launches = first.pass().launches(first.samples().size());
-    String prefix = first.pass().equals(first.site().block().repeat()) ? "whole-batch." : "";
+  private void addRuns(Task.Run first, List<Integer> runs) {
+    List<KernelSequence.Launch> launches = first.pass().launches(first.samples().size());
+    String prefix = first.pass().equals(first.placement().block().repeat()) ? "whole-batch." : "";
     boolean ownEnds = runs.stream().anyMatch(besideSend::get);
     for (int at = 0; at < launches.size(); at++) {
       boolean own = ownEnds && (at == 0 || at == launches.size() - 1);
       for (List<Integer> sharing : own ? runs.stream().map(List::of).toList() : List.of(runs)) {
         List<Integer> devices =
-            sharing.stream()
-                .map(index -> ((Instruction.Run) instructions.get(index)).device())
-                .toList();
+            sharing.stream().map(index -> ((Task.Run) tasks.get(index)).device()).toList();
         List<Dependency> chain =
             sharing.stream()
                 .map(index -> endIds[index])
@@ -101,7 +98,7 @@ final class GraphWriter {
                 .distinct()
                 .map(Dependency::whole)
                 .toList();
-        Pass.Launch launch = launches.get(at);
+        KernelSequence.Launch launch = launches.get(at);
         add(
             prefix + launch.name() + "@" + devices.get(0),
             placed(launch.work(), devices, first.beside()),
@@ -113,13 +110,13 @@ final class GraphWriter {
     }
   }
 
-  private void addOther(Instruction instruction, int index) {
-    Buffer result = instruction.writes().get(0);
+  private void addOther(Task task, int index) {
+    Buffer result = task.writes().get(0);
     String name = name(result.content);
     List<Integer> own = List.of(index);
     Supplier<List<Dependency>> after = () -> awaited(own);
-    if (instruction instanceof Instruction.Send) {
-      int from = instruction.reads().get(0).device;
+    if (task instanceof Task.Send) {
+      int from = task.reads().get(0).device;
       add(
           name + ".send@" + from + "-" + result.device,
           new Work.Send(result.bytes, from, result.device),
@@ -127,7 +124,7 @@ final class GraphWriter {
           0,
           own,
           after);
-    } else if (instruction instanceof Instruction.Collective collective) {
+    } else if (task instanceof Task.Collective collective) {
       Tensor first =
           result.content instanceof Buffer.Gradients sums
               ? sums.block().exchanged().get(0)
@@ -143,11 +140,11 @@ final class GraphWriter {
           own,
           after);
     } else {
-      boolean sum = instruction instanceof Instruction.Sum;
+      boolean sum = task instanceof Task.Sum;
       List<Integer> device = List.of(result.device);
       add(
           name + (sum ? ".sum@" : ".concatenate@") + result.device,
-          placed(Deployment.kernel(instruction), device, sum),
+          placed(Deployment.kernel(task), device, sum),
           device,
           0,
           own,
@@ -155,7 +152,7 @@ final class GraphWriter {
     }
   }
 
-  /** Adds an operation that is, so far, the last of each of the instructions {@code of}. */
+  /** Adds an operation that is, so far, the last of each of the tasks {@code of}. */
   private void add(
       String name,
       Work work,

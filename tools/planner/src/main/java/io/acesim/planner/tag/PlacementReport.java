@@ -73,8 +73,8 @@ final class PlacementReport {
         .detail("devices", IntStream.range(0, peakBytes.length).mapToObj(this::deviceData).toList())
         .script(PlacementReport.class, "placement.js");
     boolean normalises =
-        deployment.sites().stream()
-            .flatMap(site -> site.block().forward().steps().stream())
+        deployment.placements().stream()
+            .flatMap(placement -> placement.block().forward().steps().stream())
             .anyMatch(step -> step.operator() == Pointwise.STATISTICS);
     if (normalises) {
       plan.note(
@@ -146,9 +146,9 @@ final class PlacementReport {
         "mode", mode(group),
         "samples", Arrays.stream(samples(group)).boxed().toList(),
         "servers",
-            sites(group)
-                .filter(site -> site.server() != Site.NO_SERVER)
-                .map(site -> site.spread().devices().get(site.server()))
+            placements(group)
+                .filter(placement -> placement.server() != BlockPlacement.NO_SERVER)
+                .map(placement -> placement.spread().devices().get(placement.server()))
                 .distinct()
                 .toList());
   }
@@ -169,8 +169,8 @@ final class PlacementReport {
     if (Arrays.stream(samples(group)).filter(count -> count > 0).count() == 1) {
       return "one device";
     } else if (mode.splitsBatch()
-        && sites(group).anyMatch(site -> !site.block().repeat().steps().isEmpty())) {
-      return sites(group).allMatch(site -> site.block().exchanged().isEmpty())
+        && placements(group).anyMatch(placement -> !placement.block().repeat().steps().isEmpty())) {
+      return placements(group).allMatch(placement -> placement.block().exchanged().isEmpty())
           ? "factors"
           : Names.of(mode) + " and factors";
     }
@@ -179,8 +179,8 @@ final class PlacementReport {
 
   private int[] samples(int group) {
     int[] samples = new int[cluster.devices()];
-    sites(group)
-        .map(Site::spread)
+    placements(group)
+        .map(BlockPlacement::spread)
         .forEach(
             spread ->
                 IntStream.range(0, spread.members())
@@ -200,8 +200,8 @@ final class PlacementReport {
         .sum();
   }
 
-  private Stream<Site> sites(int group) {
-    return deployment.sites().stream().filter(site -> site.group() == group);
+  private Stream<BlockPlacement> placements(int group) {
+    return deployment.placements().stream().filter(placement -> placement.group() == group);
   }
 
   private static String size(double bytes) {

@@ -22,7 +22,7 @@ final class Problem {
 
   private record Sharing(long subset, boolean whole, boolean bySpeed) {}
 
-  private record Factoring(Range range, Spread spread) {}
+  private record Factoring(Range range, BatchSplit spread) {}
 
   private final Layers layers;
   private final Cluster cluster;
@@ -30,17 +30,17 @@ final class Problem {
   private final double[] footprints;
   private final List<Range> groups;
   private final List<Action> actions;
-  private final Map<Range, Block> blocks = new HashMap<>();
-  private final Map<Factoring, Block> factoredBlocks = new HashMap<>();
+  private final Map<Range, LayerBlock> blocks = new HashMap<>();
+  private final Map<Factoring, LayerBlock> factoredBlocks = new HashMap<>();
   private final Map<Cut, List<Range>> cuts = new HashMap<>();
-  private final Map<Sharing, Spread> spreads = new HashMap<>();
+  private final Map<Sharing, BatchSplit> spreads = new HashMap<>();
 
   /** With at most {@code groupCount} groups of operators. */
   Problem(Layers layers, Cluster cluster, int groupCount) {
     this.layers = layers;
     this.cluster = cluster;
     int share = Math.max(1, layers.batch() / cluster.devices());
-    List<Block> single =
+    List<LayerBlock> single =
         IntStream.range(0, layers.count())
             .mapToObj(layer -> block(new Range(layer, layer + 1)))
             .toList();
@@ -60,7 +60,7 @@ final class Problem {
             .toArray();
     // Time and parameters count alike, so that a heavy layer that is quick gets a choice of its
     // own.
-    double totalBytes = Math.max(1, single.stream().mapToLong(Block::weightBytes).sum());
+    double totalBytes = Math.max(1, single.stream().mapToLong(LayerBlock::weightBytes).sum());
     double[] weights =
         single.stream()
             .mapToDouble(
@@ -105,54 +105,54 @@ final class Problem {
     return everywhere(new Action(cluster.everything(), Mode.ALL_REDUCE));
   }
 
-  Block block(Range range) {
-    return blocks.computeIfAbsent(range, unused -> Block.of(layers, range, List.of()));
+  LayerBlock block(Range range) {
+    return blocks.computeIfAbsent(range, unused -> LayerBlock.of(layers, range, List.of()));
   }
 
   /** Who gets which samples; for model parallelism, as if every device got all of them. */
-  Spread spread(Action action, boolean bySpeed) {
+  BatchSplit spread(Action action, boolean bySpeed) {
     return spreads.computeIfAbsent(
         new Sharing(action.subset(), !action.mode().splitsBatch(), bySpeed),
         sharing -> {
           List<Integer> devices = cluster.devicesOf(action.subset());
           return sharing.whole()
-              ? Spread.whole(devices, layers.batch())
-              : Spread.split(
+              ? BatchSplit.whole(devices, layers.batch())
+              : BatchSplit.split(
                   devices, layers.batch(), device -> bySpeed ? speeds[cluster.groupOf(device)] : 1);
         });
   }
 
   Deployment compile(Strategy strategy) {
-    var sites = new ArrayList<Site>();
-    var pieces = new ArrayList<Site>();
+    var placements = new ArrayList<BlockPlacement>();
+    var pieces = new ArrayList<BlockPlacement>();
     for (int group = 0; group < groups.size(); group++) {
       Action action = strategy.actions().get(group);
-      Spread spread = spread(action, strategy.bySpeed());
+      BatchSplit spread = spread(action, strategy.bySpeed());
       Range range = groups.get(group);
       if (action.mode() == Mode.MODEL_PARALLEL) {
         for (Range piece : cut(range, spread.members())) {
-          pieces.add(new Site(group, block(piece), spread, Site.NO_SERVER));
+          pieces.add(new BlockPlacement(group, block(piece), spread, BlockPlacement.NO_SERVER));
         }
         continue;
       }
       for (Range part :
           strategy.byLayer() && !spread.isWhole() ? cut(range, range.size()) : List.of(range)) {
-        Block block = block(part);
+        LayerBlock block = block(part);
         boolean exchanges = !spread.isWhole() && block.exchangedBytes() > 0;
         boolean served = exchanges && action.mode() == Mode.PARAMETER_SERVER;
         boolean factored = exchanges && !served && strategy.factored().contains(group);
         int turn = strategy.byLayer() ? part.from() : group;
-        sites.add(
-            new Site(
+        placements.add(
+            new BlockPlacement(
                 group,
                 factored ? factored(part, spread) : block,
                 spread,
-                served ? turn % spread.members() : Site.NO_SERVER));
+                served ? turn % spread.members() : BlockPlacement.NO_SERVER));
       }
     }
-    settle(pieces, sites);
-    sites.sort(Comparator.comparingInt(site -> site.block().range().from()));
-    return Compiler.compile(sites, cluster);
+    settle(pieces, placements);
+    placements.sort(Comparator.comparingInt(placement -> placement.block().range().from()));
+    return Compiler.compile(placements, cluster);
   }
 
   private List<Range> cut(Range range, int pieces) {
@@ -161,31 +161,32 @@ final class Problem {
         unused -> Grouping.cut(range, footprints, layers.edges(), pieces, PIECE_ALLOWANCE));
   }
 
-  private Block factored(Range range, Spread spread) {
+  private LayerBlock factored(Range range, BatchSplit spread) {
     return factoredBlocks.computeIfAbsent(
         new Factoring(range, spread),
         unused ->
-            Block.of(
+            LayerBlock.of(
                 layers, range, FactorBroadcast.repeated(layers, block(range), spread, cluster)));
   }
 
   /**
-   * Adds the model-parallel pieces to {@code sites}, largest first, each on the device that it
+   * Adds the model-parallel pieces to {@code placements}, largest first, each on the device that it
    * leaves least full among those its group may use.
    */
-  private void settle(List<Site> pieces, List<Site> sites) {
+  private void settle(List<BlockPlacement> pieces, List<BlockPlacement> placements) {
     if (pieces.isEmpty()) {
       return;
     }
     double[] usedBytes = new double[cluster.devices()];
-    for (Site site : sites) {
-      for (int member = 0; member < site.spread().members(); member++) {
-        usedBytes[site.spread().devices().get(member)] +=
-            (double) site.block().footprintBytes(site.spread().samples().get(member).size());
+    for (BlockPlacement placement : placements) {
+      for (int member = 0; member < placement.spread().members(); member++) {
+        usedBytes[placement.spread().devices().get(member)] +=
+            (double)
+                placement.block().footprintBytes(placement.spread().samples().get(member).size());
       }
     }
     pieces.sort(Comparator.comparingLong(piece -> -piece.block().footprintBytes(layers.batch())));
-    for (Site piece : pieces) {
+    for (BlockPlacement piece : pieces) {
       double bytes = (double) piece.block().footprintBytes(layers.batch());
       int device =
           Collections.min(
@@ -193,12 +194,12 @@ final class Problem {
               Comparator.comparingDouble(
                   each -> (usedBytes[each] + bytes) / cluster.memoryBytes(each)));
       usedBytes[device] += bytes;
-      sites.add(
-          new Site(
+      placements.add(
+          new BlockPlacement(
               piece.group(),
               piece.block(),
-              Spread.whole(List.of(device), layers.batch()),
-              Site.NO_SERVER));
+              BatchSplit.whole(List.of(device), layers.batch()),
+              BlockPlacement.NO_SERVER));
     }
   }
 }

@@ -121,8 +121,8 @@ final class RoughCosts {
         .computeIfAbsent(
             action,
             unused -> {
-              Block block = problem.block(problem.groups().get(group));
-              Spread spread = problem.spread(action, true);
+              LayerBlock block = problem.block(problem.groups().get(group));
+              BatchSplit spread = problem.spread(action, true);
               double slowestPs = 0;
               double fullness = 0;
               for (int member = 0; member < spread.members(); member++) {

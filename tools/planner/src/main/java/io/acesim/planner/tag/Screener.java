@@ -23,7 +23,7 @@ final class Screener {
     screening = new Screening(cluster.prices());
   }
 
-  /** The instructions screened so far: a measure of effort that no clock affects. */
+  /** The tasks screened so far: a measure of effort that no clock affects. */
   long effort() {
     return effort;
   }
@@ -43,16 +43,16 @@ final class Screener {
 
   private Estimate screen(Strategy strategy) {
     Deployment deployment = problem.compile(strategy);
-    List<Instruction> instructions = deployment.instructions();
+    List<Task> tasks = deployment.tasks();
     double[] busyPs = new double[cluster.devices()];
-    int[] tasks = new int[instructions.size()];
-    effort += tasks.length;
+    int[] nodes = new int[tasks.size()];
+    effort += nodes.length;
     screening.clear();
-    Arrays.setAll(tasks, index -> add(instructions.get(index), busyPs));
+    Arrays.setAll(nodes, index -> add(tasks.get(index), busyPs));
     int[][] dependencies = deployment.dependencies();
-    for (int index = 0; index < tasks.length; index++) {
-      for (int at = 0; tasks[index] >= 0 && at < dependencies[index].length; at++) {
-        screening.order(tasks[dependencies[index][at]], tasks[index]);
+    for (int index = 0; index < nodes.length; index++) {
+      for (int at = 0; nodes[index] >= 0 && at < dependencies[index].length; at++) {
+        screening.order(nodes[dependencies[index][at]], nodes[index]);
       }
     }
     double timePs = screening.periodPs();
@@ -70,20 +70,19 @@ final class Screener {
     }
     double[] spanPs = new double[problem.groups().size()];
     double[] exchangePs = new double[spanPs.length];
-    measureGroups(instructions, tasks, spanPs, exchangePs);
+    measureGroups(tasks, nodes, spanPs, exchangePs);
     return new Estimate(strategy, timePs, missingBytes, fullness, groupBusyPs, spanPs, exchangePs);
   }
 
-  /** Returns the instruction's task, or -1 if it takes no time. */
-  private int add(Instruction instruction, double[] busyPs) {
-    if (instruction instanceof Instruction.Split) {
+  /** Returns the task's node, or -1 if it takes no time. */
+  private int add(Task task, double[] busyPs) {
+    if (task instanceof Task.Split) {
       return -1;
-    } else if (instruction instanceof Instruction.Send) {
-      Buffer sent = instruction.reads().get(0);
+    } else if (task instanceof Task.Send) {
+      Buffer sent = task.reads().get(0);
       return screening.transfer(
-          cluster.prices().send(sent.device, instruction.writes().get(0).device).price(sent.bytes),
-          0);
-    } else if (instruction instanceof Instruction.Collective collective) {
+          cluster.prices().send(sent.device, task.writes().get(0).device).price(sent.bytes), 0);
+    } else if (task instanceof Task.Collective collective) {
       return screening.transfer(
           cluster
               .prices()
@@ -91,40 +90,36 @@ final class Screener {
               .price(collective.bytes()),
           collective.priority());
     }
-    int device =
-        instruction instanceof Instruction.Run run
-            ? run.device()
-            : instruction.writes().get(0).device;
+    int device = task instanceof Task.Run run ? run.device() : task.writes().get(0).device;
     Prices.Kernels kernels =
-        instruction instanceof Instruction.Run run
+        task instanceof Task.Run run
             ? run.pass().kernels(cluster, device, run.samples().size())
-            : cluster.prices().kernels(device, List.of(Deployment.kernel(instruction)));
+            : cluster.prices().kernels(device, List.of(Deployment.kernel(task)));
     busyPs[device] += kernels.soloPs();
     return screening.compute(device, kernels);
   }
 
   /** A group's passes are shared by its devices, so the longest run of each pass counts. */
-  private void measureGroups(
-      List<Instruction> instructions, int[] tasks, double[] spanPs, double[] exchangePs) {
+  private void measureGroups(List<Task> tasks, int[] nodes, double[] spanPs, double[] exchangePs) {
     int group = 0;
     double passPs = 0;
     double passEndPs = 0;
-    Pass pass = null;
-    for (int index = 0; index < tasks.length; index++) {
-      Instruction instruction = instructions.get(index);
-      if (instruction instanceof Instruction.Run run && !run.beside()) {
+    KernelSequence pass = null;
+    for (int index = 0; index < nodes.length; index++) {
+      Task task = tasks.get(index);
+      if (task instanceof Task.Run run && !run.beside()) {
         if (!run.pass().equals(pass)) {
           pass = run.pass();
-          group = run.site().group();
+          group = run.placement().group();
           passPs = 0;
           passEndPs = 0;
         }
-        double tookPs = screening.endPs(tasks[index]) - screening.startPs(tasks[index]);
+        double tookPs = screening.endPs(nodes[index]) - screening.startPs(nodes[index]);
         spanPs[group] += Math.max(0, tookPs - passPs);
         passPs = Math.max(passPs, tookPs);
-        passEndPs = Math.max(passEndPs, screening.endPs(tasks[index]));
-      } else if (!(instruction.writes().get(0).content instanceof Buffer.Rows)) {
-        exchangePs[group] = Math.max(exchangePs[group], screening.endPs(tasks[index]) - passEndPs);
+        passEndPs = Math.max(passEndPs, screening.endPs(nodes[index]));
+      } else if (!(task.writes().get(0).content instanceof Buffer.Rows)) {
+        exchangePs[group] = Math.max(exchangePs[group], screening.endPs(nodes[index]) - passEndPs);
       }
     }
   }

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import io.acesim.core.InputException;
-import io.acesim.planner.Outcome;
 import io.acesim.planner.Plan;
+import io.acesim.planner.PlanResult;
 import io.acesim.planner.registry.Planners;
 import io.acesim.simulator.Scenario;
 import io.acesim.workloads.graph.Census;
@@ -39,8 +39,8 @@ class CentauriTest {
             .formatted(2 * nodes, nodes, port, workload));
   }
 
-  private static Outcome plan(Scenario scenario) {
-    return Outcome.of(new Centauri(), Planners.search(scenario, 1));
+  private static PlanResult plan(Scenario scenario) {
+    return PlanResult.of(new Centauri(), Planners.search(scenario, 1));
   }
 
   private static Stream<Op> everyOp(List<Op> ops) {
@@ -61,7 +61,7 @@ class CentauriTest {
 
   @Test
   void aMixtureKeepsItsWorkAndReplaysOnRanksThatAreNotInStep() {
-    Outcome outcome =
+    PlanResult outcome =
         plan(
             cluster(4, "10 GB/s", SMALL + "tp: 2, pp: 2, zero: 1, micro_batch: 8")
                 .with("plan.levels", "[operation, layer]"));
@@ -92,7 +92,7 @@ class CentauriTest {
     Scenario lazy =
         cluster(2, "50 GB/s", SMALL + "zero: 3, micro_batch: 4, prefetch: 0")
             .with("plan.partition", "[]");
-    Outcome free = plan(lazy);
+    PlanResult free = plan(lazy);
     long needed =
         (long)
             Math.ceil(free.baseline().candidate().graph().model().orElseThrow().memory().total());

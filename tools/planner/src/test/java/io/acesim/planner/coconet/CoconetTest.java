@@ -8,7 +8,7 @@ import io.acesim.core.InputException;
 import io.acesim.core.compute.Kernel;
 import io.acesim.core.input.Documents;
 import io.acesim.core.input.Origin;
-import io.acesim.planner.Outcome;
+import io.acesim.planner.PlanResult;
 import io.acesim.planner.registry.Planners;
 import io.acesim.simulator.Scenario;
 import io.acesim.workloads.graph.Launch;
@@ -26,8 +26,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 class CoconetTest {
   private static final Scenario MLP = Scenario.load("coconet-mlp").with("plan.tune_units", "false");
 
-  private static Outcome plan(Scenario scenario) {
-    return Outcome.of(new Coconet(), Planners.search(scenario, 1));
+  private static PlanResult plan(Scenario scenario) {
+    return PlanResult.of(new Coconet(), Planners.search(scenario, 1));
   }
 
   private static Schedule adam() {
@@ -48,7 +48,7 @@ class CoconetTest {
 
   @Test
   void theTunedLayerIsFasterReplaysAndCanBeWrittenByHand() {
-    Outcome tuned = plan(MLP);
+    PlanResult tuned = plan(MLP);
     Object schedule = ((Map<?, ?>) tuned.toData().get("details")).get("schedule");
 
     assertThat(tuned.gain()).isGreaterThan(1.15);
@@ -118,7 +118,7 @@ class CoconetTest {
 
   @Test
   void aModelsProductFeedsItsReduceScatterInRingOrder() {
-    Outcome tuned =
+    PlanResult tuned =
         plan(
             MLP.with(
                 "workload",

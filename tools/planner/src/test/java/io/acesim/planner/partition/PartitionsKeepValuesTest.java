@@ -38,15 +38,15 @@ class PartitionsKeepValuesTest {
     var random = new Random(seed);
     TensorProgram program = program(random);
     var space =
-        new Space(
+        new PartitionSpace(
             Lowering.toGraph(program, Origin.named("test")), program.stages() == 1 ? SIX : TWELVE);
-    var choices = new HashMap<Site.Signature, Choice>();
-    for (Site site : space.sites()) {
-      List<Route> routes = space.routes(site, true, true);
+    var choices = new HashMap<TransferClass.Signature, Choice>();
+    for (TransferClass transfers : space.classes()) {
+      List<Decomposition> decompositions = space.decompositions(transfers, true, true);
       choices.put(
-          site.signature(),
+          transfers.signature(),
           new Choice(
-              routes.get(random.nextInt(routes.size())),
+              decompositions.get(random.nextInt(decompositions.size())),
               1 << random.nextInt(3),
               random.nextInt(2),
               random.nextInt(4),
@@ -88,7 +88,8 @@ class PartitionsKeepValuesTest {
           var partitioner = new Partitioner(new OpList(whole.ops()), whole.dataflow(), 6);
           partitioner.choose(
               whole.ops().get(0),
-              new Choice(new Route(Route.Substitution.NONE, 2), 1, 0, 0, 0, Launch.EACH),
+              new Choice(
+                  new Decomposition(Decomposition.Substitution.NONE, 2), 1, 0, 0, 0, Launch.EACH),
               anyOrder);
           return distance(
               program,

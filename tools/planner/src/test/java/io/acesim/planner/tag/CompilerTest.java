@@ -61,20 +61,24 @@ class CompilerTest {
     var random = new Random(seed);
     Training training = images ? branches(7) : attention(7);
     var problem = new Problem(new Layers(training), CLUSTER, 3);
-    var sites = new ArrayList<Site>();
+    var placements = new ArrayList<BlockPlacement>();
     for (Range group : problem.groups()) {
-      Block plain = problem.block(group);
+      LayerBlock plain = problem.block(group);
       List<Statement> repeated =
           FactorBroadcast.candidates(problem.layers(), plain).stream()
               .filter(step -> random.nextBoolean())
               .toList();
-      Spread spread = problem.spread(new Action(random.nextInt(1, 4), Mode.ALL_REDUCE), true);
-      sites.add(
-          new Site(
-              sites.size(), Block.of(problem.layers(), group, repeated), spread, Site.NO_SERVER));
+      BatchSplit spread = problem.spread(new Action(random.nextInt(1, 4), Mode.ALL_REDUCE), true);
+      placements.add(
+          new BlockPlacement(
+              placements.size(),
+              LayerBlock.of(problem.layers(), group, repeated),
+              spread,
+              BlockPlacement.NO_SERVER));
     }
 
-    assertSameGradients(training, problem.layers(), Compiler.compile(sites, CLUSTER), 1, random);
+    assertSameGradients(
+        training, problem.layers(), Compiler.compile(placements, CLUSTER), 1, random);
   }
 
   @ParameterizedTest

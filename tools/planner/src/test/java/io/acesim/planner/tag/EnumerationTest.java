@@ -2,7 +2,7 @@ package io.acesim.planner.tag;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.acesim.planner.Outcome;
+import io.acesim.planner.PlanResult;
 import io.acesim.planner.registry.Planners;
 import io.acesim.simulator.Scenario;
 import java.util.List;
@@ -46,7 +46,8 @@ class EnumerationTest {
 
     for (String playouts : List.of("20", "800")) {
       double planned =
-          Outcome.of(new TagPlanner(), Planners.search(scenario.with("plan.playouts", playouts), 1))
+          PlanResult.of(
+                  new TagPlanner(), Planners.search(scenario.with("plan.playouts", playouts), 1))
               .planned()
               .seconds();
       System.out.printf(

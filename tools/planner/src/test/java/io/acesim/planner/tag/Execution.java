@@ -27,13 +27,14 @@ final class Execution {
     this.layers = layers;
     this.given = given;
     devices = new Interpreter(deviceCount);
-    for (Site site : deployment.sites()) {
-      site.block().forward().steps().stream()
+    for (BlockPlacement placement : deployment.placements()) {
+      placement.block().forward().steps().stream()
           .flatMap(step -> step.inputs().stream())
           .filter(input -> given.containsKey(input) && !Layers.perSample(input))
           .forEach(
               parameter ->
-                  site.spread()
+                  placement
+                      .spread()
                       .devices()
                       .forEach(
                           device ->
@@ -45,11 +46,11 @@ final class Execution {
   /** Runs one iteration, and returns each parameter's gradient on every device that applies it. */
   Map<String, List<Values>> iterate() {
     var gradients = new HashMap<String, List<Values>>();
-    var updatesOfNextIteration = new ArrayList<Instruction.Run>();
-    for (Instruction instruction : deployment.instructions()) {
-      if (!(instruction instanceof Instruction.Run run)) {
-        move(instruction);
-      } else if (!run.pass().equals(run.site().block().update())) {
+    var updatesOfNextIteration = new ArrayList<Task.Run>();
+    for (Task task : deployment.tasks()) {
+      if (!(task instanceof Task.Run run)) {
+        move(task);
+      } else if (!run.pass().equals(run.placement().block().update())) {
         compute(run, gradients);
       } else if (run.beside()) {
         update(run, gradients);
@@ -61,7 +62,7 @@ final class Execution {
     return gradients;
   }
 
-  private void compute(Instruction.Run run, Map<String, List<Values>> gradients) {
+  private void compute(Task.Run run, Map<String, List<Values>> gradients) {
     int device = run.device();
     run.reads().stream()
         .filter(buffer -> buffer.content instanceof Buffer.Rows)
@@ -104,9 +105,9 @@ final class Execution {
                             devices.send(device, device, tensor.name(), name(buffer, tensor))));
   }
 
-  private void update(Instruction.Run run, Map<String, List<Values>> gradients) {
+  private void update(Task.Run run, Map<String, List<Values>> gradients) {
     run.reads().forEach(this::load);
-    for (Layers.Layer layer : layers.in(run.site().block().range())) {
+    for (Layers.Layer layer : layers.in(run.placement().block().range())) {
       for (int i = 0; i < layer.parameters().size(); i++) {
         descend(
             run.device(), layer.parameters().get(i), layer.gradients().get(i).name(), gradients);
@@ -124,21 +125,19 @@ final class Execution {
         devices.get(device, parameter.name()).plus(slope.map(x -> -RATE * x)));
   }
 
-  private void move(Instruction instruction) {
-    Buffer first = instruction.reads().get(0);
-    for (Buffer result : instruction.writes()) {
+  private void move(Task task) {
+    Buffer first = task.reads().get(0);
+    for (Buffer result : task.writes()) {
       for (Tensor tensor : tensors(result)) {
-        boolean travels =
-            instruction instanceof Instruction.Send
-                || instruction instanceof Instruction.Collective;
+        boolean travels = task instanceof Task.Send || task instanceof Task.Collective;
         List<Values> read =
-            instruction.reads().stream()
+            task.reads().stream()
                 .map(
                     buffer ->
                         devices.get(travels ? buffer.device : result.device, name(buffer, tensor)))
                 .toList();
         Values values;
-        if (instruction instanceof Instruction.Split) {
+        if (task instanceof Task.Split) {
           values =
               read.get(0)
                   .slice(

@@ -9,7 +9,7 @@ import io.acesim.core.input.Documents;
 import io.acesim.core.input.Field;
 import io.acesim.core.input.Origin;
 import io.acesim.core.input.YamlReader;
-import io.acesim.planner.Outcome;
+import io.acesim.planner.PlanResult;
 import io.acesim.planner.Trial;
 import io.acesim.planner.registry.Planners;
 import io.acesim.simulator.Scenario;
@@ -32,7 +32,7 @@ class TagPlannerTest {
 
   @Test
   void thePlanBeatsBothDataParallelismsAndReplays() {
-    Outcome outcome = plan(SMALL);
+    PlanResult outcome = plan(SMALL);
     Problem problem = Cases.problem(SMALL, 3);
 
     for (boolean bySpeed : List.of(false, true)) {
@@ -88,7 +88,7 @@ class TagPlannerTest {
   @Test
   void aModelTooLargeForAnyOneDeviceIsDivided() {
     // 11.3 million parameters at 16 bytes are 173 MiB.
-    Outcome outcome = plan(withMemory("130 MiB"));
+    PlanResult outcome = plan(withMemory("130 MiB"));
 
     assertThat(outcome.notes()).anyMatch(note -> note.contains("as given does not fit"));
     assertThat(
@@ -111,7 +111,7 @@ class TagPlannerTest {
   void thePlanRunsOnAChipAsDeratedAsItsBaseline() {
     Scenario derated =
         SMALL.with("machine.compute.continuous", "0.1").with("workload.micro_batch", "1");
-    Outcome outcome = plan(derated);
+    PlanResult outcome = plan(derated);
 
     assertThat(outcome.steps()).allMatch(step -> step.trial().candidate().graph().continuous());
     assertThat(outcome.steps().get(0).description()).contains("without micro-batches");
@@ -143,7 +143,7 @@ class TagPlannerTest {
     String model =
         "{model: transformer, layers: 2, hidden: 512, heads: 8, seq: 256, vocab: 8000, batch: %s, micro_batch: %<s, %s}";
     Problem problem = Cases.problem(alone.with("workload", model.formatted(8, keys)), 1);
-    Block whole = problem.block(problem.groups().get(0));
+    LayerBlock whole = problem.block(problem.groups().get(0));
 
     double secondsOfThree =
         (whole.timePs(problem.cluster(), 0, 3) + whole.update().timePs(problem.cluster(), 0, 3))
@@ -164,7 +164,7 @@ class TagPlannerTest {
     return SMALL.with("machine.groups.0.memory", size).with("machine.groups.1.memory", size);
   }
 
-  private static Outcome plan(Scenario scenario) {
-    return Outcome.of(new TagPlanner(), Planners.search(scenario, 1));
+  private static PlanResult plan(Scenario scenario) {
+    return PlanResult.of(new TagPlanner(), Planners.search(scenario, 1));
   }
 }

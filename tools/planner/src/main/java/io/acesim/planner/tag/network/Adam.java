@@ -18,7 +18,7 @@ public final class Adam {
 
   /** A question, and the probabilities that it should get. */
   @SuppressWarnings("ArrayRecordComponent") // Its arrays are only read, and never compared.
-  public record Lesson(Question question, double[] wanted) {}
+  public record Lesson(Query query, double[] wanted) {}
 
   private final AttentionNetwork network;
   private final List<Tape.Variable> weights;
@@ -43,7 +43,7 @@ public final class Adam {
       List<Lesson> batch = shuffled.subList(start, Math.min(shuffled.size(), start + BATCH));
       weights.forEach(weight -> weight.gradient().zero());
       for (Lesson lesson : batch) {
-        loss += network.learn(lesson.question(), lesson.wanted());
+        loss += network.learn(lesson.query(), lesson.wanted());
       }
       step(rate, batch.size());
     }

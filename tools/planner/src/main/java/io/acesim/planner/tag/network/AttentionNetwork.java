@@ -87,16 +87,16 @@ public final class AttentionNetwork {
   }
 
   /** A probability for each choice. */
-  public double[] answer(Question question) {
-    return probabilities(scores(question, new Tape()));
+  public double[] answer(Query query) {
+    return probabilities(scores(query, new Tape()));
   }
 
   /**
    * Adds to the weights' gradients that of the cross-entropy with {@code wanted}, and returns it.
    */
-  double learn(Question question, double[] wanted) {
+  double learn(Query query, double[] wanted) {
     var tape = new Tape();
-    Tape.Variable scores = scores(question, tape);
+    Tape.Variable scores = scores(query, tape);
     double[] given = probabilities(scores);
     double loss = 0;
     for (int choice = 0; choice < given.length; choice++) {
@@ -111,29 +111,29 @@ public final class AttentionNetwork {
     return List.copyOf(weights.values());
   }
 
-  private Tape.Variable scores(Question question, Tape tape) {
-    Tape.Variable nodes = tape.leakyRelu(tape.times(question.nodes(), weight("embed")));
+  private Tape.Variable scores(Query query, Tape tape) {
+    Tape.Variable nodes = tape.leakyRelu(tape.times(query.nodes(), weight("embed")));
     for (int layer = 0; layer < shape.layers(); layer++) {
       Tape.Variable own = tape.times(nodes, weight("target" + layer));
       Tape.Variable messages =
           tape.plus(
-              tape.rows(tape.times(nodes, weight("source" + layer)), question.sources()),
-              tape.times(question.edges(), weight("edge" + layer)));
+              tape.rows(tape.times(nodes, weight("source" + layer)), query.sources()),
+              tape.times(query.edges(), weight("edge" + layer)));
       Tape.Variable attention =
           tape.times(
-              tape.leakyRelu(tape.plus(messages, tape.rows(own, question.targets()))),
+              tape.leakyRelu(tape.plus(messages, tape.rows(own, query.targets()))),
               weight("score" + layer));
       Tape.Variable heard =
-          tape.attend(messages, attention, question.targets(), question.nodes().numRows);
+          tape.attend(messages, attention, query.targets(), query.nodes().numRows);
       nodes = tape.plus(nodes, tape.leakyRelu(tape.plus(own, heard)));
     }
     Tape.Variable choices =
         tape.plus(
-            tape.times(question.choices(), weight("choice")),
-            tape.times(question.pools(), tape.times(nodes, weight("pool"))));
+            tape.times(query.choices(), weight("choice")),
+            tape.times(query.pools(), tape.times(nodes, weight("pool"))));
     choices =
         tape.leakyRelu(
-            tape.plus(choices, tape.times(tape.rows(nodes, question.focus()), weight("focus"))));
+            tape.plus(choices, tape.times(tape.rows(nodes, query.focus()), weight("focus"))));
     choices = tape.leakyRelu(tape.plus(tape.times(choices, weight("hidden")), weight("bias")));
     return tape.times(choices, weight("output"));
   }

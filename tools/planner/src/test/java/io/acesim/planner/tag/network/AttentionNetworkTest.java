@@ -30,18 +30,18 @@ class AttentionNetworkTest {
   void everyGradientMatchesAFiniteDifference(@ForAll long seed) {
     var random = new Random(seed);
     var network = new AttentionNetwork(SHAPE, random);
-    Question question = question(random);
+    Query query = query(random);
     double[] wanted = {0.2, 0.7, 0.1};
-    network.learn(question, wanted);
+    network.learn(query, wanted);
 
     for (Tape.Variable weight : network.weights()) {
       double[] values = weight.value.data;
       for (int i = 0; i < values.length; i++) {
         double middle = values[i];
         values[i] = middle + 1e-6;
-        double above = crossEntropy(network.answer(question), wanted);
+        double above = crossEntropy(network.answer(query), wanted);
         values[i] = middle - 1e-6;
-        double below = crossEntropy(network.answer(question), wanted);
+        double below = crossEntropy(network.answer(query), wanted);
         values[i] = middle;
         assertThat(weight.gradient().data[i]).isCloseTo((above - below) / 2e-6, within(1e-8));
       }
@@ -54,18 +54,16 @@ class AttentionNetworkTest {
     var random = new Random(2);
     var network = new AttentionNetwork(SHAPE, random);
     List<Adam.Lesson> lessons =
-        Stream.generate(() -> question(random))
+        Stream.generate(() -> query(random))
             .limit(260)
             .map(
-                question ->
+                query ->
                     new Adam.Lesson(
-                        question,
+                        query,
                         IntStream.range(0, CHOICES)
                             .mapToDouble(
                                 choice ->
-                                    choice == largest(each -> question.choices().get(each, 0))
-                                        ? 1
-                                        : 0)
+                                    choice == largest(each -> query.choices().get(each, 0)) ? 1 : 0)
                             .toArray()))
             .toList();
     var adam = new Adam(network);
@@ -79,8 +77,7 @@ class AttentionNetworkTest {
     // Guessing would get 20 of the 60 that it has not seen.
     assertThat(lessons.subList(200, 260))
         .filteredOn(
-            lesson ->
-                lesson.wanted()[largest(choice -> read.answer(lesson.question())[choice])] == 1)
+            lesson -> lesson.wanted()[largest(choice -> read.answer(lesson.query())[choice])] == 1)
         .hasSizeGreaterThan(50);
   }
 
@@ -110,12 +107,12 @@ class AttentionNetworkTest {
         .sum();
   }
 
-  private static Question question(Random random) {
+  private static Query query(Random random) {
     BiFunction<Integer, Integer, DMatrixRMaj> matrix =
         (rows, columns) ->
             new DMatrixRMaj(
                 rows, columns, true, random.doubles(rows * (long) columns, -1, 1).toArray());
-    return new Question(
+    return new Query(
         matrix.apply(NODES, 3),
         random.ints(9, 0, NODES).toArray(),
         random.ints(9, 0, NODES).toArray(),

@@ -12,22 +12,22 @@ import java.util.Map;
  * Brings each tensor from the devices that make it to those that read it. Transfers are issued as
  * soon as it exists, and the pieces are joined only when they are needed.
  */
-final class Exchange {
+final class TensorExchange {
   private final Cluster cluster;
   private final Deployment deployment;
 
   /** By the flow's index: where it is read and, once it is made, each member's pieces there. */
   private final Map<Integer, List<Delivery>> deliveries = new HashMap<>();
 
-  private record Delivery(Spread spread, List<List<Buffer>> pieces) {}
+  private record Delivery(BatchSplit spread, List<List<Buffer>> pieces) {}
 
-  Exchange(Cluster cluster, Deployment deployment) {
+  TensorExchange(Cluster cluster, Deployment deployment) {
     this.cluster = cluster;
     this.deployment = deployment;
   }
 
   /** To be called for every reader before anything is made. */
-  void expect(Layers.Flow flow, Spread spread) {
+  void expect(Layers.Flow flow, BatchSplit spread) {
     List<Delivery> wanted = deliveries.computeIfAbsent(flow.index(), unused -> new ArrayList<>(2));
     if (wanted.stream().noneMatch(delivery -> delivery.spread().equals(spread))) {
       wanted.add(new Delivery(spread, new ArrayList<>()));
@@ -35,9 +35,9 @@ final class Exchange {
   }
 
   /** {@code made} has a buffer for each member of {@code source}. */
-  void publish(Layers.Flow flow, Spread source, List<Buffer> made) {
+  void publish(Layers.Flow flow, BatchSplit source, List<Buffer> made) {
     for (Delivery delivery : deliveries.getOrDefault(flow.index(), List.of())) {
-      Spread target = delivery.spread();
+      BatchSplit target = delivery.spread();
       boolean atHand = source.isWhole() && source.devices().containsAll(target.devices());
       if (target.equals(source)) {
         made.forEach(buffer -> delivery.pieces().add(List.of(buffer)));
@@ -50,14 +50,14 @@ final class Exchange {
   }
 
   /** One member's samples in one buffer. */
-  Buffer take(Layers.Flow flow, Spread spread, int member) {
+  Buffer take(Layers.Flow flow, BatchSplit spread, int member) {
     for (Delivery delivery : requireNonNull(deliveries.get(flow.index()))) {
       if (delivery.spread().equals(spread)) {
         List<Buffer> pieces = delivery.pieces().get(member);
         if (pieces.size() > 1) {
           List<Buffer> joined =
               List.of(Buffer.of(flow, spread.samples().get(member), spread.devices().get(member)));
-          deployment.add(new Instruction.Concatenate(pieces, joined));
+          deployment.add(new Task.Concatenate(pieces, joined));
           delivery.pieces().set(member, joined);
         }
         return delivery.pieces().get(member).get(0);
@@ -68,11 +68,11 @@ final class Exchange {
 
   /** Each sample reaches one of the targets, and they all-gather; unequal shares are padded. */
   private List<List<Buffer>> gather(
-      Layers.Flow flow, Spread source, List<Buffer> made, Spread target) {
-    Spread shares =
+      Layers.Flow flow, BatchSplit source, List<Buffer> made, BatchSplit target) {
+    BatchSplit shares =
         !source.isWhole() && source.devices().equals(target.devices())
             ? source
-            : Spread.split(target.devices(), target.batch(), device -> 1);
+            : BatchSplit.split(target.devices(), target.batch(), device -> 1);
     List<Buffer> pieces =
         reshard(flow, source, made, shares).stream().flatMap(List::stream).toList();
     List<Buffer> copies =
@@ -81,13 +81,12 @@ final class Exchange {
             .toList();
     long bytes = flow.bytesPerSample() * shares.mostSamples() * target.members();
     deployment.add(
-        new Instruction.Collective(
-            CollectiveKind.ALL_GATHER, target.devices(), bytes, pieces, copies));
+        new Task.Collective(CollectiveKind.ALL_GATHER, target.devices(), bytes, pieces, copies));
     return copies.stream().map(List::of).toList();
   }
 
   private List<List<Buffer>> reshard(
-      Layers.Flow flow, Spread source, List<Buffer> made, Spread target) {
+      Layers.Flow flow, BatchSplit source, List<Buffer> made, BatchSplit target) {
     var all = new ArrayList<List<Buffer>>(target.members());
     for (int member = 0; member < target.members(); member++) {
       int device = target.devices().get(member);
@@ -125,7 +124,7 @@ final class Exchange {
     }
     var view =
         new Buffer(new Buffer.Rows(flow, samples), flow.bytesPerSample() * samples.size(), whole);
-    deployment.add(new Instruction.Split(List.of(whole), List.of(view)));
+    deployment.add(new Task.Split(List.of(whole), List.of(view)));
     return view;
   }
 
@@ -134,7 +133,7 @@ final class Exchange {
       return buffer;
     }
     Buffer copy = Buffer.of(flow, buffer.samples(), device);
-    deployment.add(new Instruction.Send(List.of(buffer), List.of(copy)));
+    deployment.add(new Task.Send(List.of(buffer), List.of(copy)));
     return copy;
   }
 }

@@ -14,7 +14,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** Steps that one device runs back to back. Equal only to itself. */
-final class Pass {
+final class KernelSequence {
   /** One launch, with a name that is unique in the pass. */
   record Launch(String name, Work work) {}
 
@@ -32,7 +32,7 @@ final class Pass {
    *
    * @param kept names of tensors whose memory is counted elsewhere
    */
-  Pass(
+  KernelSequence(
       List<Statement> steps,
       List<Layers.Flow> inputs,
       List<Layers.Flow> outputs,

@@ -19,10 +19,10 @@ import java.util.stream.Stream;
  * A finished search: the steps chosen, and a scenario that replays them.
  *
  * <pre>{@code
- * Outcome outcome = Outcome.of(Planners.named("coconet"), Planners.search(Scenario.load("coconet-mlp"), 1));
+ * PlanResult outcome = PlanResult.of(Planners.named("coconet"), Planners.search(Scenario.load("coconet-mlp"), 1));
  * }</pre>
  */
-public final class Outcome {
+public final class PlanResult {
   private final String planner;
   private final Search search;
   private final Plan plan;
@@ -30,7 +30,7 @@ public final class Outcome {
   private final List<String> notes;
   private final double wallSeconds;
 
-  private Outcome(Planner planner, Search search) {
+  private PlanResult(Planner planner, Search search) {
     this.planner = planner.name();
     this.search = search;
     plan = planner.plan(search);
@@ -52,8 +52,8 @@ public final class Outcome {
   }
 
   /** Runs the planner, and then tunes the units given to communication. */
-  public static Outcome of(Planner planner, Search search) {
-    return new Outcome(planner, search);
+  public static PlanResult of(Planner planner, Search search) {
+    return new PlanResult(planner, search);
   }
 
   public Trial baseline() {
@@ -169,8 +169,8 @@ public final class Outcome {
             TextTable.fixed(wallSeconds, 1));
   }
 
-  private Timeline timeline(Trial trial) {
-    var timeline = new Timeline(trial.result());
+  private PlanTimeline timeline(Trial trial) {
+    var timeline = new PlanTimeline(trial.result());
     trial.candidate().applyTo(search.scenario()).run(trial.candidate().graph(), timeline);
     return timeline;
   }

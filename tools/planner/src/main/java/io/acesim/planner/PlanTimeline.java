@@ -22,7 +22,7 @@ import java.util.TreeMap;
 import java.util.stream.IntStream;
 
 /** What ran when, on a few simulated ranks, through the time that a result covers. */
-final class Timeline implements RunObserver {
+final class PlanTimeline implements RunObserver {
   private static final int MOST_RANKS = 8;
 
   /** Operations shorter than this share of the time are merged with their neighbours. */
@@ -64,7 +64,7 @@ final class Timeline implements RunObserver {
   private final double fromPs;
 
   /** For a run that will repeat the one that gave {@code result}. */
-  Timeline(Result result) {
+  PlanTimeline(Result result) {
     measured = result.measurement();
     fromPs = measured.endPs() - measured.timePs();
   }

@@ -3,7 +3,7 @@ package io.acesim.workloads.operators;
 import io.acesim.workloads.ir.Operator;
 
 /** The operators that compute nothing. */
-public enum Control implements Operator.Structural {
+public enum StructuralOp implements Operator.Structural {
   /** A rank's own part of a replicated tensor. */
   SLICE,
   /** From each rank of one stage to the one at its place in another. */

@@ -27,9 +27,9 @@ import java.util.stream.Stream;
 
 /**
  * A plan in the making, which is costed as a whole: a transformer's passes, and the choices for its
- * collectives. Each method returns a copy, or this draft if that is not faster.
+ * collectives. Each method returns a copy, or this one if that is not faster.
  */
-public final class Draft {
+public final class PartialPlan {
 
   /**
    * A change to a transformer's passes.
@@ -41,17 +41,17 @@ public final class Draft {
 
   private final Search search;
   private final List<Variant> variants;
-  private final Space space;
-  private final Map<Site.Signature, Choice> choices;
-  private final List<SiteSearch.Finding> findings;
+  private final PartitionSpace space;
+  private final Map<TransferClass.Signature, Choice> choices;
+  private final List<PartitionSearch.Finding> findings;
   private final List<Plan.Step> steps;
   private final Trial trial;
 
-  private Draft(
+  private PartialPlan(
       Search search,
       List<Variant> variants,
-      Space space,
-      List<SiteSearch.Finding> findings,
+      PartitionSpace space,
+      List<PartitionSearch.Finding> findings,
       List<Plan.Step> steps,
       Trial trial) {
     this.search = search;
@@ -64,8 +64,8 @@ public final class Draft {
   }
 
   /** The input as it is. */
-  public static Draft of(Search search) {
-    return new Draft(
+  public static PartialPlan of(Search search) {
+    return new PartialPlan(
         search,
         List.of(),
         space(search, search.baseline().candidate().graph()),
@@ -74,7 +74,7 @@ public final class Draft {
         search.baseline());
   }
 
-  public Space space() {
+  public PartitionSpace space() {
     return space;
   }
 
@@ -87,17 +87,17 @@ public final class Draft {
    *
    * @param memoryBytes the most that a rank may need
    */
-  public Draft tuning(List<Variant> options, double memoryBytes) {
-    var spaces = new LinkedHashMap<Variant, Space>();
+  public PartialPlan tuning(List<Variant> options, double memoryBytes) {
+    var spaces = new LinkedHashMap<Variant, PartitionSpace>();
     for (Variant option : options) {
       Graph graph = rebuilt(plus(variants, option));
-      Space other = space(search, graph);
+      PartitionSpace other = space(search, graph);
       if (graph.model().orElseThrow().memory().total() <= memoryBytes
           && !other.graph(Map.of()).ops().equals(space.graph(Map.of()).ops())) {
         spaces.put(option, other);
       }
     }
-    Draft best = this;
+    PartialPlan best = this;
     for (Map.Entry<Variant, Trial> tried :
         search
             .costAll(
@@ -106,7 +106,7 @@ public final class Draft {
       Variant option = tried.getKey();
       if (tried.getValue().beats(best.trial)) {
         best =
-            new Draft(
+            new PartialPlan(
                 search,
                 plus(variants, option),
                 requireNonNull(spaces.get(option)),
@@ -118,25 +118,30 @@ public final class Draft {
     return best;
   }
 
-  /** Takes one level's sites in order, and gives each its best choice. */
-  public Draft partitioning(
-      Level level, Set<SiteSearch.Dimension> dimensions, Launch launch, String label) {
-    var ranking = new SiteSearch(search, space, dimensions, launch, trial.candidate().settings());
-    List<Site> sites =
-        space.sites().stream()
-            .filter(site -> site.signature().level() == level && ranking.hasChoices(site))
+  /** Takes one level's classes in order, and gives each its best choice. */
+  public PartialPlan partitioning(
+      Level level, Set<PartitionSearch.Dimension> dimensions, Launch launch, String label) {
+    var ranking =
+        new PartitionSearch(search, space, dimensions, launch, trial.candidate().settings());
+    List<TransferClass> classes =
+        space.classes().stream()
+            .filter(
+                transfers ->
+                    transfers.signature().level() == level && ranking.hasChoices(transfers))
             .toList();
-    Draft best = this;
-    for (Site site : sites) {
-      if (!ranking.judgedInItsBlock(site) && !search.outOfTime()) {
-        best = best.fastestOf(shortlist(ranking.rank(site, best.choices)), label);
+    PartialPlan best = this;
+    for (TransferClass transfers : classes) {
+      if (!ranking.judgedInItsBlock(transfers) && !search.outOfTime()) {
+        best = best.fastestOf(shortlist(ranking.rank(transfers, best.choices)), label);
       }
     }
-    var inBlocks = new ArrayList<SiteSearch.Finding>();
-    for (Site site : sites) {
-      if (ranking.judgedInItsBlock(site) && !search.outOfTime()) {
+    var inBlocks = new ArrayList<PartitionSearch.Finding>();
+    for (TransferClass transfers : classes) {
+      if (ranking.judgedInItsBlock(transfers) && !search.outOfTime()) {
         ranking
-            .rank(site, choices(Stream.concat(best.findings.stream(), inBlocks.stream()).toList()))
+            .rank(
+                transfers,
+                choices(Stream.concat(best.findings.stream(), inBlocks.stream()).toList()))
             .stream()
             .findFirst()
             .ifPresent(inBlocks::add);
@@ -148,20 +153,21 @@ public final class Draft {
   /**
    * Pieces of a buffer that paid when they were chosen may only cost once the rest is partitioned.
    */
-  public Draft mergingPieces() {
-    Draft best = this;
-    for (SiteSearch.Finding finding : findings) {
+  public PartialPlan mergingPieces() {
+    PartialPlan best = this;
+    for (PartitionSearch.Finding finding : findings) {
       if (finding.choice().pieces() > 1 && !finding.choice().cutsKernels()) {
         var ranking =
-            new SiteSearch(
+            new PartitionSearch(
                 search,
                 space,
-                Set.of(SiteSearch.Dimension.PRIMITIVE, SiteSearch.Dimension.GROUP),
+                Set.of(PartitionSearch.Dimension.PRIMITIVE, PartitionSearch.Dimension.GROUP),
                 finding.choice().launch(),
                 trial.candidate().settings());
         best =
             best.fastestOf(
-                shortlist(ranking.rank(finding.site(), best.choices)), "in one piece after all: ");
+                shortlist(ranking.rank(finding.transfers(), best.choices)),
+                "in one piece after all: ");
       }
     }
     return best;
@@ -183,8 +189,8 @@ public final class Draft {
             .map(
                 finding ->
                     List.of(
-                        finding.site().name(),
-                        Integer.toString(finding.site().members.size()),
+                        finding.transfers().name(),
+                        Integer.toString(finding.transfers().members.size()),
                         finding.description(),
                         Units.formatSeconds(finding.beforeSeconds()),
                         Units.formatSeconds(finding.afterSeconds()),
@@ -197,7 +203,7 @@ public final class Draft {
                 finding ->
                     Documents.map(
                         "collective",
-                        finding.site().name(),
+                        finding.transfers().name(),
                         "partition",
                         finding.description(),
                         "kernels",
@@ -228,7 +234,8 @@ public final class Draft {
    * Pieces that speed up a collective alone may only add overhead beside the rest, so both get a
    * trial.
    */
-  private static List<List<SiteSearch.Finding>> shortlist(List<SiteSearch.Finding> ranked) {
+  private static List<List<PartitionSearch.Finding>> shortlist(
+      List<PartitionSearch.Finding> ranked) {
     return Stream.concat(
             ranked.stream().filter(finding -> finding.choice().pieces() == 1).limit(1),
             ranked.stream().limit(1))
@@ -237,25 +244,25 @@ public final class Draft {
         .toList();
   }
 
-  private Draft fastestOf(List<List<SiteSearch.Finding>> options, String label) {
-    Function<List<SiteSearch.Finding>, List<SiteSearch.Finding>> all =
+  private PartialPlan fastestOf(List<List<PartitionSearch.Finding>> options, String label) {
+    Function<List<PartitionSearch.Finding>, List<PartitionSearch.Finding>> all =
         more ->
             Stream.concat(
                     findings.stream()
-                        .filter(old -> !choices(more).containsKey(old.site().signature())),
+                        .filter(old -> !choices(more).containsKey(old.transfers().signature())),
                     more.stream())
                 .toList();
-    Draft best = this;
-    for (Map.Entry<List<SiteSearch.Finding>, Trial> tried :
+    PartialPlan best = this;
+    for (Map.Entry<List<PartitionSearch.Finding>, Trial> tried :
         search.costAll(options, more -> candidate(space, choices(all.apply(more)))).entrySet()) {
-      List<SiteSearch.Finding> more = tried.getKey();
+      List<PartitionSearch.Finding> more = tried.getKey();
       if (tried.getValue().beats(best.trial)) {
         String what =
             more.size() == 1
-                ? more.get(0).site().nameOfAll() + " " + more.get(0).description()
+                ? more.get(0).transfers().nameOfAll() + " " + more.get(0).description()
                 : "cut " + more.size() + " collectives with the kernels around them";
         best =
-            new Draft(
+            new PartialPlan(
                 search,
                 variants,
                 space,
@@ -267,7 +274,7 @@ public final class Draft {
     return best;
   }
 
-  private Candidate candidate(Space in, Map<Site.Signature, Choice> chosen) {
+  private Candidate candidate(PartitionSpace in, Map<TransferClass.Signature, Choice> chosen) {
     return new Candidate(in.graph(chosen), trial.candidate().settings());
   }
 
@@ -279,16 +286,17 @@ public final class Draft {
     return step.graph();
   }
 
-  private static Space space(Search search, Graph graph) {
-    return new Space(graph, search.machine().fabric().topology());
+  private static PartitionSpace space(Search search, Graph graph) {
+    return new PartitionSpace(graph, search.machine().fabric().topology());
   }
 
-  private static Map<Site.Signature, Choice> choices(List<SiteSearch.Finding> findings) {
+  private static Map<TransferClass.Signature, Choice> choices(
+      List<PartitionSearch.Finding> findings) {
     return findings.stream()
         .collect(
             Collectors.toMap(
-                finding -> finding.site().signature(),
-                SiteSearch.Finding::choice,
+                finding -> finding.transfers().signature(),
+                PartitionSearch.Finding::choice,
                 (earlier, later) -> later));
   }
 

@@ -1,7 +1,7 @@
 package io.acesim.workloads.ir;
 
 /** A way to group the ranks of one pipeline stage. {@link Mesh} says which ranks each group has. */
-public enum Axis {
+public enum MeshAxis {
   /** All of them. */
   STAGE,
   /** Those that share one layer's products. */
@@ -16,7 +16,7 @@ public enum Axis {
   SHARD_COPIES;
 
   /** The axis along which an expert's weights, or any others, are replicated. */
-  public static Axis data(boolean expert) {
+  public static MeshAxis data(boolean expert) {
     return expert ? EXPERT_DATA : DATA;
   }
 }

@@ -19,12 +19,12 @@ import java.util.stream.Stream;
  * @param exchanged the gradients that replicas must sum
  * @param weightBytes the parameters and their gradients
  */
-record Block(
+record LayerBlock(
     Range range,
-    Pass forward,
-    Pass backward,
-    Pass repeat,
-    Pass update,
+    KernelSequence forward,
+    KernelSequence backward,
+    KernelSequence repeat,
+    KernelSequence update,
     Size stash,
     List<Tensor> exchanged,
     long exchangedBytes,
@@ -33,7 +33,7 @@ record Block(
   /**
    * The steps of {@code repeated} are run on the whole batch, and their gradients not exchanged.
    */
-  static Block of(Layers layers, Range range, List<Statement> repeated) {
+  static LayerBlock of(Layers layers, Range range, List<Statement> repeated) {
     var forward = new ArrayList<Statement>();
     var backward = new ArrayList<Statement>();
     var repeat = new ArrayList<>(repeated);
@@ -80,17 +80,18 @@ record Block(
             .map(layers::size)
             .reduce(Size.NONE, Size::plus);
 
-    return new Block(
+    return new LayerBlock(
         range,
-        new Pass(forward, needed(layers, forward, Set.of()), activations, stashed, layers),
-        new Pass(
+        new KernelSequence(
+            forward, needed(layers, forward, Set.of()), activations, stashed, layers),
+        new KernelSequence(
             backward,
             needed(layers, backward, stashed),
             exported(layers, range, backward, factors),
             sums,
             layers),
-        new Pass(repeat, factors, List.of(), sums, layers),
-        new Pass(update, List.of(), List.of(), Set.of(), layers),
+        new KernelSequence(repeat, factors, List.of(), sums, layers),
+        new KernelSequence(update, List.of(), List.of(), Set.of(), layers),
         stash,
         gradients,
         gradients.stream().mapToLong(Tensor::localBytes).sum(),

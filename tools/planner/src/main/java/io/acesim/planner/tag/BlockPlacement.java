@@ -6,6 +6,6 @@ package io.acesim.planner.tag;
  * @param group the group of operators that it is, or is a part of
  * @param server the member of {@code spread} that sums the gradients, or {@link #NO_SERVER}
  */
-record Site(int group, Block block, Spread spread, int server) {
+record BlockPlacement(int group, LayerBlock block, BatchSplit spread, int server) {
   static final int NO_SERVER = -1;
 }

@@ -15,9 +15,9 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Ranks the choices for one site by simulating just its surroundings, with earlier choices fixed.
+ * Ranks the choices for one class by simulating just its surroundings, with earlier choices fixed.
  */
-public final class SiteSearch {
+public final class PartitionSearch {
   /** The three ways in which Centauri cuts a collective. */
   public enum Dimension {
     PRIMITIVE,
@@ -27,7 +27,7 @@ public final class SiteSearch {
 
   /** A choice, and the times that its surroundings take without and with it. */
   public record Finding(
-      Site site,
+      TransferClass transfers,
       Choice choice,
       String description,
       List<String> kernels,
@@ -41,15 +41,15 @@ public final class SiteSearch {
   private static final int LONGEST_CHAIN = 4;
 
   private final Search search;
-  private final Space space;
+  private final PartitionSpace space;
   private final Set<Dimension> dimensions;
   private final Launch launch;
   private final Map<String, String> settings;
 
   /** {@code settings} are scenario keys for every trial. */
-  SiteSearch(
+  PartitionSearch(
       Search search,
-      Space space,
+      PartitionSpace space,
       Set<Dimension> dimensions,
       Launch launch,
       Map<String, String> settings) {
@@ -60,21 +60,21 @@ public final class SiteSearch {
     this.settings = settings;
   }
 
-  /** Whether a site has anything to choose from. */
-  boolean hasChoices(Site site) {
-    return !firstChoices(site).isEmpty();
+  /** Whether a class has anything to choose from. */
+  boolean hasChoices(TransferClass transfers) {
+    return !firstChoices(transfers).isEmpty();
   }
 
-  /** The choices that beat leaving the site as it is, fastest first; of equals, the coarsest. */
-  List<Finding> rank(Site site, Map<Site.Signature, Choice> earlier) {
-    List<Choice> first = firstChoices(site);
+  /** The choices that beat leaving the class as it is, fastest first; of equals, the coarsest. */
+  List<Finding> rank(TransferClass transfers, Map<TransferClass.Signature, Choice> earlier) {
+    List<Choice> first = firstChoices(transfers);
     if (first.isEmpty()) {
       return List.of();
     }
     var trials =
         new LinkedHashMap<>(
             cost(
-                site,
+                transfers,
                 earlier,
                 Stream.concat(Stream.of(Choice.UNTOUCHED), first.stream()).toList()));
     Trial untouched = trials.get(Choice.UNTOUCHED);
@@ -97,66 +97,68 @@ public final class SiteSearch {
                     LinkedHashMap::new))
             .values()
             .stream()
-            .flatMap(entry -> lengthened(site, entry.getKey()))
+            .flatMap(entry -> lengthened(transfers, entry.getKey()))
             .toList();
-    trials.putAll(cost(site, earlier, longer));
+    trials.putAll(cost(transfers, earlier, longer));
     return trials.entrySet().stream()
         .filter(entry -> entry.getValue().beats(untouched))
         .sorted(Comparator.comparingDouble(entry -> entry.getValue().seconds()))
         .map(
             entry ->
                 new Finding(
-                    site,
+                    transfers,
                     entry.getKey(),
                     describe(entry.getKey()),
-                    kernelNames(site, entry.getKey()),
+                    kernelNames(transfers, entry.getKey()),
                     untouched.seconds(),
                     entry.getValue().seconds()))
         .toList();
   }
 
   /** Whether its surroundings are a block that shows all that a choice does, bar other traffic. */
-  boolean judgedInItsBlock(Site site) {
-    return space.hasChain(site) && !space.needsWholeGraph(site);
+  boolean judgedInItsBlock(TransferClass transfers) {
+    return space.hasChain(transfers) && !space.needsWholeGraph(transfers);
   }
 
   private Map<Choice, Trial> cost(
-      Site site, Map<Site.Signature, Choice> earlier, List<Choice> choices) {
+      TransferClass transfers, Map<TransferClass.Signature, Choice> earlier, List<Choice> choices) {
     return search.costAll(
-        choices.stream().filter(choice -> deliverable(site, choice)).toList(),
+        choices.stream().filter(choice -> deliverable(transfers, choice)).toList(),
         choice -> {
           var all = new HashMap<>(earlier);
-          all.put(site.signature, choice);
-          return new Candidate(space.surroundings(site, all), settings);
+          all.put(transfers.signature, choice);
+          return new Candidate(space.surroundings(transfers, all), settings);
         });
   }
 
-  private boolean deliverable(Site site, Choice choice) {
+  private boolean deliverable(TransferClass transfers, Choice choice) {
     return choice.launch() == Launch.EACH
-        || space.chain(site, choice).stream()
+        || space.chain(transfers, choice).stream()
             .allMatch(kernel -> choice.pieces() <= search.waves().mostPieces(kernel));
   }
 
-  private List<Choice> firstChoices(Site site) {
+  private List<Choice> firstChoices(TransferClass transfers) {
     var choices = new ArrayList<Choice>();
-    for (Route route :
-        space.routes(
-            site, dimensions.contains(Dimension.PRIMITIVE), dimensions.contains(Dimension.GROUP))) {
-      if (!route.equals(Route.AS_GIVEN)) {
-        choices.add(new Choice(route, 1, 0, 0, 0, launch));
+    for (Decomposition decomposition :
+        space.decompositions(
+            transfers,
+            dimensions.contains(Dimension.PRIMITIVE),
+            dimensions.contains(Dimension.GROUP))) {
+      if (!decomposition.equals(Decomposition.AS_GIVEN)) {
+        choices.add(new Choice(decomposition, 1, 0, 0, 0, launch));
       }
       for (int pieces :
           !dimensions.contains(Dimension.WORKLOAD)
               ? List.<Integer>of()
               : launch == Launch.EACH ? LAUNCHED_PIECES : SIGNALLED_PIECES) {
-        if (route.inner() > 1) {
-          choices.add(new Choice(route, pieces, 0, 0, 0, launch));
+        if (decomposition.inner() > 1) {
+          choices.add(new Choice(decomposition, pieces, 0, 0, 0, launch));
         }
         for (int axis = space.axes().size() - 1; axis >= 0; axis--) {
-          var cut = new Choice(route, pieces, axis, 0, 0, launch);
+          var cut = new Choice(decomposition, pieces, axis, 0, 0, launch);
           List<Choice> sides =
               Stream.of(cut.reaching(1, 0), cut.reaching(0, 1))
-                  .filter(side -> !space.chain(site, side).isEmpty())
+                  .filter(side -> !space.chain(transfers, side).isEmpty())
                   .toList();
           choices.addAll(sides);
           if (sides.size() == 2) {
@@ -166,38 +168,39 @@ public final class SiteSearch {
       }
     }
     if (launch == Launch.ONCE) {
-      SIGNALLED_PIECES.forEach(pieces -> space.inRingOrder(site, pieces).ifPresent(choices::add));
+      SIGNALLED_PIECES.forEach(
+          pieces -> space.inRingOrder(transfers, pieces).ifPresent(choices::add));
     }
     return choices;
   }
 
   /** The same choice reaching further on the sides that it has, as long as that takes in more. */
-  private Stream<Choice> lengthened(Site site, Choice choice) {
+  private Stream<Choice> lengthened(TransferClass transfers, Choice choice) {
     var byLength = new LinkedHashMap<Integer, Choice>();
     for (int depth = 1; depth <= LONGEST_CHAIN; depth++) {
       Choice longer = choice.reaching(choice.before() * depth, choice.after() * depth);
-      byLength.putIfAbsent(space.chain(site, longer).size(), longer);
+      byLength.putIfAbsent(space.chain(transfers, longer).size(), longer);
     }
     return byLength.values().stream().skip(1);
   }
 
-  private List<String> kernelNames(Site site, Choice choice) {
-    return space.chain(site, choice).stream()
-        .map(kernel -> withoutSharedStart(kernel.id(), site.example.id()))
+  private List<String> kernelNames(TransferClass transfers, Choice choice) {
+    return space.chain(transfers, choice).stream()
+        .map(kernel -> withoutSharedStart(kernel.id(), transfers.example.id()))
         .toList();
   }
 
   private String describe(Choice choice) {
     var parts = new ArrayList<String>();
-    Route route = choice.route();
-    if (route.substitution() != Route.Substitution.NONE) {
+    Decomposition decomposition = choice.decomposition();
+    if (decomposition.substitution() != Decomposition.Substitution.NONE) {
       parts.add(
-          route.substitution() == Route.Substitution.SCATTER_AND_GATHER
+          decomposition.substitution() == Decomposition.Substitution.SCATTER_AND_GATHER
               ? "as reduce-scatter and all-gather"
               : "as reduce and broadcast");
     }
-    if (route.inner() > 1) {
-      parts.add("within and across groups of " + route.inner());
+    if (decomposition.inner() > 1) {
+      parts.add("within and across groups of " + decomposition.inner());
     }
     if (choice.pieces() > 1) {
       parts.add(

@@ -11,7 +11,7 @@ import java.util.List;
  * @param overlaps whether a stage is always ready to receive. Otherwise it stops to send and
  *     receive, as Megatron-LM does: after each pass, or with several chunks after each round.
  */
-public record Pipeline(PipelineSchedule schedule, boolean overlaps) {
+public record Pipelining(PipelineSchedule schedule, boolean overlaps) {
   /** {@code model} is an embedding, layers and a head. */
   public PipelinedModel apply(List<Segment> model, Mesh mesh, int microBatches) {
     return new PipelinedModel(

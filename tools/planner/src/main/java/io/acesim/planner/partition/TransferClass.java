@@ -10,7 +10,7 @@ import java.util.List;
  * Collectives or sends that are alike, as are their surroundings, so that one choice serves them
  * all.
  */
-public final class Site {
+public final class TransferClass {
   /** What makes them alike. It is the same in any graph of one model. */
   public record Signature(Level level, List<Object> traits) {}
 
@@ -23,7 +23,7 @@ public final class Site {
 
   OpList list;
 
-  Site(Signature signature, Op example, OpList list, Dataflow dataflow) {
+  TransferClass(Signature signature, Op example, OpList list, Dataflow dataflow) {
     this.dataflow = dataflow;
     this.signature = signature;
     this.example = example;

@@ -17,7 +17,7 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
 
-class OutcomeTest {
+class PlanResultTest {
   private static final Scenario TWO_IN_A_ROW =
       Scenario.parse(
           """
@@ -45,18 +45,18 @@ class OutcomeTest {
     }
   }
 
-  private static Outcome proposing(Scenario scenario, String ops, UnaryOperator<Plan> more) {
+  private static PlanResult proposing(Scenario scenario, String ops, UnaryOperator<Plan> more) {
     Graph graph =
         Workloads.read(
             new Field("", YamlReader.parse("ops: " + ops, Origin.named("test"))), List.of(64));
-    return Outcome.of(
+    return PlanResult.of(
         new Fixed(search -> more.apply(new Plan().step("rewrite\nit", search.cost(graph)))),
         Planners.search(scenario, 1));
   }
 
   @Test
   void aPlanReplaysAndIsDrawnToScale() {
-    Outcome outcome =
+    PlanResult outcome =
         proposing(TWO_IN_A_ROW, "[{id: only, op: compute, time: 1 ms}]", plan -> plan);
 
     assertThat(outcome.gain()).isCloseTo(4, within(1e-9));
@@ -83,8 +83,9 @@ class OutcomeTest {
             "{machine: {endpoint: {kind: sm, sms: 1}}, workload: {ops: [{id: sum, op: all-reduce, size: 64 MiB}]}}");
     var idle = new Fixed(search -> new Plan());
 
-    Outcome tuned = Outcome.of(idle, Planners.search(starved, 2));
-    Outcome hurried = Outcome.of(idle, Planners.search(starved.with("plan.budget", "0 s"), 2));
+    PlanResult tuned = PlanResult.of(idle, Planners.search(starved, 2));
+    PlanResult hurried =
+        PlanResult.of(idle, Planners.search(starved.with("plan.budget", "0 s"), 2));
 
     assertThat(tuned.gain()).isGreaterThan(2);
     assertThat(Scenario.parse(tuned.toYaml()).run().seconds()).isEqualTo(tuned.planned().seconds());

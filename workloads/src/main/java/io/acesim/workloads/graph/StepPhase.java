@@ -1,7 +1,7 @@
 package io.acesim.workloads.graph;
 
 /** The part of a training step that an operation belongs to. */
-public enum Phase {
+public enum StepPhase {
   FORWARD,
   BACKWARD,
   /** Once a step: the exchange of whole gradients, and the optimiser. */

@@ -13,7 +13,7 @@ import io.acesim.workloads.ir.Tensor;
  *
  * @param batched whether all but the last two dimensions instead count independent products
  */
-public record Product(boolean batched, boolean transposeLeft, boolean transposeRight)
+public record MatMul(boolean batched, boolean transposeLeft, boolean transposeRight)
     implements Operator {
   @Override
   public Work work(Statement step, Origin origin) {
@@ -33,16 +33,15 @@ public record Product(boolean batched, boolean transposeLeft, boolean transposeR
     String ofRight = batched ? "right-gradient" : "weight-gradient";
     String ofLeft = batched ? "left-gradient" : "input-gradient";
     if (transposeRight) {
-      backward.derive(step, 1, ofRight, new Product(batched, true, transposeLeft), gradient, left);
+      backward.derive(step, 1, ofRight, new MatMul(batched, true, transposeLeft), gradient, left);
     } else {
-      backward.derive(
-          step, 1, ofRight, new Product(batched, !transposeLeft, false), left, gradient);
+      backward.derive(step, 1, ofRight, new MatMul(batched, !transposeLeft, false), left, gradient);
     }
     if (transposeLeft) {
-      backward.derive(step, 0, ofLeft, new Product(batched, transposeRight, true), right, gradient);
+      backward.derive(step, 0, ofLeft, new MatMul(batched, transposeRight, true), right, gradient);
     } else {
       backward.derive(
-          step, 0, ofLeft, new Product(batched, false, !transposeRight), gradient, right);
+          step, 0, ofLeft, new MatMul(batched, false, !transposeRight), gradient, right);
     }
   }
 }

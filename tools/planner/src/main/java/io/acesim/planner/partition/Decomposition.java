@@ -9,8 +9,8 @@ import java.util.List;
  *
  * @param inner how many members form each inner group; 1 if the group is not divided
  */
-public record Route(Substitution substitution, int inner) {
-  static final Route AS_GIVEN = new Route(Substitution.NONE, 1);
+public record Decomposition(Substitution substitution, int inner) {
+  static final Decomposition AS_GIVEN = new Decomposition(Substitution.NONE, 1);
 
   /** What replaces an all-reduce. */
   public enum Substitution {

@@ -3,12 +3,12 @@ package io.acesim.planner.centauri;
 import io.acesim.core.Names;
 import io.acesim.core.Units;
 import io.acesim.planner.Search;
-import io.acesim.planner.partition.Draft;
 import io.acesim.planner.partition.Level;
-import io.acesim.planner.partition.SiteSearch;
+import io.acesim.planner.partition.PartialPlan;
+import io.acesim.planner.partition.PartitionSearch;
 import io.acesim.workloads.graph.Launch;
 import io.acesim.workloads.passes.Backward;
-import io.acesim.workloads.pipeline.Pipeline;
+import io.acesim.workloads.pipeline.Pipelining;
 import io.acesim.workloads.transformer.Passes;
 import io.acesim.workloads.transformer.TransformerStep;
 import java.util.ArrayList;
@@ -18,7 +18,7 @@ import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
 
 /** Centauri's three levels. Each keeps a decision only if the whole step is faster for it. */
-final class Scheduler {
+final class LevelScheduler {
   private static final List<Integer> PREFETCH_DEPTHS = List.of(1, 2, 4);
 
   /** Around Megatron-LM's 80 MB and PyTorch's 25 MiB, up to about a large layer. */
@@ -28,47 +28,48 @@ final class Scheduler {
   private static final double GROUP_GROWTH = 1.5;
 
   private final Search search;
-  private final Draft input;
+  private final PartialPlan input;
   private final double memoryBytes;
   private final boolean transformer;
 
-  Scheduler(Search search, Draft input, double memoryBytes) {
+  LevelScheduler(Search search, PartialPlan input, double memoryBytes) {
     this.search = search;
     this.input = input;
     this.memoryBytes = memoryBytes;
     transformer = search.loaded().transformer().isPresent();
   }
 
-  Draft schedule(Set<SiteSearch.Dimension> dimensions, Set<Level> levels) {
-    Draft draft = input;
+  PartialPlan schedule(Set<PartitionSearch.Dimension> dimensions, Set<Level> levels) {
+    PartialPlan partial = input;
     for (Level level : Level.values()) {
       String label = Names.of(level) + ": ";
-      UnaryOperator<Draft> partition =
+      UnaryOperator<PartialPlan> partition =
           start -> start.partitioning(level, dimensions, Launch.EACH, label);
       if (levels.contains(level)) {
-        draft =
+        partial =
             switch (level) {
-              case OPERATION -> partition.apply(draft);
-              case LAYER -> partition.apply(transformer ? gradientOrder(draft, label) : draft);
-              case MODEL -> partition.apply(transformer ? windows(draft, label) : draft);
+              case OPERATION -> partition.apply(partial);
+              case LAYER -> partition.apply(transformer ? gradientOrder(partial, label) : partial);
+              case MODEL -> partition.apply(transformer ? windows(partial, label) : partial);
             };
       }
       search.reached((level.ordinal() + 1.0) / (Level.values().length + 1));
     }
-    return draft.mergingPieces();
+    return partial.mergingPieces();
   }
 
   /**
    * Activations first releases tensor-parallel collectives early, and weights first the replicas'.
    */
-  private Draft gradientOrder(Draft draft, String label) {
-    return draft.tuning(
+  private PartialPlan gradientOrder(PartialPlan partial, String label) {
+    return partial.tuning(
         List.of(gradientOrder("activations", false, label), gradientOrder("weights", true, label)),
         memoryBytes);
   }
 
-  private static Draft.Variant gradientOrder(String first, boolean weightsFirst, String label) {
-    return new Draft.Variant(
+  private static PartialPlan.Variant gradientOrder(
+      String first, boolean weightsFirst, String label) {
+    return new PartialPlan.Variant(
         "gradient_order",
         first + "-first",
         label + "compute the gradients of the " + first + " first",
@@ -76,37 +77,37 @@ final class Scheduler {
   }
 
   /** Lengthens the computation behind which replicas and stages can hide what they exchange. */
-  private Draft windows(Draft start, String label) {
-    Draft draft =
+  private PartialPlan windows(PartialPlan start, String label) {
+    PartialPlan partial =
         tuning(
             start,
             "dp_overlap",
             List.of(true),
             label + "exchange weights and gradients beside the passes",
             (passes, on) -> passes.with(passes.dataParallel().overlapping()));
-    draft =
+    partial =
         tuning(
-            draft,
+            partial,
             "pp_overlap",
             List.of(true),
             label + "compute while stages send",
-            (passes, on) -> passes.with(new Pipeline(passes.pipeline().schedule(), on)));
-    draft =
+            (passes, on) -> passes.with(new Pipelining(passes.pipeline().schedule(), on)));
+    partial =
         tuning(
-            draft,
+            partial,
             "prefetch",
             PREFETCH_DEPTHS,
             label + "gather weights %s layers ahead",
             (passes, layers) -> passes.with(passes.dataParallel().withPrefetch(layers)));
-    draft =
+    partial =
         tuning(
-            draft,
+            partial,
             "micro_batch_group",
             groupSizes(),
             label + "take %s micro-batches through each chunk together",
             Passes::inGroupsOf);
     return tuning(
-        draft,
+        partial,
         "bucket",
         BUCKETS,
         label + "exchange gradients in buckets of %s",
@@ -114,17 +115,17 @@ final class Scheduler {
   }
 
   /** The value takes the place of any {@code %s} in {@code description}. */
-  private <T> Draft tuning(
-      Draft draft,
+  private <T> PartialPlan tuning(
+      PartialPlan partial,
       String key,
       List<T> values,
       String description,
       BiFunction<Passes, T, Passes> change) {
-    return draft.tuning(
+    return partial.tuning(
         values.stream()
             .map(
                 value ->
-                    new Draft.Variant(
+                    new PartialPlan.Variant(
                         key,
                         value.toString(),
                         description.replace("%s", value.toString()),

@@ -9,17 +9,17 @@ import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 
 /** Which samples of the batch each of some devices holds. Devices are in ascending order. */
-record Spread(List<Integer> devices, List<Range> samples) {
+record BatchSplit(List<Integer> devices, List<Range> samples) {
   /** Every device has the whole batch. */
-  static Spread whole(List<Integer> devices, int batch) {
-    return new Spread(devices, Collections.nCopies(devices.size(), new Range(0, batch)));
+  static BatchSplit whole(List<Integer> devices, int batch) {
+    return new BatchSplit(devices, Collections.nCopies(devices.size(), new Range(0, batch)));
   }
 
   /**
    * Whole samples in proportion to speed: each of the last few goes to the device that would be
    * done with it first. Devices that get none are left out.
    */
-  static Spread split(List<Integer> devices, int batch, IntToDoubleFunction speed) {
+  static BatchSplit split(List<Integer> devices, int batch, IntToDoubleFunction speed) {
     double total = devices.stream().mapToDouble(speed::applyAsDouble).sum();
     int[] counts =
         devices.stream()
@@ -42,7 +42,7 @@ record Spread(List<Integer> devices, List<Range> samples) {
         samples.add(new Range(from, from + counts[member]));
       }
     }
-    return new Spread(members, samples);
+    return new BatchSplit(members, samples);
   }
 
   int members() {

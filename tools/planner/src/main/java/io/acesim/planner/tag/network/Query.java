@@ -10,7 +10,7 @@ import org.ejml.data.DMatrixRMaj;
  * @param pools for each choice, the weight of every node in it
  */
 @SuppressWarnings("ArrayRecordComponent") // Its arrays are only read, and never compared.
-public record Question(
+public record Query(
     DMatrixRMaj nodes,
     int[] sources,
     int[] targets,

@@ -23,19 +23,19 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A graph's collectives and sends, and the graphs that choices for them lead to. */
-public final class Space {
+public final class PartitionSpace {
   /** Without neighbours to tell them apart, sizes within this many doublings count as alike. */
   private static final int DOUBLINGS_IN_A_CLASS = 3;
 
   private final Graph graph;
   private final Dataflow dataflow;
   private final Topology topology;
-  private final Map<Site.Signature, Site> sites = new LinkedHashMap<>();
-  private final IdentityHashMap<Op, Site> siteOf = new IdentityHashMap<>();
+  private final Map<TransferClass.Signature, TransferClass> classes = new LinkedHashMap<>();
+  private final IdentityHashMap<Op, TransferClass> classOf = new IdentityHashMap<>();
   private final IdentityHashMap<Op, OpList> bodies = new IdentityHashMap<>();
   private final OpList outermost;
 
-  Space(Graph graph, Topology topology) {
+  PartitionSpace(Graph graph, Topology topology) {
     this.graph = graph;
     this.topology = topology;
     dataflow = graph.dataflow().axes().isEmpty() ? MatchingShapes.in(graph) : graph.dataflow();
@@ -43,13 +43,13 @@ public final class Space {
   }
 
   /** In the graph's order. */
-  public List<Site> sites() {
-    return List.copyOf(sites.values());
+  public List<TransferClass> classes() {
+    return List.copyOf(classes.values());
   }
 
   /** Whether any cut can go on from a collective into a kernel. */
   public boolean hasChains() {
-    return sites.values().stream().anyMatch(this::hasChain);
+    return classes.values().stream().anyMatch(this::hasChain);
   }
 
   /** Whether that is known only from matching shapes, and not from the graph's builder. */
@@ -57,45 +57,46 @@ public final class Space {
     return graph.dataflow().axes().isEmpty() && hasChains();
   }
 
-  /** The whole graph, partitioned. A site without a choice stays as it is. */
-  Graph graph(Map<Site.Signature, Choice> choices) {
+  /** The whole graph, partitioned. A class without a choice stays as it is. */
+  Graph graph(Map<TransferClass.Signature, Choice> choices) {
     return graph.rescheduled(partition(outermost, choices));
   }
 
-  /** The ways to do a site's collective that this fabric allows, the given one first. */
-  public List<Route> routes(Site site, boolean substitute, boolean group) {
-    if (!(site.example.work() instanceof Work.Collective collective)) {
-      return List.of(Route.AS_GIVEN);
+  /** The ways to do a class's collective that this fabric allows, the given one first. */
+  public List<Decomposition> decompositions(
+      TransferClass transfers, boolean substitute, boolean group) {
+    if (!(transfers.example.work() instanceof Work.Collective collective)) {
+      return List.of(Decomposition.AS_GIVEN);
     }
     var inners = new ArrayList<>(List.of(1));
     if (group
         && Set.of(
                 CollectiveKind.ALL_REDUCE, CollectiveKind.REDUCE_SCATTER, CollectiveKind.ALL_GATHER)
             .contains(collective.kind())) {
-      inners.addAll(innerSizes(site.example));
+      inners.addAll(innerSizes(transfers.example));
     }
     return inners.stream()
         .flatMap(
             inner ->
-                Arrays.stream(Route.Substitution.values())
+                Arrays.stream(Decomposition.Substitution.values())
                     .filter(
                         way ->
-                            way == Route.Substitution.NONE
+                            way == Decomposition.Substitution.NONE
                                 || (substitute && collective.kind() == CollectiveKind.ALL_REDUCE))
-                    .map(way -> new Route(way, inner)))
+                    .map(way -> new Decomposition(way, inner)))
         .toList();
   }
 
   /**
    * For a reduce-scatter, the kernel before it making its rows in the order of the ring's steps.
    */
-  Optional<Choice> inRingOrder(Site site, int pieces) {
-    return site.example.work() instanceof Work.Collective collective
+  Optional<Choice> inRingOrder(TransferClass transfers, int pieces) {
+    return transfers.example.work() instanceof Work.Collective collective
             && collective.kind() == CollectiveKind.REDUCE_SCATTER
-        ? Groups.of(site.example.scope(), topology.ranks())
+        ? Groups.of(transfers.example.scope(), topology.ranks())
             .filter(groups -> groups.size() >= pieces)
-            .map(groups -> new Choice(Route.AS_GIVEN, pieces, 0, 1, 0, Launch.RING))
-            .filter(choice -> !chain(site, choice).isEmpty())
+            .map(groups -> new Choice(Decomposition.AS_GIVEN, pieces, 0, 1, 0, Launch.RING))
+            .filter(choice -> !chain(transfers, choice).isEmpty())
         : Optional.empty();
   }
 
@@ -103,31 +104,33 @@ public final class Space {
     return dataflow.axes();
   }
 
-  boolean hasChain(Site site) {
-    return !neighbours(site.example, site.list).isEmpty();
+  boolean hasChain(TransferClass transfers) {
+    return !neighbours(transfers.example, transfers.list).isEmpty();
   }
 
   /** Whether {@link #surroundings} is the whole graph. */
-  boolean needsWholeGraph(Site site) {
-    return hasChain(site) && site.list.equals(outermost);
+  boolean needsWholeGraph(TransferClass transfers) {
+    return hasChain(transfers) && transfers.list.equals(outermost);
   }
 
   /**
-   * The least that shows what a choice does for a site: its loop's body, or without a chain itself.
+   * The least that shows what a choice does for a class: its loop's body, or without a chain
+   * itself.
    */
-  Graph surroundings(Site site, Map<Site.Signature, Choice> choices) {
-    if (needsWholeGraph(site)) {
+  Graph surroundings(TransferClass transfers, Map<TransferClass.Signature, Choice> choices) {
+    if (needsWholeGraph(transfers)) {
       return graph(choices);
     }
     List<Op> ops =
-        partition(hasChain(site) ? site.list : new OpList(List.of(site.example)), choices);
+        partition(
+            hasChain(transfers) ? transfers.list : new OpList(List.of(transfers.example)), choices);
     Set<String> ids = ops.stream().map(Op::id).collect(Collectors.toSet());
     return new Graph(ops.stream().map(op -> alone(op, ids)).toList(), false, List.of());
   }
 
-  /** The kernels that a choice cuts around a site's example. */
-  List<Op> chain(Site site, Choice choice) {
-    return Partitioner.chain(site.list, site.example, choice, dataflow);
+  /** The kernels that a choice cuts around a class's example. */
+  List<Op> chain(TransferClass transfers, Choice choice) {
+    return Partitioner.chain(transfers.list, transfers.example, choice, dataflow);
   }
 
   private static Op alone(Op op, Set<String> ids) {
@@ -161,7 +164,7 @@ public final class Space {
   }
 
   /** For each outermost operation that {@code choices} cut along an axis, that axis's place. */
-  Map<String, Integer> axesCut(Map<Site.Signature, Choice> choices) {
+  Map<String, Integer> axesCut(Map<TransferClass.Signature, Choice> choices) {
     Partitioner partitioner = partitioner(outermost, choices);
     var axes = new HashMap<String, Integer>();
     outermost
@@ -170,18 +173,18 @@ public final class Space {
     return axes;
   }
 
-  private Partitioner partitioner(OpList list, Map<Site.Signature, Choice> choices) {
+  private Partitioner partitioner(OpList list, Map<TransferClass.Signature, Choice> choices) {
     var partitioner = new Partitioner(list, dataflow, topology.ranks());
     for (Op op : list.ops()) {
-      Site site = siteOf.get(op);
-      if (site != null && choices.containsKey(site.signature)) {
-        partitioner.choose(op, choices.get(site.signature), movesWeights(op));
+      TransferClass transfers = classOf.get(op);
+      if (transfers != null && choices.containsKey(transfers.signature)) {
+        partitioner.choose(op, choices.get(transfers.signature), movesWeights(op));
       }
     }
     return partitioner;
   }
 
-  private List<Op> partition(OpList list, Map<Site.Signature, Choice> choices) {
+  private List<Op> partition(OpList list, Map<TransferClass.Signature, Choice> choices) {
     return partitioner(list, choices)
         .ops(
             op ->
@@ -198,30 +201,31 @@ public final class Space {
         bodies.put(op, index(loop.body()));
       } else if ((op.work() instanceof Work.Collective || op.work() instanceof Work.Send)
           && OpList.untouched(op)
-          && Site.bytes(op) > 0) {
-        Site site =
-            sites.computeIfAbsent(
-                signature(op, list), signature -> new Site(signature, op, list, dataflow));
-        site.add(op, list);
-        siteOf.put(op, site);
+          && TransferClass.bytes(op) > 0) {
+        TransferClass transfers =
+            classes.computeIfAbsent(
+                signature(op, list), signature -> new TransferClass(signature, op, list, dataflow));
+        transfers.add(op, list);
+        classOf.put(op, transfers);
       }
     }
     return list;
   }
 
-  private Site.Signature signature(Op op, OpList list) {
+  private TransferClass.Signature signature(Op op, OpList list) {
     List<Work> neighbours = neighbours(op, list).stream().map(Op::work).toList();
     long size =
         neighbours.isEmpty()
-            ? Long.numberOfLeadingZeros(Site.bytes(op)) / DOUBLINGS_IN_A_CLASS
-            : Site.bytes(op);
+            ? Long.numberOfLeadingZeros(TransferClass.bytes(op)) / DOUBLINGS_IN_A_CLASS
+            : TransferClass.bytes(op);
     Object kind =
         op.work() instanceof Work.Collective collective ? collective.kind() : Work.Send.class;
     List<Integer> shape =
         Groups.of(op.scope(), topology.ranks())
             .map(groups -> List.of(groups.size(), groups.stride()))
             .orElse(List.of());
-    return new Site.Signature(level(op), List.of(kind, size, shape, innerSizes(op), neighbours));
+    return new TransferClass.Signature(
+        level(op), List.of(kind, size, shape, innerSizes(op), neighbours));
   }
 
   private List<Op> neighbours(Op op, OpList list) {
