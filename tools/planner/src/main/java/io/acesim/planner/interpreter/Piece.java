@@ -47,8 +47,7 @@ public record Piece(int axis, int index, int count, boolean ring) {
             .map(each -> (int) Axes.size(tensor, each))
             .reduce(1, Math::multiplyExact);
     Values whole =
-        Values.filled(
-            Interpreter.shape(tensor), i -> pieces.get(i / inner % size) == index ? 1 : 0);
-    return Interpreter.held(whole, tensor.layout(), place);
+        Values.filled(Values.shapeOf(tensor), i -> pieces.get(i / inner % size) == index ? 1 : 0);
+    return whole.heldAt(tensor.layout(), place);
   }
 }

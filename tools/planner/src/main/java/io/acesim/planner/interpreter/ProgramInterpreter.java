@@ -9,13 +9,12 @@ import io.acesim.workloads.ir.Tensor;
 import io.acesim.workloads.lower.Lowering;
 import io.acesim.workloads.operators.Expression;
 import io.acesim.workloads.operators.Formula;
-import io.acesim.workloads.operators.Pointwise;
-import io.acesim.workloads.operators.Redistribution;
 import io.acesim.workloads.spmd.Launches;
 import io.acesim.workloads.spmd.Primitive;
 import io.acesim.workloads.spmd.TensorProgram;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -30,18 +29,22 @@ import java.util.stream.IntStream;
  * computed, so whatever reads it too early spoils the results.
  */
 public final class ProgramInterpreter {
-  private static final String SCRATCH = "";
-  private static final String IN_RING = "partial sum of ";
 
   private final TensorProgram program;
-  private final Interpreter ranks;
+
+  /** For each tensor, what each member of its stage holds. */
+  private final Map<String, Values[]> held = new HashMap<>();
+
+  /** For each reduce-scatter in ring order, the partial sum that each member last made. */
+  private final Map<String, List<Values>> inRing = new HashMap<>();
 
   /** An input's values depend on the seed and its name alone, and lie between 0 and 1. */
   public ProgramInterpreter(TensorProgram program, long seed) {
     this.program = program;
-    ranks = new Interpreter(program.stages() * program.groupSize());
+
     for (Statement statement : program.statements().values()) {
       Tensor tensor = statement.result();
+      held.put(tensor.name(), new Values[program.groupSize()]);
       for (int place = 0; place < program.groupSize(); place++) {
         var random =
             new Random(
@@ -49,12 +52,8 @@ public final class ProgramInterpreter {
                     seed, tensor.name(), tensor.layout() instanceof Layout.Local ? place : 0));
         Values whole =
             Values.filled(
-                Interpreter.shape(tensor),
-                i -> statement.runs() ? Double.NaN : random.nextDouble());
-        ranks.put(
-            group(statement).get(place),
-            tensor.name(),
-            Interpreter.held(whole, tensor.layout(), place));
+                Values.shapeOf(tensor), i -> statement.runs() ? Double.NaN : random.nextDouble());
+        write(statement, place, whole.heldAt(tensor.layout(), place));
       }
     }
   }
@@ -153,14 +152,13 @@ public final class ProgramInterpreter {
   public Values read(String name, int place) {
     Statement statement = program.get(name);
     return statement.is(Primitive.SLICE)
-        ? Interpreter.held(
-            read(statement.operands().get(0), place), statement.result().layout(), place)
-        : ranks.get(group(statement).get(place), name);
+        ? read(statement.operands().get(0), place).heldAt(statement.result().layout(), place)
+        : requireNonNull(held.get(name))[place];
   }
 
   /** Internal: replaces what a member holds of a result. */
   public void write(Statement statement, int place, Values values) {
-    ranks.put(group(statement).get(place), statement.name(), values);
+    requireNonNull(held.get(statement.name()))[place] = values;
   }
 
   /**
@@ -171,42 +169,32 @@ public final class ProgramInterpreter {
     int size = program.groupSize();
     int dimension = ((Layout.Sliced) scatter.result().layout()).dimension();
     for (int step : places().filter(each -> piece.coversStep(each, size)).toArray()) {
-      List<Values> passed =
-          step == 0
-              ? List.of()
-              : places()
-                  .mapToObj(
-                      place ->
-                          ranks.get(
-                              group(scatter).get((place + size - 1) % size),
-                              IN_RING + scatter.name()))
-                  .toList();
+      List<Values> passed = inRing.getOrDefault(scatter.name(), List.of());
+      var sums = new ArrayList<Values>();
       for (int place = 0; place < size; place++) {
         Values own =
-            read(scatter.operands().get(0), place)
+            read(scatter.input(0).name(), place)
                 .part(dimension, Piece.ringStep(place, step, size), size);
-        ranks.put(
-            group(scatter).get(place),
-            step == size - 1 ? scatter.name() : IN_RING + scatter.name(),
-            step == 0 ? own : own.plus(passed.get(place)));
+        sums.add(step == 0 ? own : own.plus(passed.get((place + size - 1) % size)));
+        if (step == size - 1) {
+          write(scatter, place, sums.get(place));
+        }
       }
+      inRing.put(scatter.name(), sums);
     }
   }
 
   private List<Values> communicate(Statement statement) {
-
-    Statement operand = program.operands(statement).get(0);
-    List<Values> held = places().mapToObj(place -> read(operand.name(), place)).toList();
+    Tensor operand = statement.input(0);
+    List<Values> parts = places().mapToObj(place -> read(operand.name(), place)).toList();
     if (statement.is(Primitive.SEND)) {
-      return held;
+      return parts;
     }
-    List<Integer> group = group(statement);
-    places().forEach(place -> ranks.put(group.get(place), SCRATCH, held.get(place)));
-    Tensor cut = (statement.is(Primitive.ALL_GATHER) ? operand : statement).result();
-    int dimension = cut.layout() instanceof Layout.Sliced sliced ? sliced.dimension() : 0;
-    ranks.collective(
-        ((Redistribution) statement.operator()).kind(), group, SCRATCH, SCRATCH, dimension);
-    return group.stream().map(rank -> ranks.get(rank, SCRATCH)).toList();
+    Values whole =
+        operand.layout() instanceof Layout.Sliced sliced
+            ? Values.concatenate(sliced.dimension(), parts)
+            : Values.sum(parts);
+    return places().mapToObj(place -> whole.heldAt(statement.result().layout(), place)).toList();
   }
 
   private Values compute(Statement statement, int place) {
@@ -217,7 +205,7 @@ public final class ProgramInterpreter {
     List<Values> operands = statement.operands().stream().map(name -> read(name, place)).toList();
     return statement.is(Primitive.MATMUL)
         ? operands.get(0).product(operands.get(1))
-        : Arithmetic.apply(Pointwise.SOFTMAX, operands, operands.get(0).shape());
+        : operands.get(0).softmax();
   }
 
   private Values evaluate(Expression expression, Statement statement, int place) {
@@ -230,10 +218,9 @@ public final class ProgramInterpreter {
       Tensor domain = program.domain(statement);
       Values kept =
           Values.filled(
-              Interpreter.shape(domain),
+              Values.shapeOf(domain),
               i -> random.nextDouble() < dropout.share() ? 0 : 1 / (1 - dropout.share()));
-      return evaluate(dropout.of(), statement, place)
-          .times(Interpreter.held(kept, domain.layout(), place));
+      return evaluate(dropout.of(), statement, place).times(kept.heldAt(domain.layout(), place));
     }
     var apply = (Expression.Apply) expression;
     List<Values> arguments =
@@ -243,18 +230,14 @@ public final class ProgramInterpreter {
 
   /** Copies are kept side by side too, so that each of them is compared. */
   private Values whole(String name) {
-    List<Values> held = places().mapToObj(place -> read(name, place)).toList();
+    List<Values> parts = places().mapToObj(place -> read(name, place)).toList();
     if (program.get(name).result().layout() instanceof Layout.Sliced sliced) {
-      held = Collections.nCopies(held.size(), Values.concatenate(sliced.dimension(), held));
+      parts = Collections.nCopies(parts.size(), Values.concatenate(sliced.dimension(), parts));
     }
-    return Values.concatenate(0, held);
+    return Values.concatenate(0, parts);
   }
 
   private IntStream places() {
     return IntStream.range(0, program.groupSize());
-  }
-
-  private List<Integer> group(Statement statement) {
-    return places().mapToObj(place -> statement.stage() * program.groupSize() + place).toList();
   }
 }

@@ -1,5 +1,7 @@
 package io.acesim.planner.interpreter;
 
+import io.acesim.workloads.ir.Layout;
+import io.acesim.workloads.ir.Tensor;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
@@ -66,6 +68,11 @@ public final class Values {
     return terms.stream().reduce(Values::plus).orElseThrow();
   }
 
+  /** The shape of a whole tensor. */
+  public static int[] shapeOf(Tensor tensor) {
+    return tensor.shape().stream().mapToInt(Math::toIntExact).toArray();
+  }
+
   public int[] shape() {
     return shape.clone();
   }
@@ -109,6 +116,19 @@ public final class Values {
   Values part(int dimension, int index, int parts) {
     return slice(
         dimension, shape[dimension] * index / parts, shape[dimension] * (index + 1) / parts);
+  }
+
+  /** What the member at {@code place} of a group holds of this whole tensor. */
+  Values heldAt(Layout layout, int place) {
+    return layout instanceof Layout.Sliced sliced
+        ? part(sliced.dimension(), place, sliced.parts())
+        : this;
+  }
+
+  /** Along the last dimension. */
+  Values softmax() {
+    Values powers = map(Math::exp);
+    return powers.combine(powers.rowSums(), (power, sum) -> power / sum);
   }
 
   public Values map(DoubleUnaryOperator function) {

@@ -100,7 +100,7 @@ class InterpreterTest {
         Tensor parameter = forward.parameters().get(update.layer()).get(i);
         Values numeric =
             Values.filled(
-                Interpreter.shape(parameter),
+                Values.shapeOf(parameter),
                 at ->
                     (loss(forward, given, parameter, at, 1e-6)
                             - loss(forward, given, parameter, at, -1e-6))
@@ -121,8 +121,7 @@ class InterpreterTest {
             step ->
                 step.inputs()
                     .forEach(
-                        input ->
-                            given.put(input, Values.random(random, Interpreter.shape(input)))));
+                        input -> given.put(input, Values.random(random, Values.shapeOf(input)))));
     program.steps().forEach(step -> step.outputs().forEach(given::remove));
     return given;
   }

@@ -177,8 +177,7 @@ public final class PartitionInterpreter {
         sliced.layout() instanceof Layout.Sliced
             ? sliced.layout()
             : new Layout.Sliced(0, program.groupSize());
-    Values places =
-        Interpreter.held(Values.filled(Interpreter.shape(sliced), at -> at), layout, place);
+    Values places = Values.filled(Values.shapeOf(sliced), at -> at).heldAt(layout, place);
     return IntStream.range(0, places.size()).mapToObj(i -> (int) places.get(i)).toList();
   }
 

@@ -150,7 +150,7 @@ class CompilerTest {
     var leaves = new LinkedHashSet<Tensor>();
     forward.steps().forEach(step -> leaves.addAll(step.inputs()));
     forward.steps().forEach(step -> step.outputs().forEach(leaves::remove));
-    leaves.forEach(leaf -> values.put(leaf.name(), Values.random(random, Interpreter.shape(leaf))));
+    leaves.forEach(leaf -> values.put(leaf.name(), Values.random(random, Values.shapeOf(leaf))));
     var given = new HashMap<Tensor, Values>();
     layers
         .in(new Range(0, layers.count()))

@@ -89,7 +89,7 @@ final class Execution {
             step.operator(),
             step.inputs().stream().map(Tensor::name).toList(),
             "rows",
-            Interpreter.shape(table));
+            Values.shapeOf(table));
         descend(device, table, "rows", gradients);
       } else {
         devices.run(List.of(device), List.of(layers.resized(step, run.samples().size())));

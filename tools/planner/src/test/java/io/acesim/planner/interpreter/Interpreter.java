@@ -25,18 +25,6 @@ public final class Interpreter {
     }
   }
 
-  /** The shape of a whole tensor. */
-  public static int[] shape(Tensor tensor) {
-    return tensor.shape().stream().mapToInt(Math::toIntExact).toArray();
-  }
-
-  /** What the member at {@code place} of a group holds of a whole tensor. */
-  static Values held(Values whole, Layout layout, int place) {
-    return layout instanceof Layout.Sliced sliced
-        ? whole.part(sliced.dimension(), place, sliced.parts())
-        : whole;
-  }
-
   public List<Integer> allRanks() {
     return IntStream.range(0, memories.size()).boxed().toList();
   }
@@ -56,7 +44,7 @@ public final class Interpreter {
   /** Gives each member of {@code group} a copy of {@code whole}, or its slice of it. */
   public void distribute(List<Integer> group, Tensor tensor, Values whole) {
     for (int place = 0; place < group.size(); place++) {
-      put(group.get(place), tensor.name(), held(whole, tensor.layout(), place));
+      put(group.get(place), tensor.name(), whole.heldAt(tensor.layout(), place));
     }
   }
 

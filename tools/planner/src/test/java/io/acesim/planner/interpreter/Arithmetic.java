@@ -134,12 +134,12 @@ public final class Arithmetic {
       case GELU -> first.map(x -> x * gate(x));
       case GELU_GRADIENT ->
           first.times(in.get(1).map(x -> gate(x) * (1 + GELU_SLOPE * x * (1 - gate(x)))));
-      case SOFTMAX -> softmax(first);
+      case SOFTMAX -> first.softmax();
       case SOFTMAX_GRADIENT ->
           first.combine(first.times(in.get(1)).rowSums(), (a, b) -> a - b).times(in.get(1));
       case LOSS ->
-          Values.of(-softmax(first).map(Math::log).times(oneHot(first, in.get(1))).total());
-      case LOSS_GRADIENT -> softmax(first).combine(oneHot(first, in.get(1)), (a, b) -> a - b);
+          Values.of(-first.softmax().map(Math::log).times(oneHot(first, in.get(1))).total());
+      case LOSS_GRADIENT -> first.softmax().combine(oneHot(first, in.get(1)), (a, b) -> a - b);
       default -> throw unsupported(operator);
     };
   }
@@ -283,11 +283,6 @@ public final class Arithmetic {
             row(statistics, 1),
             (sum, squares) ->
                 1 / Math.sqrt(squares / rows - Math.pow(sum / rows, 2) + NORM_EPSILON));
-  }
-
-  private static Values softmax(Values logits) {
-    Values powers = logits.map(Math::exp);
-    return powers.combine(powers.rowSums(), (power, sum) -> power / sum);
   }
 
   /** Any number serves as a label, so that random inputs do: its fraction picks the class. */
