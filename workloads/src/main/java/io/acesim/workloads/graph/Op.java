@@ -54,6 +54,16 @@ public record Op(
     this(id, work, scope, after, priority, chunks, lagPs, origin, afterRuns, Launch.EACH);
   }
 
+  /** One launch of no priority, which counts as finished when it ends. */
+  public Op(String id, Work work, Scope scope, List<Dependency> after, Origin origin) {
+    this(id, work, scope, after, 0, 1, 0, origin);
+  }
+
+  /** A copy that waits for these alone. */
+  public Op waiting(List<Dependency> others, List<RunDependency> runs) {
+    return new Op(id, work, scope, others, priority, chunks, lagPs, origin, runs, launch);
+  }
+
   /** A copy whose chunks are launched this way. */
   public Op launched(Launch how) {
     return new Op(id, work, scope, after, priority, chunks, lagPs, origin, afterRuns, how);

@@ -141,16 +141,7 @@ public final class Lowering {
     if (entry.isPresent()) {
       Scope stage = mesh.groups(within.orElseThrow().outermost().stage(), MeshAxis.STAGE);
       List<Dependency> all = ControlDeps.after(dependencies.last()).after();
-      ops.add(
-          new Op(
-              Statement.name(prefix, BlockLoop.END),
-              new Work.Delay(0),
-              stage,
-              all,
-              0,
-              1,
-              0,
-              origin));
+      ops.add(new Op(Statement.name(prefix, BlockLoop.END), new Work.Delay(0), stage, all, origin));
     }
     return ops;
   }

@@ -55,8 +55,8 @@ public enum Lstm implements Operator {
     return new Work.Loop(
         gates.localSize(1),
         List.of(
-            new Op("product", product, new Scope.All(), List.of(lastCell), 0, 1, 0, origin),
-            new Op("cell", cell, new Scope.All(), List.of(thisProduct), 0, 1, 0, origin)));
+            new Op("product", product, new Scope.All(), List.of(lastCell), origin),
+            new Op("cell", cell, new Scope.All(), List.of(thisProduct), origin)));
   }
 
   @Override

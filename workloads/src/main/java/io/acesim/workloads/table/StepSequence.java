@@ -89,8 +89,7 @@ final class StepSequence {
       }
       var after = new ArrayList<>(op.after());
       previous.forEach(id -> after.add(new Dependency(id, Dependency.Kind.PREVIOUS_ITERATION)));
-      linked.add(
-          new Op(op.id(), op.work(), op.scope(), after, op.priority(), 1, op.lagPs(), op.origin()));
+      linked.add(op.waiting(after, List.of()));
     }
     return linked;
   }

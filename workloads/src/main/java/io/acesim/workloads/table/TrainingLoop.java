@@ -60,9 +60,6 @@ public final class TrainingLoop {
                   new Work.Loop(passes.getAsInt(), ops),
                   new Scope.All(),
                   List.of(),
-                  0,
-                  1,
-                  0,
                   table.layers().get(0).origin()));
     }
     return new Graph(

@@ -87,18 +87,7 @@ final class SlicedUpdates {
         Op kernel = op(update.update());
         replacements.put(update.allReduce(), sliced(update, option.fused()));
         // The layer's next pass still waits here, now for its gathered weights.
-        replacements.put(
-            kernel.id(),
-            List.of(
-                new Op(
-                    kernel.id(),
-                    new Work.Delay(0),
-                    kernel.scope(),
-                    kernel.after(),
-                    0,
-                    1,
-                    0,
-                    kernel.origin())));
+        replacements.put(kernel.id(), List.of(kernel.with(new Work.Delay(0))));
       }
     }
     return graph.rescheduled(

@@ -124,8 +124,7 @@ public final class PartitionSpace {
     List<Op> ops =
         partition(
             hasChain(transfers) ? transfers.list : new OpList(List.of(transfers.example)), choices);
-    Set<String> ids = ops.stream().map(Op::id).collect(Collectors.toSet());
-    return new Graph(ops.stream().map(op -> alone(op, ids)).toList(), false, List.of());
+    return new Graph(alone(ops), false, List.of());
   }
 
   /** The kernels that a choice cuts around a class's example. */
@@ -133,34 +132,23 @@ public final class PartitionSpace {
     return Partitioner.chain(transfers.list, transfers.example, choice, dataflow);
   }
 
-  private static Op alone(Op op, Set<String> ids) {
-    Work work =
-        op.work() instanceof Work.Loop loop
-            ? new Work.Loop(
-                loop.count(),
-                loop.body().stream()
-                    .map(
-                        inner ->
-                            alone(
-                                inner,
-                                loop.body().stream().map(Op::id).collect(Collectors.toSet())))
-                    .toList())
-            : op.work();
-    List<Dependency> after =
-        op.after().stream()
-            .filter(on -> on.kind() != Dependency.Kind.PREVIOUS_ITERATION && ids.contains(on.id()))
-            .toList();
-    return new Op(
-        op.id(),
-        work,
-        op.scope(),
-        after,
-        op.priority(),
-        op.chunks(),
-        op.lagPs(),
-        op.origin(),
-        List.of(),
-        op.launch());
+  /** Without what they wait for in other lists or iterations. */
+  private static List<Op> alone(List<Op> ops) {
+    Set<String> ids = ops.stream().map(Op::id).collect(Collectors.toSet());
+    var alone = new ArrayList<Op>();
+    for (Op op : ops) {
+      Work work =
+          op.work() instanceof Work.Loop loop
+              ? new Work.Loop(loop.count(), alone(loop.body()))
+              : op.work();
+      List<Dependency> after =
+          op.after().stream()
+              .filter(
+                  on -> on.kind() != Dependency.Kind.PREVIOUS_ITERATION && ids.contains(on.id()))
+              .toList();
+      alone.add(op.with(work).waiting(after, List.of()));
+    }
+    return alone;
   }
 
   /** For each outermost operation that {@code choices} cut along an axis, that axis's place. */
