@@ -2,11 +2,11 @@ package io.acesim.workloads.lower;
 
 import io.acesim.core.input.Origin;
 import io.acesim.workloads.graph.Work;
+import io.acesim.workloads.ir.Kernels;
 import io.acesim.workloads.ir.Operator;
 import io.acesim.workloads.ir.Statement;
 import io.acesim.workloads.ir.Tensor;
 import io.acesim.workloads.ir.Uses;
-import io.acesim.workloads.operators.Kernels;
 import io.acesim.workloads.spmd.Launches;
 import io.acesim.workloads.spmd.TensorProgram;
 import java.util.HashMap;

@@ -1,12 +1,12 @@
 package io.acesim.workloads.lower;
 
 import io.acesim.workloads.graph.MemoryNeed;
+import io.acesim.workloads.ir.Input;
+import io.acesim.workloads.ir.Optimiser;
+import io.acesim.workloads.ir.Pointwise;
+import io.acesim.workloads.ir.Redistribution;
 import io.acesim.workloads.ir.Statement;
 import io.acesim.workloads.ir.Tensor;
-import io.acesim.workloads.operators.Input;
-import io.acesim.workloads.operators.Optimiser;
-import io.acesim.workloads.operators.Pointwise;
-import io.acesim.workloads.operators.Redistribution;
 import io.acesim.workloads.passes.Fusion;
 import io.acesim.workloads.spmd.Launches;
 import io.acesim.workloads.spmd.Primitive;

@@ -3,10 +3,10 @@ package io.acesim.workloads.lower;
 import static java.util.Objects.requireNonNull;
 
 import io.acesim.workloads.graph.Dataflow;
+import io.acesim.workloads.ir.Optimiser;
 import io.acesim.workloads.ir.Statement;
 import io.acesim.workloads.ir.Tensor;
 import io.acesim.workloads.ir.Uses;
-import io.acesim.workloads.operators.Optimiser;
 import io.acesim.workloads.spmd.Axes;
 import io.acesim.workloads.spmd.Launches;
 import io.acesim.workloads.spmd.Primitive;

@@ -3,7 +3,7 @@ package io.acesim.workloads.model;
 import io.acesim.core.input.Field;
 import io.acesim.core.key.Key;
 import io.acesim.workloads.graph.Graph;
-import io.acesim.workloads.operators.Optimiser;
+import io.acesim.workloads.ir.Optimiser;
 import io.acesim.workloads.passes.Training;
 import io.acesim.workloads.spmd.TensorProgram;
 import java.util.List;
@@ -12,11 +12,23 @@ import java.util.stream.Stream;
 
 /** A model whose tensors are known, trained with its batch sliced over the ranks. */
 abstract class DataParallelModel implements Model {
+  static final int IMAGENET_CLASSES = 1000;
+
+  private final String name;
+  private final String description;
   private final Key<Integer> batch;
   private final Optimiser optimiser;
   private final List<Key<?>> shapeKeys;
 
-  DataParallelModel(Key<Integer> batch, Optimiser optimiser, List<Key<?>> shapeKeys) {
+  /** A classifier of ImageNet's images, trained by SGD with momentum. */
+  DataParallelModel(String name, String what) {
+    this(name, what, CommonKeys.batch(32), Optimiser.SGD_WITH_MOMENTUM, List.of());
+  }
+
+  DataParallelModel(
+      String name, String what, Key<Integer> batch, Optimiser optimiser, List<Key<?>> shapeKeys) {
+    this.name = name;
+    this.description = what + ", data parallel, from its architecture";
     this.batch = batch;
     this.optimiser = optimiser;
     this.shapeKeys = shapeKeys;
@@ -24,6 +36,16 @@ abstract class DataParallelModel implements Model {
 
   /** Adds the layers to {@code net}, and ends with its loss. */
   abstract TensorProgram forward(LayerBuilder net, Field workload);
+
+  @Override
+  public String name() {
+    return name;
+  }
+
+  @Override
+  public String description() {
+    return description;
+  }
 
   @Override
   public List<Key<?>> keys() {

@@ -3,8 +3,8 @@ package io.acesim.workloads.model;
 import io.acesim.core.input.Field;
 import io.acesim.core.key.Key;
 import io.acesim.core.key.Types;
+import io.acesim.workloads.ir.Optimiser;
 import io.acesim.workloads.ir.Tensor;
-import io.acesim.workloads.operators.Optimiser;
 import io.acesim.workloads.spmd.TensorProgram;
 import java.util.List;
 
@@ -38,17 +38,12 @@ public final class Gnmt extends DataParallelModel {
   private static final int FIRST_RESIDUAL_LAYER = 3;
 
   public Gnmt() {
-    super(BATCH, Optimiser.ADAM, List.of(LAYERS, HIDDEN, VOCABULARY, SEQ));
-  }
-
-  @Override
-  public String name() {
-    return "gnmt";
-  }
-
-  @Override
-  public String description() {
-    return "GNMT translation with 8 + 8 LSTM layers, data parallel, from its architecture";
+    super(
+        "gnmt",
+        "GNMT translation with 8 + 8 LSTM layers",
+        BATCH,
+        Optimiser.ADAM,
+        List.of(LAYERS, HIDDEN, VOCABULARY, SEQ));
   }
 
   @Override

@@ -2,13 +2,13 @@ package io.acesim.workloads.model;
 
 import io.acesim.core.input.Field;
 import io.acesim.workloads.ir.Tensor;
-import io.acesim.workloads.operators.Window;
+import io.acesim.workloads.ir.Window;
 import io.acesim.workloads.spmd.TensorProgram;
 import java.util.ArrayList;
 import java.util.List;
 
 /** InceptionV3 (Szegedy et al., CVPR 2016) as released, without the auxiliary classifier. */
-public final class Inception3 extends ImageModel {
+public final class Inception3 extends DataParallelModel {
   private static final int IMAGE_SIDE = 299;
   private static final Window POINT = Window.padded(1, 1);
   private static final Window THREE = Window.padded(3, 1);
@@ -66,14 +66,8 @@ public final class Inception3 extends ImageModel {
     }
   }
 
-  @Override
-  public String name() {
-    return "inception3";
-  }
-
-  @Override
-  public String description() {
-    return "InceptionV3 on 299x299 images, data parallel, from its architecture";
+  public Inception3() {
+    super("inception3", "InceptionV3 on 299x299 images");
   }
 
   @Override
@@ -95,7 +89,7 @@ public final class Inception3 extends ImageModel {
     x = secondReduction(new Module(net, "mixed7a", x));
     x = forked(new Module(net, "mixed7b", x));
     x = net.averagePool(forked(new Module(net, "mixed7c", x)));
-    return net.loss(net.layer("classifier").dense(x, CLASSES));
+    return net.loss(net.layer("classifier").dense(x, IMAGENET_CLASSES));
   }
 
   private static Tensor wide(Module module, int pooled) {

@@ -3,18 +3,18 @@ package io.acesim.workloads.model;
 import io.acesim.core.DataType;
 import io.acesim.core.Names;
 import io.acesim.core.compute.Kernel;
+import io.acesim.workloads.ir.AdditiveScore;
+import io.acesim.workloads.ir.Convolution;
 import io.acesim.workloads.ir.Layout;
+import io.acesim.workloads.ir.Lookup;
+import io.acesim.workloads.ir.Lstm;
+import io.acesim.workloads.ir.MatMul;
 import io.acesim.workloads.ir.Operator;
+import io.acesim.workloads.ir.Pointwise;
+import io.acesim.workloads.ir.Pooling;
+import io.acesim.workloads.ir.Rearrangement;
 import io.acesim.workloads.ir.Tensor;
-import io.acesim.workloads.operators.AdditiveScore;
-import io.acesim.workloads.operators.Convolution;
-import io.acesim.workloads.operators.Lookup;
-import io.acesim.workloads.operators.Lstm;
-import io.acesim.workloads.operators.MatMul;
-import io.acesim.workloads.operators.Pointwise;
-import io.acesim.workloads.operators.Pooling;
-import io.acesim.workloads.operators.Rearrangement;
-import io.acesim.workloads.operators.Window;
+import io.acesim.workloads.ir.Window;
 import io.acesim.workloads.spmd.TensorProgram;
 import io.acesim.workloads.spmd.TensorProgramBuilder;
 import java.util.ArrayList;
@@ -99,10 +99,6 @@ public final class LayerBuilder {
 
   public Tensor layerNorm(Tensor values) {
     return pointwise(Pointwise.LAYER_NORM, values, parameter("norm", 2, values.localWidth()));
-  }
-
-  public Tensor gelu(Tensor values) {
-    return pointwise(Pointwise.GELU, values);
   }
 
   public Tensor relu(Tensor values) {

@@ -6,7 +6,7 @@ import io.acesim.workloads.spmd.TensorProgram;
 import java.util.List;
 
 /** ResNet (He et al., CVPR 2016) on ImageNet, in version 1.5: the 3 × 3 convolutions stride. */
-public final class ResNet extends ImageModel {
+public final class ResNet extends DataParallelModel {
   public static final ResNet DEPTH_50 = new ResNet(List.of(3, 4, 6, 3));
   public static final ResNet DEPTH_101 = new ResNet(List.of(3, 4, 23, 3));
   private static final int IMAGE_SIDE = 224;
@@ -17,21 +17,14 @@ public final class ResNet extends ImageModel {
   private final List<Integer> blocksPerStage;
 
   private ResNet(List<Integer> blocksPerStage) {
+    super(
+        "resnet" + depth(blocksPerStage),
+        "ResNet-" + depth(blocksPerStage) + " v1.5 on 224x224 images");
     this.blocksPerStage = blocksPerStage;
   }
 
-  @Override
-  public String name() {
-    return "resnet" + depth();
-  }
-
-  @Override
-  public String description() {
-    return "ResNet-" + depth() + " v1.5 on 224x224 images, data parallel, from its architecture";
-  }
-
   /** Three convolutions a block, the stem and the classifier. */
-  private int depth() {
+  private static int depth(List<Integer> blocksPerStage) {
     return 3 * blocksPerStage.stream().mapToInt(Integer::intValue).sum() + 2;
   }
 
@@ -50,7 +43,7 @@ public final class ResNet extends ImageModel {
       }
     }
     Tensor features = net.averagePool(x);
-    return net.loss(net.layer("classifier").dense(features, CLASSES));
+    return net.loss(net.layer("classifier").dense(features, IMAGENET_CLASSES));
   }
 
   private static Tensor bottleneck(

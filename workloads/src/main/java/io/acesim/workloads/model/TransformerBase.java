@@ -2,8 +2,8 @@ package io.acesim.workloads.model;
 
 import io.acesim.core.input.Field;
 import io.acesim.core.key.Key;
+import io.acesim.workloads.ir.Optimiser;
 import io.acesim.workloads.ir.Tensor;
-import io.acesim.workloads.operators.Optimiser;
 import io.acesim.workloads.spmd.TensorProgram;
 import java.util.List;
 
@@ -33,17 +33,12 @@ public final class TransformerBase extends DataParallelModel {
           "assumed: about the mean sentence of WMT 2014");
 
   public TransformerBase() {
-    super(BATCH, Optimiser.ADAM, List.of(LAYERS, HEADS, VOCABULARY, SEQ));
-  }
-
-  @Override
-  public String name() {
-    return "transformer-base";
-  }
-
-  @Override
-  public String description() {
-    return "the original Transformer, with 6 + 6 layers, data parallel, from its architecture";
+    super(
+        "transformer-base",
+        "the original Transformer, with 6 + 6 layers",
+        BATCH,
+        Optimiser.ADAM,
+        List.of(LAYERS, HEADS, VOCABULARY, SEQ));
   }
 
   @Override

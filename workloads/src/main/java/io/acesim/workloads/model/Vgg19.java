@@ -2,26 +2,20 @@ package io.acesim.workloads.model;
 
 import io.acesim.core.input.Field;
 import io.acesim.workloads.ir.Tensor;
-import io.acesim.workloads.operators.Window;
+import io.acesim.workloads.ir.Window;
 import io.acesim.workloads.spmd.TensorProgram;
 import java.util.List;
 
 /** VGG-19: configuration E of Simonyan and Zisserman (ICLR 2015). */
-public final class Vgg19 extends ImageModel {
+public final class Vgg19 extends DataParallelModel {
   private static final List<Integer> LAYERS_PER_STAGE = List.of(2, 2, 4, 4, 4);
   private static final int IMAGE_SIDE = 224;
   private static final int FIRST_CHANNELS = 64;
   private static final int MOST_CHANNELS = 512;
   private static final int HIDDEN = 4096;
 
-  @Override
-  public String name() {
-    return "vgg19";
-  }
-
-  @Override
-  public String description() {
-    return "VGG-19 on 224x224 images, data parallel, from its architecture";
+  public Vgg19() {
+    super("vgg19", "VGG-19 on 224x224 images");
   }
 
   @Override
@@ -40,6 +34,6 @@ public final class Vgg19 extends ImageModel {
     x = net.flatten(x);
     x = net.relu(net.layer("fc6").dense(x, HIDDEN));
     x = net.relu(net.layer("fc7").dense(x, HIDDEN));
-    return net.loss(net.layer("fc8").dense(x, CLASSES));
+    return net.loss(net.layer("fc8").dense(x, IMAGENET_CLASSES));
   }
 }

@@ -1,6 +1,6 @@
 package io.acesim.workloads.passes;
 
-import io.acesim.workloads.operators.Optimiser;
+import io.acesim.workloads.ir.Optimiser;
 import io.acesim.workloads.spmd.TensorProgram;
 import java.util.Optional;
 

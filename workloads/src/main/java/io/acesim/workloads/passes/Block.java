@@ -1,8 +1,8 @@
 package io.acesim.workloads.passes;
 
 import io.acesim.workloads.graph.StepPhase;
+import io.acesim.workloads.ir.Linear;
 import io.acesim.workloads.ir.Tensor;
-import io.acesim.workloads.operators.Linear;
 import io.acesim.workloads.spmd.TensorProgram;
 import java.util.ArrayList;
 import java.util.Comparator;

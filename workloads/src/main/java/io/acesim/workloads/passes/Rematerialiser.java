@@ -1,11 +1,11 @@
 package io.acesim.workloads.passes;
 
 import io.acesim.workloads.graph.StepPhase;
+import io.acesim.workloads.ir.Input;
+import io.acesim.workloads.ir.Linear;
 import io.acesim.workloads.ir.Statement;
 import io.acesim.workloads.ir.Tensor;
-import io.acesim.workloads.operators.Input;
-import io.acesim.workloads.operators.Linear;
-import io.acesim.workloads.operators.TokenWise;
+import io.acesim.workloads.ir.TokenWise;
 import io.acesim.workloads.spmd.Primitive;
 import io.acesim.workloads.spmd.TensorProgram;
 import java.util.ArrayList;

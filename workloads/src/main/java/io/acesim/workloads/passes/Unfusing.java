@@ -2,9 +2,9 @@ package io.acesim.workloads.passes;
 
 import io.acesim.core.compute.Kernel;
 import io.acesim.workloads.graph.Work;
+import io.acesim.workloads.ir.Fixed;
+import io.acesim.workloads.ir.Linear;
 import io.acesim.workloads.ir.Statement;
-import io.acesim.workloads.operators.Fixed;
-import io.acesim.workloads.operators.Linear;
 import io.acesim.workloads.spmd.TensorProgram;
 
 /** Moves each pointwise kernel's tensors {@code passes} times, as software that fuses less does. */

@@ -1,10 +1,10 @@
 package io.acesim.workloads.spmd;
 
 import io.acesim.core.InputException;
+import io.acesim.workloads.ir.Formula;
 import io.acesim.workloads.ir.Layout;
 import io.acesim.workloads.ir.Statement;
 import io.acesim.workloads.ir.Tensor;
-import io.acesim.workloads.operators.Formula;
 import java.util.List;
 import java.util.Set;
 

@@ -46,6 +46,10 @@ public final class Launches {
     var uses = new Uses(program.statements().values());
     var parts = new ArrayList<Part>();
     for (List<Statement> kernel : kernelsInOrder(program, uses)) {
+      if (kernel.size() == 1) {
+        parts.add(new Part(kernel));
+        continue;
+      }
       // Computation has the even phases; what follows communication or a sum is in a later one.
       var phases = new IdentityHashMap<Statement, Integer>(kernel.size());
       var byPhase = new TreeMap<Integer, List<Statement>>();

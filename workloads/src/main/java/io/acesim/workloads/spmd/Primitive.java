@@ -1,12 +1,12 @@
 package io.acesim.workloads.spmd;
 
 import io.acesim.core.CollectiveKind;
+import io.acesim.workloads.ir.MatMul;
 import io.acesim.workloads.ir.MeshAxis;
 import io.acesim.workloads.ir.Operator;
-import io.acesim.workloads.operators.MatMul;
-import io.acesim.workloads.operators.Pointwise;
-import io.acesim.workloads.operators.Redistribution;
-import io.acesim.workloads.operators.StructuralOp;
+import io.acesim.workloads.ir.Pointwise;
+import io.acesim.workloads.ir.Redistribution;
+import io.acesim.workloads.ir.StructuralOp;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.function.Predicate;

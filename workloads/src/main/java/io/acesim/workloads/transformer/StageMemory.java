@@ -1,7 +1,7 @@
 package io.acesim.workloads.transformer;
 
 import io.acesim.workloads.graph.ModelFacts;
-import io.acesim.workloads.operators.Optimiser;
+import io.acesim.workloads.ir.Optimiser;
 import io.acesim.workloads.passes.DataParallel;
 import io.acesim.workloads.passes.Precision;
 import io.acesim.workloads.passes.Segment;

@@ -1,11 +1,11 @@
 package io.acesim.workloads.transformer;
 
+import io.acesim.workloads.ir.Input;
 import io.acesim.workloads.ir.Layout;
 import io.acesim.workloads.ir.Mesh;
+import io.acesim.workloads.ir.Optimiser;
 import io.acesim.workloads.ir.Statement;
 import io.acesim.workloads.ir.Tensor;
-import io.acesim.workloads.operators.Input;
-import io.acesim.workloads.operators.Optimiser;
 import io.acesim.workloads.passes.Backward;
 import io.acesim.workloads.passes.Recomputation;
 import io.acesim.workloads.passes.Training;

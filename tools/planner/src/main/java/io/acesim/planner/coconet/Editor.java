@@ -1,9 +1,9 @@
 package io.acesim.planner.coconet;
 
 import io.acesim.core.InputException;
+import io.acesim.workloads.ir.Input;
 import io.acesim.workloads.ir.Statement;
 import io.acesim.workloads.ir.Tensor;
-import io.acesim.workloads.operators.Input;
 import io.acesim.workloads.spmd.Call;
 import io.acesim.workloads.spmd.Primitive;
 import io.acesim.workloads.spmd.TensorProgram;

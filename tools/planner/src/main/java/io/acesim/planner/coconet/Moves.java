@@ -1,8 +1,8 @@
 package io.acesim.planner.coconet;
 
+import io.acesim.workloads.ir.Formula;
+import io.acesim.workloads.ir.Input;
 import io.acesim.workloads.ir.Statement;
-import io.acesim.workloads.operators.Formula;
-import io.acesim.workloads.operators.Input;
 import io.acesim.workloads.spmd.Primitive;
 import io.acesim.workloads.spmd.TensorProgram;
 import java.util.ArrayList;

@@ -1,11 +1,11 @@
 package io.acesim.planner.coconet;
 
 import io.acesim.core.InputException;
+import io.acesim.workloads.ir.Formula;
+import io.acesim.workloads.ir.Input;
 import io.acesim.workloads.ir.Layout;
 import io.acesim.workloads.ir.Statement;
 import io.acesim.workloads.ir.Tensor;
-import io.acesim.workloads.operators.Formula;
-import io.acesim.workloads.operators.Input;
 import io.acesim.workloads.spmd.Axes;
 import io.acesim.workloads.spmd.Call;
 import io.acesim.workloads.spmd.LayoutRules;

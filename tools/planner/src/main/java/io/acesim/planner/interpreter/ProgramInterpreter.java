@@ -3,12 +3,12 @@ package io.acesim.planner.interpreter;
 import static java.util.Objects.requireNonNull;
 
 import io.acesim.core.input.Origin;
+import io.acesim.workloads.ir.Expression;
+import io.acesim.workloads.ir.Formula;
 import io.acesim.workloads.ir.Layout;
 import io.acesim.workloads.ir.Statement;
 import io.acesim.workloads.ir.Tensor;
 import io.acesim.workloads.lower.Lowering;
-import io.acesim.workloads.operators.Expression;
-import io.acesim.workloads.operators.Formula;
 import io.acesim.workloads.spmd.Launches;
 import io.acesim.workloads.spmd.Primitive;
 import io.acesim.workloads.spmd.TensorProgram;

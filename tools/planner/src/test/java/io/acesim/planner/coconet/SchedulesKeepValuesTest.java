@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.acesim.core.DataType;
 import io.acesim.planner.interpreter.ProgramInterpreter;
+import io.acesim.workloads.ir.Input;
 import io.acesim.workloads.ir.Statement;
-import io.acesim.workloads.operators.Input;
 import io.acesim.workloads.spmd.TensorProgram;
 import java.util.List;
 import java.util.Random;

@@ -1,14 +1,14 @@
 package io.acesim.planner.interpreter;
 
 import io.acesim.core.compute.Kernel;
+import io.acesim.workloads.ir.Convolution;
+import io.acesim.workloads.ir.Lookup;
+import io.acesim.workloads.ir.MatMul;
 import io.acesim.workloads.ir.Operator;
-import io.acesim.workloads.operators.Convolution;
-import io.acesim.workloads.operators.Lookup;
-import io.acesim.workloads.operators.MatMul;
-import io.acesim.workloads.operators.Pointwise;
-import io.acesim.workloads.operators.Pooling;
-import io.acesim.workloads.operators.Rearrangement;
-import io.acesim.workloads.operators.Window;
+import io.acesim.workloads.ir.Pointwise;
+import io.acesim.workloads.ir.Pooling;
+import io.acesim.workloads.ir.Rearrangement;
+import io.acesim.workloads.ir.Window;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -18,9 +18,6 @@ import java.util.List;
 /** What each operator computes on one rank. A loss is a sum over samples, not a mean. */
 public final class Arithmetic {
   private static final double NORM_EPSILON = 1e-5;
-
-  /** Of GELU's sigmoid form (Hendrycks and Gimpel, 2016). */
-  private static final double GELU_SLOPE = 1.702;
 
   private Arithmetic() {}
 
@@ -131,9 +128,6 @@ public final class Arithmetic {
       case LAYER_NORM_PARAMETER_GRADIENT ->
           pair(first.times(rowStandardised(in.get(1))).columnSums(), first.columnSums());
       case LAYER_NORM_GRADIENT -> layerNormGradient(first.times(row(in.get(2), 0)), in.get(1));
-      case GELU -> first.map(x -> x * gate(x));
-      case GELU_GRADIENT ->
-          first.times(in.get(1).map(x -> gate(x) * (1 + GELU_SLOPE * x * (1 - gate(x)))));
       case SOFTMAX -> first.softmax();
       case SOFTMAX_GRADIENT ->
           first.combine(first.times(in.get(1)).rowSums(), (a, b) -> a - b).times(in.get(1));
@@ -226,10 +220,6 @@ public final class Arithmetic {
       }
     }
     return Values.of(sums);
-  }
-
-  private static double gate(double x) {
-    return 1 / (1 + Math.exp(-GELU_SLOPE * x));
   }
 
   private static Values layerNormGradient(Values scaled, Values values) {

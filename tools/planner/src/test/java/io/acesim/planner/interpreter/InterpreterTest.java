@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.acesim.core.CollectiveKind;
 import io.acesim.core.DataType;
+import io.acesim.workloads.ir.Optimiser;
 import io.acesim.workloads.ir.Statement;
 import io.acesim.workloads.ir.Tensor;
+import io.acesim.workloads.ir.Window;
 import io.acesim.workloads.model.LayerBuilder;
-import io.acesim.workloads.operators.Optimiser;
-import io.acesim.workloads.operators.Window;
 import io.acesim.workloads.passes.Backward;
 import io.acesim.workloads.spmd.TensorProgram;
 import java.util.HashMap;
@@ -83,7 +83,7 @@ class InterpreterTest {
   void soDoesAttention() {
     var model = new LayerBuilder(RANKS, 1, DataType.FP32);
     Tensor x = model.layer("stem").embedTokens(3, 4, 4);
-    Tensor context = model.layer("block").attendByHeads(model.project(x, 4), x, model.gelu(x), 2);
+    Tensor context = model.layer("block").attendByHeads(model.project(x, 4), x, model.bias(x), 2);
     assertGradients(model.loss(model.layer("head").dense(model.layerNorm(context), 2)));
   }
 

@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.within;
 
 import io.acesim.core.DataType;
 import io.acesim.simulator.Scenario;
+import io.acesim.workloads.ir.Optimiser;
 import io.acesim.workloads.ir.Statement;
 import io.acesim.workloads.ir.Tensor;
 import io.acesim.workloads.model.LayerBuilder;
-import io.acesim.workloads.operators.Optimiser;
 import io.acesim.workloads.passes.Training;
 import java.util.BitSet;
 import java.util.List;

@@ -1,12 +1,8 @@
-package io.acesim.workloads.operators;
+package io.acesim.workloads.ir;
 
 import io.acesim.core.compute.Kernel;
 import io.acesim.core.input.Origin;
 import io.acesim.workloads.graph.Work;
-import io.acesim.workloads.ir.Gradients;
-import io.acesim.workloads.ir.Operator;
-import io.acesim.workloads.ir.Statement;
-import io.acesim.workloads.ir.Tensor;
 
 /**
  * One of the three products among images (batch, height, width, channels), filters (height, width,

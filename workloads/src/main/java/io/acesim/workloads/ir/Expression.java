@@ -1,4 +1,4 @@
-package io.acesim.workloads.operators;
+package io.acesim.workloads.ir;
 
 import java.util.List;
 import java.util.function.DoubleBinaryOperator;

@@ -1,6 +1,4 @@
-package io.acesim.workloads.operators;
-
-import io.acesim.workloads.ir.Tensor;
+package io.acesim.workloads.ir;
 
 /**
  * The rectangle that a convolution or a pooling slides over an image.

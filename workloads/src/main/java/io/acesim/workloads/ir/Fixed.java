@@ -1,11 +1,9 @@
-package io.acesim.workloads.operators;
+package io.acesim.workloads.ir;
 
 import io.acesim.core.compute.Kernel;
 import io.acesim.core.input.Origin;
 import io.acesim.workloads.graph.Dataflow;
 import io.acesim.workloads.graph.Work;
-import io.acesim.workloads.ir.Operator;
-import io.acesim.workloads.ir.Statement;
 import java.util.Optional;
 
 /** A kernel whose shape its maker has worked out. Its step only says what it reads and writes. */

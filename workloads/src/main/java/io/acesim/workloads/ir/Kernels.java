@@ -1,10 +1,8 @@
-package io.acesim.workloads.operators;
+package io.acesim.workloads.ir;
 
 import io.acesim.core.compute.Kernel;
 import io.acesim.workloads.graph.Dataflow;
 import io.acesim.workloads.graph.Work;
-import io.acesim.workloads.ir.Statement;
-import io.acesim.workloads.ir.Tensor;
 import java.util.Optional;
 
 /** Makes the work that operators lower to. */

@@ -1,11 +1,7 @@
-package io.acesim.workloads.operators;
+package io.acesim.workloads.ir;
 
 import io.acesim.core.input.Origin;
 import io.acesim.workloads.graph.Work;
-import io.acesim.workloads.ir.Gradients;
-import io.acesim.workloads.ir.Operator;
-import io.acesim.workloads.ir.Statement;
-import io.acesim.workloads.ir.Tensor;
 
 /** Each channel's maximum or mean in a sliding window. Padding counts towards a mean as zeros. */
 public record Pooling(Kind kind, Window window) implements Operator {

@@ -1,11 +1,8 @@
-package io.acesim.workloads.operators;
+package io.acesim.workloads.ir;
 
 import io.acesim.core.DataType;
 import io.acesim.core.input.Origin;
 import io.acesim.workloads.graph.Work;
-import io.acesim.workloads.ir.Operator;
-import io.acesim.workloads.ir.Statement;
-import io.acesim.workloads.ir.Tensor;
 
 /**
  * Updates a layer's parameters from their gradients, which are its inputs. It reads and writes FP32

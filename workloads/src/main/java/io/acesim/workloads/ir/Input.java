@@ -1,6 +1,4 @@
-package io.acesim.workloads.operators;
-
-import io.acesim.workloads.ir.Operator;
+package io.acesim.workloads.ir;
 
 /**
  * A tensor that is there from the start.

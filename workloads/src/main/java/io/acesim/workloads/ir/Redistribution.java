@@ -1,16 +1,10 @@
-package io.acesim.workloads.operators;
+package io.acesim.workloads.ir;
 
 import io.acesim.core.CollectiveKind;
 import io.acesim.core.QueueOrder;
 import io.acesim.core.input.Origin;
 import io.acesim.workloads.graph.Dataflow;
 import io.acesim.workloads.graph.Work;
-import io.acesim.workloads.ir.Gradients;
-import io.acesim.workloads.ir.Layout;
-import io.acesim.workloads.ir.MeshAxis;
-import io.acesim.workloads.ir.Operator;
-import io.acesim.workloads.ir.Statement;
-import io.acesim.workloads.ir.Tensor;
 import java.util.Optional;
 
 /**

@@ -1,11 +1,7 @@
-package io.acesim.workloads.operators;
+package io.acesim.workloads.ir;
 
 import io.acesim.core.input.Origin;
 import io.acesim.workloads.graph.Work;
-import io.acesim.workloads.ir.Gradients;
-import io.acesim.workloads.ir.Operator;
-import io.acesim.workloads.ir.Statement;
-import io.acesim.workloads.ir.Tensor;
 
 /**
  * Bahdanau's attention score, v · tanh(query + key), for each pair of positions. The inputs are

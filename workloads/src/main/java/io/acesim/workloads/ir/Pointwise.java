@@ -1,13 +1,9 @@
-package io.acesim.workloads.operators;
+package io.acesim.workloads.ir;
 
 import io.acesim.core.Names;
 import io.acesim.core.input.Origin;
 import io.acesim.workloads.graph.Dataflow;
 import io.acesim.workloads.graph.Work;
-import io.acesim.workloads.ir.Gradients;
-import io.acesim.workloads.ir.Operator;
-import io.acesim.workloads.ir.Statement;
-import io.acesim.workloads.ir.Tensor;
 import java.util.Optional;
 
 /**
@@ -30,8 +26,7 @@ public enum Pointwise implements Operator.Elementwise {
   LAYER_NORM(7, false),
   LAYER_NORM_PARAMETER_GRADIENT(8, true),
   LAYER_NORM_GRADIENT(13, false),
-  GELU(8, false),
-  GELU_GRADIENT(14, false),
+
   SOFTMAX(5, false),
   SOFTMAX_GRADIENT(4, false),
   /** The cross-entropy of (logits, labels), softmax or sigmoid included. */
@@ -67,7 +62,7 @@ public enum Pointwise implements Operator.Elementwise {
     switch (this) {
       case ADD -> step.inputs().forEach(input -> backward.contribute(input, gradient));
       case RELU -> RELU_GRADIENT.derive(backward, step, 0, gradient, step.result());
-      case GELU -> GELU_GRADIENT.derive(backward, step, 0, gradient, first);
+
       case LAYER_NORM -> {
         LAYER_NORM_PARAMETER_GRADIENT.derive(backward, step, 1, gradient, first);
         LAYER_NORM_GRADIENT.derive(backward, step, 0, gradient, first, step.input(1));

@@ -1,14 +1,9 @@
-package io.acesim.workloads.operators;
+package io.acesim.workloads.ir;
 
 import io.acesim.core.Division;
 import io.acesim.core.compute.Kernel;
 import io.acesim.core.input.Origin;
 import io.acesim.workloads.graph.Work;
-import io.acesim.workloads.ir.Gradients;
-import io.acesim.workloads.ir.Layout;
-import io.acesim.workloads.ir.Operator;
-import io.acesim.workloads.ir.Statement;
-import io.acesim.workloads.ir.Tensor;
 import java.util.List;
 
 /** Attention over packed queries, keys and values: one fused kernel, or either of two products. */

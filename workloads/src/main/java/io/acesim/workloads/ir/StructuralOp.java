@@ -1,6 +1,4 @@
-package io.acesim.workloads.operators;
-
-import io.acesim.workloads.ir.Operator;
+package io.acesim.workloads.ir;
 
 /** The operators that compute nothing. */
 public enum StructuralOp implements Operator.Structural {
