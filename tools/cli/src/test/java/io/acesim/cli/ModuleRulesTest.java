@@ -1,7 +1,5 @@
 package io.acesim.cli;
 
-import static com.tngtech.archunit.base.DescribedPredicate.not;
-import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -76,11 +74,7 @@ class ModuleRulesTest {
 
   @Test
   void noPackagesFormACycle() {
-    slices()
-        .matching("io.acesim.(**)")
-        .should()
-        .beFreeOfCycles()
-        .check(SOURCE.that(not(resideInAPackage("io.acesim.planner"))));
+    slices().matching("io.acesim.(**)").should().beFreeOfCycles().check(SOURCE);
   }
 
   @Test
