@@ -1,8 +1,6 @@
 package io.acesim.simulator;
 
 import io.acesim.core.InputException;
-import io.acesim.core.Names;
-import io.acesim.core.extension.Context;
 import io.acesim.core.input.Documents;
 import io.acesim.core.input.Field;
 import io.acesim.core.input.Node;
@@ -10,19 +8,13 @@ import io.acesim.core.input.Origin;
 import io.acesim.core.input.YamlReader;
 import io.acesim.core.key.Key;
 import io.acesim.core.plugin.Plugin;
-import io.acesim.simulator.machine.Machine;
 import io.acesim.simulator.run.RunObserver;
-import io.acesim.simulator.scenario.Bundle;
 import io.acesim.simulator.scenario.Keys;
 import io.acesim.simulator.scenario.Resolved;
 import io.acesim.simulator.scenario.ScenarioDocument;
-import io.acesim.simulator.screening.Prices;
 import io.acesim.workloads.Workloads;
-import io.acesim.workloads.graph.Graph;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -53,45 +45,24 @@ public final class Scenario {
 
   /** Loads a file or, if there is none of that name, a bundled example. */
   public static Scenario load(String fileOrExample) {
-    return load(new Field("", new Node.Scalar(fileOrExample, true, Origin.named("scenario"))));
+    return ScenarioAccess.load(
+        new Field("", new Node.Scalar(fileOrExample, true, Origin.named("scenario"))));
   }
 
   /** Loads a scenario file, or the scenario inside a saved result. */
   public static Scenario load(Path file) {
-    return of(YamlReader.read(file));
-  }
-
-  /** Internal: loads what a key of another document names. */
-  public static Scenario load(Field name) {
-    Path file = name.file();
-    if (Files.exists(file) && !(Files.isDirectory(file) && Bundle.EXAMPLES.contains(name.text()))) {
-      return load(file);
-    } else if (Bundle.EXAMPLES.contains(name.text())) {
-      return of(Bundle.document("examples/" + name.text()));
-    }
-    throw name.error(
-        "\"%s\" is neither a file nor a bundled example. %s"
-            .formatted(name.text(), Names.suggest(name.text(), Bundle.EXAMPLES)));
+    return ScenarioAccess.of(YamlReader.read(file));
   }
 
   /** Reads YAML or JSON text. Paths in it are relative to the working folder. */
   public static Scenario parse(String yaml) {
-    return of(YamlReader.parse(yaml, Origin.named("scenario")));
-  }
-
-  /** Internal: a scenario from a document that has been parsed already. */
-  public static Scenario of(Node node) {
-    return new Scenario(ScenarioDocument.of(node, Context.DEFAULT), 1);
+    return ScenarioAccess.of(YamlReader.parse(yaml, Origin.named("scenario")));
   }
 
   /** A copy in which the YAML {@code value} replaces what this has at the dotted {@code key}. */
   public Scenario with(String key, String value) {
-    return with(key, YamlReader.parseValue(value, Origin.named("--set " + key.strip())));
-  }
-
-  /** Internal: the same for a value that knows where it was written. */
-  public Scenario with(String key, Node value) {
-    return new Scenario(document.with(key, value), threads);
+    return ScenarioAccess.with(
+        this, key, YamlReader.parseValue(value, Origin.named("--set " + key.strip())));
   }
 
   /**
@@ -101,7 +72,7 @@ public final class Scenario {
    * @throws InputException if one of its names is taken
    */
   public Scenario withPlugin(Plugin plugin) {
-    return new Scenario(document.in(document.context().with(plugin, Keys::taken)), threads);
+    return changedTo(document.in(document.context().with(plugin, Keys::taken)));
   }
 
   /**
@@ -118,23 +89,8 @@ public final class Scenario {
   /** The variants under {@code compare}, in order, or else one for each kind of endpoint. */
   public Map<String, Scenario> variants() {
     var variants = new LinkedHashMap<String, Scenario>();
-    document.variants().forEach((name, own) -> variants.put(name, new Scenario(own, threads)));
+    document.variants().forEach((name, own) -> variants.put(name, changedTo(own)));
     return variants;
-  }
-
-  /** Internal: a copy with a variant's changes. */
-  public Scenario merged(Map<String, Node> changes) {
-    return new Scenario(document.merged(changes), threads);
-  }
-
-  /** Internal: one of several runs among which the dotted {@code keys} differ. */
-  public Scenario varying(Collection<String> keys) {
-    return new Scenario(document.varying(keys), threads);
-  }
-
-  /** Internal: the variants that overwrite the dotted {@code key}, or something around it. */
-  public List<String> variantsThatSet(String key) {
-    return document.variantsThatSet(key);
   }
 
   /** Reads and checks everything, without simulating. */
@@ -144,23 +100,13 @@ public final class Scenario {
 
   /** Simulates it. Interrupting the thread stops the run with a {@link SimulationException}. */
   public Result run() {
-    return run(RunObserver.NONE);
-  }
-
-  /** Internal: the same while something watches. */
-  public Result run(RunObserver observer) {
-    return prepare().run(observer, threads);
-  }
-
-  /** Internal: simulates a checked graph in place of the scenario's own workload. */
-  public Result run(Graph graph, RunObserver observer) {
-    return new Simulation(document, Optional.of(graph)).run(observer, threads);
+    return prepare().run(RunObserver.NONE, threads);
   }
 
   /** Every key that has a value, with its meaning and where the value comes from. */
   public List<Setting> explain() {
     validate();
-    Resolved resolved = resolve();
+    Resolved resolved = ScenarioAccess.resolve(this);
     var settings = new ArrayList<Setting>();
     for (Map.Entry<String, Key<?>> key : resolved.keys().byPath().entrySet()) {
       String path = key.getKey();
@@ -188,22 +134,14 @@ public final class Scenario {
 
   /** Every key with its value, presets and defaults filled in, as a result records it. */
   public Map<String, Object> resolved() {
-    return RecordedScenario.of(resolve().root());
+    return RecordedScenario.of(ScenarioAccess.resolve(this).root());
   }
 
-  /** Internal: the scenario laid on its preset and the defaults. */
-  public Resolved resolve() {
-    return Derivation.ifAsked(document.resolve());
+  Scenario changedTo(ScenarioDocument changed) {
+    return new Scenario(changed, threads);
   }
 
-  /** Internal: what kernels and transfers cost alone on its machine. */
-  public Prices prices() {
-    Resolved resolved = resolve();
-    Machine machine = resolved.machine();
-    return new Prices(machine, resolved.policy(machine));
-  }
-
-  private Simulation prepare() {
+  Simulation prepare() {
     return new Simulation(document, Optional.empty());
   }
 }

@@ -36,7 +36,8 @@ class CycleCostTest {
           }
         };
 
-    assertThatThrownBy(() -> streaming(8).run(observer)).isInstanceOf(CancellationException.class);
+    assertThatThrownBy(() -> ScenarioAccess.run(streaming(8), observer))
+        .isInstanceOf(CancellationException.class);
     assertThat(estimates.get(0)).isCloseTo(8 * 40e9 / 40e6, withinPercentage(1));
   }
 

@@ -20,7 +20,7 @@ class RealMachinesTest {
   private static final double GIGABYTE = 1e9;
 
   private static Scenario on(String machine, int ranks, String operations) {
-    return Scenario.of(new Node.Mapping(Map.of(), Origin.named("test")))
+    return ScenarioAccess.of(new Node.Mapping(Map.of(), Origin.named("test")))
         .with("machine.preset", machine)
         .with("machine.ranks", Integer.toString(ranks))
         .with("workload.ops", "[" + operations + "]");
@@ -146,7 +146,8 @@ class RealMachinesTest {
             .with("machine.compute.tiles", "[256x128]");
     double[] slowdown = new double[1];
 
-    scenario.run(
+    ScenarioAccess.run(
+        scenario,
         new RunObserver() {
           @Override
           public void finished(KernelLaunch kernel, long nowPs, double soloPs) {

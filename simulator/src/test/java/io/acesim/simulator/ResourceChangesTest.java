@@ -29,7 +29,8 @@ class ResourceChangesTest {
         Scenario.parse(
             "machine: {hbm: {device: HBM2-2000, bandwidth: 256 GB/s, stacks: auto, timings: {tBURST: 4, tCCDS: 4}}}");
 
-    assertThat(scenario.resolve().machine().classes().get(0).chip().dram().stacks()).isEqualTo(2);
+    assertThat(ScenarioAccess.resolve(scenario).machine().classes().get(0).chip().dram().stacks())
+        .isEqualTo(2);
   }
 
   @Test

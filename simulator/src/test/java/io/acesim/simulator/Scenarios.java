@@ -49,7 +49,8 @@ final class Scenarios {
   /** When each operation ended on the first simulated rank, in seconds. */
   static Map<String, Double> endings(Scenario scenario) {
     var endings = new LinkedHashMap<String, Double>();
-    scenario.run(
+    ScenarioAccess.run(
+        scenario,
         new RunObserver() {
           @Override
           public void finished(KernelLaunch kernel, long nowPs, double soloPs) {

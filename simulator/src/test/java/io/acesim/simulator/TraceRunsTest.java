@@ -111,7 +111,8 @@ class TraceRunsTest {
   void aRoundTripThroughEachFormatKeepsTheTime(String workload) {
     Scenario original = Scenarios.onLine("ring", 4, "sm").with("workload", workload);
     double seconds = original.run().seconds();
-    Graph graph = Workloads.read(original.resolve().root().get("workload"), List.of(4));
+    Graph graph =
+        Workloads.read(ScenarioAccess.resolve(original).root().get("workload"), List.of(4));
     for (WorkloadWriter writer : Workloads.writers()) {
       Map<Path, Content> files =
           writer.plan(graph, 4, folder.resolve("out" + writer.extensions().get(0))).files();

@@ -116,7 +116,7 @@ class TransformerRunsTest {
 
     assertThat(reused.folding().reusedShare()).isGreaterThan(0.6);
     assertAlike(reused, scenario.with("fold", "false").run());
-    assertThat(Scenarios.withoutHost(scenario.run(new RunObserver() {})))
+    assertThat(Scenarios.withoutHost(ScenarioAccess.run(scenario, new RunObserver() {})))
         .isEqualTo(Scenarios.withoutHost(reused));
   }
 

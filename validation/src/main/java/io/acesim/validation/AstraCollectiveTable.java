@@ -8,6 +8,7 @@ import io.acesim.core.input.Field;
 import io.acesim.core.input.Node;
 import io.acesim.core.input.YamlReader;
 import io.acesim.simulator.Scenario;
+import io.acesim.simulator.ScenarioAccess;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -74,18 +75,17 @@ final class AstraCollectiveTable implements TableKind {
       bytes *= size.integer(1, Integer.MAX_VALUE);
     }
     Scenario scenario =
-        AstraRow.scenario(
+        ScenarioAccess.with(
+            AstraRow.scenario(
                 row,
                 row.get("topology").text(),
                 row.get("algorithm").text(),
                 system,
-                setting(other, "queues_per_dim", "1"))
-            .with(
-                "workload",
-                YamlReader.parseValue(
-                    "ops: [{id: collective, op: %s, size: %s}]"
-                        .formatted(Names.of(kind), (long) bytes),
-                    row.origin()));
+                setting(other, "queues_per_dim", "1")),
+            "workload",
+            YamlReader.parseValue(
+                "ops: [{id: collective, op: %s, size: %s}]".formatted(Names.of(kind), (long) bytes),
+                row.origin()));
     return () ->
         new Prediction.Values(Map.of(TIME, AstraRow.nanoseconds(scenario.run().seconds())));
   }

@@ -4,6 +4,7 @@ import io.acesim.core.input.Field;
 import io.acesim.core.input.Node;
 import io.acesim.simulator.Result;
 import io.acesim.simulator.Scenario;
+import io.acesim.simulator.ScenarioAccess;
 import java.nio.file.Files;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -53,8 +54,10 @@ final class AstraTrainingTable implements TableKind {
             "local-mem-bw",
             MEMORY_RATE);
     Scenario scenario =
-        AstraRow.scenario(row, "Ring", "ring", system, "1")
-            .with("workload", new Node.Mapping(workload, row.origin()));
+        ScenarioAccess.with(
+            AstraRow.scenario(row, "Ring", "ring", system, "1"),
+            "workload",
+            new Node.Mapping(workload, row.origin()));
     if (!Files.exists(file.file())) {
       return () -> new Prediction.Skipped(file.text() + " is not beside the table");
     }

@@ -5,6 +5,7 @@ import io.acesim.core.input.Documents;
 import io.acesim.core.input.Field;
 import io.acesim.core.input.Origin;
 import io.acesim.simulator.Scenario;
+import io.acesim.simulator.ScenarioAccess;
 import io.acesim.simulator.scenario.Keys;
 import io.acesim.simulator.scenario.Trees;
 import java.nio.file.Path;
@@ -54,7 +55,7 @@ public record Calibration(
     }
     Validation before = Validation.run(data, testbed, threads);
     List<KnobSearch.Term> terms = KnobSearch.terms(kind, before);
-    Field root = testbed.idle(data.table().rows().get(0)).resolve().root();
+    Field root = ScenarioAccess.resolve(testbed.idle(data.table().rows().get(0))).root();
     List<Knob> offered = knobs(kind, keys, root);
     List<Knob> felt = new KnobSearch(data, testbed, offered, root, terms, threads).felt();
     if (felt.isEmpty() || terms.size() < 2) {
@@ -85,11 +86,12 @@ public record Calibration(
   static Testbed afresh(Measurements data, int threads) {
     TableKind kind = data.kind(Testbed.AS_GIVEN);
     Row first = data.table().rows().get(0);
-    List<Knob> knobs = knobs(kind, List.of(), Testbed.AS_GIVEN.idle(first).resolve().root());
+    List<Knob> knobs =
+        knobs(kind, List.of(), ScenarioAccess.resolve(Testbed.AS_GIVEN.idle(first)).root());
     Testbed typical =
         Testbed.AS_GIVEN.with(
             knobs.stream().collect(Collectors.toMap(Knob::key, knob -> knob.node(knob.typical()))));
-    Field root = typical.idle(first).resolve().root();
+    Field root = ScenarioAccess.resolve(typical.idle(first)).root();
     List<KnobSearch.Term> terms = KnobSearch.terms(kind, Validation.run(data, typical, threads));
     List<Knob> felt = new KnobSearch(data, typical, knobs, root, terms, threads).felt();
     var search = new KnobSearch(data, typical, felt, root, terms, threads);

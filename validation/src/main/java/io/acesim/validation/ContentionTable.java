@@ -4,6 +4,7 @@ import io.acesim.core.Time;
 import io.acesim.core.input.Documents;
 import io.acesim.core.input.Field;
 import io.acesim.core.input.YamlReader;
+import io.acesim.simulator.ScenarioAccess;
 import io.acesim.simulator.run.CollectiveLaunch;
 import io.acesim.simulator.run.KernelLaunch;
 import io.acesim.simulator.run.RunObserver;
@@ -128,7 +129,7 @@ record ContentionTable(Testbed testbed) implements TableKind {
         row,
         keys,
         scenario -> {
-          Field machine = scenario.resolve().root().get("machine");
+          Field machine = ScenarioAccess.resolve(scenario).root().get("machine");
           Field most = machine.get("endpoint").get("sms");
           int given =
               units
@@ -143,13 +144,16 @@ record ContentionTable(Testbed testbed) implements TableKind {
                   * (double) Time.PS_PER_SECOND
                   / machine.get("compute").get("clock").hertz();
           var timer = new Timer();
-          (given > 0 ? scenario.with("machine.endpoint.sms", Integer.toString(given)) : scenario)
-              .with(
+          ScenarioAccess.run(
+              ScenarioAccess.with(
+                  (given > 0
+                      ? scenario.with("machine.endpoint.sms", Integer.toString(given))
+                      : scenario),
                   "workload.ops",
                   YamlReader.parseValue(
                       Documents.yamlLine(operations(collective.get(), delayPs, computation.get())),
-                      row.origin()))
-              .run(timer);
+                      row.origin())),
+              timer);
           return values(kind, timer);
         });
   }

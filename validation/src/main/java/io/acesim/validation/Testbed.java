@@ -8,6 +8,7 @@ import io.acesim.core.input.Node;
 import io.acesim.core.input.Origin;
 import io.acesim.core.input.YamlReader;
 import io.acesim.simulator.Scenario;
+import io.acesim.simulator.ScenarioAccess;
 import io.acesim.simulator.scenario.Bundle;
 import java.nio.file.Files;
 import java.util.LinkedHashMap;
@@ -91,8 +92,7 @@ public record Testbed(Optional<String> machine, Map<String, Node> settings) {
   }
 
   private int domain(Row row) {
-    return idle(row)
-        .resolve()
+    return ScenarioAccess.resolve(idle(row))
         .root()
         .get("machine")
         .get("fabric")
@@ -123,17 +123,21 @@ public record Testbed(Optional<String> machine, Map<String, Node> settings) {
 
   private Scenario scenario(Row row, Map<String, Object> keys) {
     Scenario scenario =
-        Scenario.of(new Node.Mapping(Map.of(), row.origin()))
-            .with("machine.preset", preset(row).node())
-            .varying(keys.keySet());
+        ScenarioAccess.varying(
+            ScenarioAccess.with(
+                ScenarioAccess.of(new Node.Mapping(Map.of(), row.origin())),
+                "machine.preset",
+                preset(row).node()),
+            keys.keySet());
     for (Map.Entry<String, Object> key : keys.entrySet()) {
       scenario =
-          scenario.with(
+          ScenarioAccess.with(
+              scenario,
               key.getKey(),
               YamlReader.parseValue(Documents.yamlLine(key.getValue()), row.origin()));
     }
     for (Map.Entry<String, Node> setting : settings.entrySet()) {
-      scenario = scenario.with(setting.getKey(), setting.getValue());
+      scenario = ScenarioAccess.with(scenario, setting.getKey(), setting.getValue());
     }
     return scenario;
   }

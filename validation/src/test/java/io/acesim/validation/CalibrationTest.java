@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 import io.acesim.core.InputException;
 import io.acesim.core.input.Field;
 import io.acesim.core.input.Origin;
+import io.acesim.simulator.ScenarioAccess;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -54,7 +55,7 @@ class CalibrationTest {
         Calibration.run(
             slowHost(3), Testbed.AS_GIVEN, List.of(LAUNCH, STORES, Knob.PROXY.key()), 1);
 
-    Field endpoint = fit.machine().resolve().root().get("machine").get("endpoint");
+    Field endpoint = ScenarioAccess.resolve(fit.machine()).root().get("machine").get("endpoint");
     assertThat((double) endpoint.get("launch").picoseconds()).isCloseTo(40e6, withinPercentage(2));
     assertThat(endpoint.get("channels").get("store_efficiency").number(0, 1))
         .isCloseTo(0.5, withinPercentage(2));

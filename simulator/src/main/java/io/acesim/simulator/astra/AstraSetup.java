@@ -3,6 +3,7 @@ package io.acesim.simulator.astra;
 import io.acesim.core.input.Field;
 import io.acesim.core.input.Node;
 import io.acesim.simulator.Scenario;
+import io.acesim.simulator.ScenarioAccess;
 import io.acesim.workloads.Setting;
 import io.acesim.workloads.Workloads;
 import java.nio.file.Files;
@@ -31,7 +32,8 @@ public record AstraSetup(Scenario scenario, List<String> ignored) {
     var given = new AstraKeys(flags);
     var system = new AstraKeys(AstraKeys.parse(file(given.get("system-configuration"), ".txt")));
     var network = new AstraKeys(AstraKeys.parse(file(given.get("network-configuration"), ".txt")));
-    Scenario scenario = scenario(system, network, given).with("workload", workload(given));
+    Scenario scenario =
+        ScenarioAccess.with(scenario(system, network, given), "workload", workload(given));
 
     given
         .find("remote-memory-configuration")
@@ -84,16 +86,16 @@ public record AstraSetup(Scenario scenario, List<String> ignored) {
             .orElse(fabric.queues());
     boolean reduces = endpoint.filter(kind -> !kind.text().equalsIgnoreCase("ideal")).isPresent();
     Scenario scenario =
-        Scenario.parse(
-                "machine: {endpoint: {kind: ideal}, hbm: {arbitration: shared}, fabric: {efficiency: 1}}")
-            .with(
+        ScenarioAccess.with(
+            ScenarioAccess.with(
+                Scenario.parse(
+                    "machine: {endpoint: {kind: ideal}, hbm: {arbitration: shared}, fabric: {efficiency: 1}}"),
                 "machine.fabric.dimensions",
-                new Node.Sequence(fabric.dimensions(), network.origin()))
-            .with(
-                "collectives",
-                SystemFile.read(system, queues, flags.number("injection-scale", 1), reduces));
+                new Node.Sequence(fabric.dimensions(), network.origin())),
+            "collectives",
+            SystemFile.read(system, queues, flags.number("injection-scale", 1), reduces));
     return endpoint
-        .map(kind -> scenario.with("machine.endpoint.kind", kind.node()))
+        .map(kind -> ScenarioAccess.with(scenario, "machine.endpoint.kind", kind.node()))
         .orElse(scenario);
   }
 

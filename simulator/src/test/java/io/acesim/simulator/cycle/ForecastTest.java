@@ -7,6 +7,7 @@ import io.acesim.core.Traffic;
 import io.acesim.core.probe.Probes;
 import io.acesim.simulator.Result;
 import io.acesim.simulator.Scenario;
+import io.acesim.simulator.ScenarioAccess;
 import io.acesim.simulator.run.KernelLaunch;
 import io.acesim.simulator.run.RunObserver;
 import java.util.ArrayList;
@@ -57,7 +58,7 @@ class ForecastTest {
           }
         };
 
-    Result result = Scenario.parse(LOOP).run(hbm);
+    Result result = ScenarioAccess.run(Scenario.parse(LOOP), hbm);
 
     assertThat(hbm.usedByEachEnd).startsWith(false, true);
     // 600 kB over two links take 30 us, of which the next head hides 20.

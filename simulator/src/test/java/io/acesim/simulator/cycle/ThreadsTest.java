@@ -7,6 +7,7 @@ import io.acesim.core.SimulationException;
 import io.acesim.core.Traffic;
 import io.acesim.simulator.Result;
 import io.acesim.simulator.Scenario;
+import io.acesim.simulator.ScenarioAccess;
 import io.acesim.simulator.run.RunObserver;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -87,7 +88,8 @@ class ThreadsTest {
         };
     Scenario scenario = Scenario.parse(UNEVEN);
 
-    assertThat(figures(scenario.onThreads(2).run(reader))).isEqualTo(figures(scenario.run()));
+    assertThat(figures(ScenarioAccess.run(scenario.onThreads(2), reader)))
+        .isEqualTo(figures(scenario.run()));
     assertThat(reader.busyPs).isPositive();
   }
 
@@ -103,7 +105,7 @@ class ThreadsTest {
           }
         };
 
-    assertThatThrownBy(() -> Scenario.parse(UNEVEN).onThreads(3).run(interrupter))
+    assertThatThrownBy(() -> ScenarioAccess.run(Scenario.parse(UNEVEN).onThreads(3), interrupter))
         .isInstanceOf(SimulationException.class)
         .hasMessageStartingWith("Stopped at");
 

@@ -2,6 +2,7 @@ package io.acesim.simulator.placement;
 
 import io.acesim.core.input.Field;
 import io.acesim.simulator.Scenario;
+import io.acesim.simulator.ScenarioAccess;
 import io.acesim.simulator.flow.FlowStopwatch;
 import io.acesim.simulator.machine.CollectivePolicy;
 import io.acesim.simulator.machine.Machine;
@@ -16,7 +17,7 @@ public record Placed(Machine machine, CollectivePolicy policy, Steps steps, Memb
 
   public static Placed of(Scenario scenario) {
     scenario.validate();
-    Resolved resolved = scenario.resolve();
+    Resolved resolved = ScenarioAccess.resolve(scenario);
     Field root = resolved.root();
     Machine machine = resolved.machine();
     CollectivePolicy policy = resolved.policy(machine);

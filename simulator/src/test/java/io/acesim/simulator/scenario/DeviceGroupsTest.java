@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 import io.acesim.core.InputException;
 import io.acesim.core.input.Documents;
 import io.acesim.simulator.Scenario;
+import io.acesim.simulator.ScenarioAccess;
 import io.acesim.simulator.machine.Machine;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -29,7 +30,7 @@ class DeviceGroupsTest {
 
   @Test
   void eachGroupHasItsOwnChipAndMemory() {
-    Machine machine = Scenario.parse(CLUSTER).resolve().machine();
+    Machine machine = ScenarioAccess.resolve(Scenario.parse(CLUSTER)).machine();
 
     assertThat(
             IntStream.range(0, machine.ranks()).map(rank -> machine.chipOf(rank).compute().units()))

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 import io.acesim.core.CollectiveKind;
 import io.acesim.core.compute.Kernel;
 import io.acesim.simulator.Scenario;
+import io.acesim.simulator.ScenarioAccess;
 import io.acesim.workloads.graph.Work;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -15,22 +16,22 @@ class ScreeningTest {
   private static final double SECOND = 1e12;
 
   private final Prices prices =
-      Scenario.parse(
+      ScenarioAccess.prices(
+          Scenario.parse(
               """
       machine:
         endpoint: {kind: ideal}
         fabric: {efficiency: 1}
         groups: [{name: a, count: 2, bandwidth: 4 GB/s}, {name: b, count: 2, bandwidth: 4 GB/s}]
         group_links: [{bandwidth: 1 GB/s}]
-      """)
-          .prices();
+      """));
   private final Screening screening = new Screening(prices);
   private final Prices.Kernels second =
       prices.kernels(0, List.of(alone(new Kernel.Timed((long) SECOND, 1, 0))));
 
   @Test
   void aLibraryFinishesOneCollectiveBeforeTheNext() {
-    Prices library = Scenario.parse("machine: {preset: tag-testbed}").prices();
+    Prices library = ScenarioAccess.prices(Scenario.parse("machine: {preset: tag-testbed}"));
     Prices.Route sums = library.collective(CollectiveKind.ALL_REDUCE, List.of(0, 1));
     var queued = new Screening(library);
     int first = queued.compute(2, second);

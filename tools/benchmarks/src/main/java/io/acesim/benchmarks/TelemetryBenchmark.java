@@ -1,6 +1,7 @@
 package io.acesim.benchmarks;
 
 import io.acesim.simulator.Scenario;
+import io.acesim.simulator.ScenarioAccess;
 import io.acesim.simulator.run.RunObserver;
 import io.acesim.telemetry.recording.Recording;
 import io.acesim.telemetry.server.Dashboard;
@@ -136,7 +137,7 @@ public class TelemetryBenchmark {
   private static Stopwatch alone(Scenario scenario) {
     System.gc();
     var stopwatch = new Stopwatch();
-    scenario.run(stopwatch);
+    ScenarioAccess.run(scenario, stopwatch);
     return stopwatch;
   }
 

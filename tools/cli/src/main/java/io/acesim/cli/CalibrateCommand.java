@@ -6,6 +6,7 @@ import io.acesim.core.output.OutputFiles;
 import io.acesim.core.output.Protection;
 import io.acesim.core.output.RelativePaths;
 import io.acesim.report.TextTable;
+import io.acesim.simulator.ScenarioAccess;
 import io.acesim.simulator.scenario.Resolved;
 import io.acesim.validation.Calibration;
 import io.acesim.validation.Score;
@@ -73,7 +74,8 @@ final class CalibrateCommand implements Runnable {
               + String.join(", ", calibration.unused())
               + ", so nothing was fitted there.");
     }
-    Resolved machine = overwriting.reading(files, calibration.machine()::resolve);
+    Resolved machine =
+        overwriting.reading(files, () -> ScenarioAccess.resolve(calibration.machine()));
     Map<String, Object> document =
         MachineFile.document(
             machine,

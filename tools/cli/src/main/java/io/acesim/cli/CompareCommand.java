@@ -9,6 +9,7 @@ import io.acesim.core.input.Documents;
 import io.acesim.report.TextTable;
 import io.acesim.simulator.Result;
 import io.acesim.simulator.Scenario;
+import io.acesim.simulator.ScenarioAccess;
 import io.acesim.simulator.scenario.Resolved;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -62,7 +63,7 @@ final class CompareCommand implements Runnable {
 
   private void noteOverruledKeys(Scenario base) {
     for (String key : scenario.overriddenKeys()) {
-      List<String> names = base.variantsThatSet(key);
+      List<String> names = ScenarioAccess.variantsThatSet(base, key);
       if (!names.isEmpty()) {
         output.note(
             "--set "

@@ -4,6 +4,7 @@ import io.acesim.core.input.Node;
 import io.acesim.core.input.Origin;
 import io.acesim.core.input.YamlReader;
 import io.acesim.simulator.Scenario;
+import io.acesim.simulator.ScenarioAccess;
 import io.acesim.simulator.machine.Chip;
 import io.acesim.simulator.scenario.Resolved;
 import java.util.List;
@@ -21,7 +22,7 @@ final class MachineArgument {
   @Mixin private Overrides overrides = new Overrides();
 
   Resolved resolved() {
-    return running("", "--machine").resolve();
+    return ScenarioAccess.resolve(running("", "--machine"));
   }
 
   List<String> overriddenKeys() {
@@ -35,10 +36,12 @@ final class MachineArgument {
   /** A scenario of one operation, given as YAML, on this machine. */
   Scenario running(String operation, String blamed) {
     return overrides.applyTo(
-        Scenario.parse("{}")
-            .with("machine.preset", new Node.Scalar(name, true, Origin.named("--machine")))
-            .with(
-                "workload.ops",
-                YamlReader.parseValue("[" + operation + "]", Origin.named(blamed))));
+        ScenarioAccess.with(
+            ScenarioAccess.with(
+                Scenario.parse("{}"),
+                "machine.preset",
+                new Node.Scalar(name, true, Origin.named("--machine"))),
+            "workload.ops",
+            YamlReader.parseValue("[" + operation + "]", Origin.named(blamed))));
   }
 }

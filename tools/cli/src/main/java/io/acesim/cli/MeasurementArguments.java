@@ -6,6 +6,7 @@ import io.acesim.core.input.Node;
 import io.acesim.core.input.Origin;
 import io.acesim.core.input.YamlReader;
 import io.acesim.simulator.Scenario;
+import io.acesim.simulator.ScenarioAccess;
 import io.acesim.validation.LogHints;
 import io.acesim.validation.Testbed;
 import java.nio.file.Path;
@@ -75,9 +76,11 @@ final class MeasurementArguments {
     Arguments.field("FILE", file.toString()).file();
     Scenario scenario = Scenario.parse("{}");
     if (machine != null) {
-      scenario = scenario.with("machine.preset", Arguments.field("--machine", machine).node());
+      scenario =
+          ScenarioAccess.with(
+              scenario, "machine.preset", Arguments.field("--machine", machine).node());
     }
-    overrides.applyTo(scenario).resolve();
+    ScenarioAccess.resolve(overrides.applyTo(scenario));
   }
 
   LogHints hints() {

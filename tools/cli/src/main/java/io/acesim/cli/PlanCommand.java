@@ -14,6 +14,7 @@ import io.acesim.planner.Planner;
 import io.acesim.planner.Search;
 import io.acesim.planner.registry.Planners;
 import io.acesim.simulator.Scenario;
+import io.acesim.simulator.ScenarioAccess;
 import io.acesim.simulator.run.RunObserver;
 import io.acesim.telemetry.server.Dashboard;
 import java.nio.file.Path;
@@ -137,8 +138,7 @@ final class PlanCommand implements Runnable {
   }
 
   private static void visitFiles(Scenario scenario) {
-    scenario
-        .resolve()
+    ScenarioAccess.resolve(scenario)
         .root()
         .find("plan")
         .flatMap(keys -> keys.find("prior"))
@@ -164,6 +164,7 @@ final class PlanCommand implements Runnable {
   private static Scenario with(Scenario scenario, String key, @Nullable String value) {
     return value == null
         ? scenario
-        : scenario.with("plan." + key, YamlReader.parseValue(value, Origin.named("--" + key)));
+        : ScenarioAccess.with(
+            scenario, "plan." + key, YamlReader.parseValue(value, Origin.named("--" + key)));
   }
 }

@@ -8,6 +8,7 @@ import io.acesim.core.output.OutputFiles;
 import io.acesim.core.output.RelativePaths;
 import io.acesim.simulator.Result;
 import io.acesim.simulator.Scenario;
+import io.acesim.simulator.ScenarioAccess;
 import io.acesim.telemetry.export.Exports;
 import io.acesim.telemetry.recording.Control;
 import io.acesim.telemetry.recording.Recording;
@@ -77,7 +78,7 @@ final class Runs {
               (name, given) -> {
                 Scenario scenario = threads.share(given, scenarios.size());
                 if (dashboard.isEmpty() && folder == null) {
-                  jobs.add(scenario::run);
+                  jobs.add(observer -> ScenarioAccess.run(scenario, observer));
                 } else {
                   Recording recording = recording(name, scenario, dashboard);
                   recordings.add(recording);

@@ -4,6 +4,7 @@ import io.acesim.core.InputException;
 import io.acesim.core.Parallel;
 import io.acesim.simulator.Result;
 import io.acesim.simulator.Scenario;
+import io.acesim.simulator.ScenarioAccess;
 import io.acesim.simulator.run.RunObserver;
 import java.io.PrintWriter;
 import java.util.List;
@@ -42,7 +43,11 @@ final class Threads {
       scenarios.forEach(Scenario::validate);
     }
     return runJobs(
-        scenarios.stream().<Job>map(scenario -> share(scenario, scenarios.size())::run).toList(),
+        scenarios.stream()
+            .<Job>map(
+                scenario ->
+                    observer -> ScenarioAccess.run(share(scenario, scenarios.size()), observer))
+            .toList(),
         err);
   }
 

@@ -4,6 +4,7 @@ import io.acesim.core.input.Field;
 import io.acesim.core.input.Node;
 import io.acesim.core.input.Origin;
 import io.acesim.simulator.Scenario;
+import io.acesim.simulator.ScenarioAccess;
 import io.acesim.workloads.Standalone;
 import io.acesim.workloads.Workloads;
 import java.util.Arrays;
@@ -40,9 +41,11 @@ final class WorkloadArgument {
       }
     }
     Scenario scenario =
-        Scenario.parse("{}")
-            .with("workload.file", new Node.Scalar(name, true, Origin.named("FILE")));
-    Field workload = overrides.applyTo(scenario).resolve().root().get("workload");
+        ScenarioAccess.with(
+            Scenario.parse("{}"),
+            "workload.file",
+            new Node.Scalar(name, true, Origin.named("FILE")));
+    Field workload = ScenarioAccess.resolve(overrides.applyTo(scenario)).root().get("workload");
     Standalone file = Workloads.standalone(workload, dimensionSizes(), toRun);
     if (file.ranksAssumed()) {
       output.note(

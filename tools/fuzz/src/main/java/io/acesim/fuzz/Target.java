@@ -10,6 +10,7 @@ import io.acesim.core.output.Content;
 import io.acesim.planner.PlanResult;
 import io.acesim.planner.registry.Planners;
 import io.acesim.simulator.Scenario;
+import io.acesim.simulator.ScenarioAccess;
 import io.acesim.simulator.astra.AstraSetup;
 import io.acesim.sweep.Sweep;
 import io.acesim.validation.LogHints;
@@ -63,7 +64,7 @@ enum Target {
         scenario.variants();
       }
       case MACHINE ->
-          Scenario.of(
+          ScenarioAccess.of(
                   yaml(
                       folder,
                       "{machine: {preset: input, derive: false}, workload: {ops: [{id: a, op: gemm, m: 512, n: 512, k: 512}, {id: b, op: all-reduce, size: 1 MiB}]}}"))
@@ -74,7 +75,7 @@ enum Target {
         sweep.scenario(sweep.size() - 1).resolved();
       }
       case MSCCL ->
-          Scenario.of(
+          ScenarioAccess.of(
                   yaml(
                       folder,
                       "{machine: {fabric: {shape: 2}}, collectives: {msccl: [input]}, workload: {ops: [{id: a, op: all-reduce, size: 64 KiB}]}}"))
@@ -86,7 +87,7 @@ enum Target {
               .toData();
       case TABLE -> Validation.run(file).toData();
       case TRANSLATION ->
-          Scenario.of(
+          ScenarioAccess.of(
                   yaml(
                       folder,
                       "{machine: {fabric: {shape: 4}}, workload: {file: workload/paragraph.textproto, translation: input}}"))
@@ -142,8 +143,8 @@ enum Target {
     Standalone read =
         Workloads.standalone(new Field("workload", keys), List.of(), /* toRun= */ false);
     if (read.ranks() <= MOST_RUN && runs(read.graph().ops()) <= MOST_RUN) {
-      Scenario.parse("machine: {fabric: {shape: " + read.ranks() + "}}")
-          .with("workload", keys)
+      ScenarioAccess.with(
+              Scenario.parse("machine: {fabric: {shape: " + read.ranks() + "}}"), "workload", keys)
           .run();
       // Writing is slow, so the file's length picks a writer, or more often none.
       for (WorkloadWriter writer :

@@ -6,6 +6,7 @@ import io.acesim.core.Units;
 import io.acesim.core.input.Documents;
 import io.acesim.core.output.RelativePaths;
 import io.acesim.report.TextTable;
+import io.acesim.simulator.ScenarioAccess;
 import io.acesim.simulator.scenario.Resolved;
 import io.acesim.workloads.format.GraphYaml;
 import java.nio.file.Path;
@@ -171,7 +172,8 @@ public final class PlanResult {
 
   private PlanTimeline timeline(Trial trial) {
     var timeline = new PlanTimeline(trial.result());
-    trial.candidate().applyTo(search.scenario()).run(trial.candidate().graph(), timeline);
+    ScenarioAccess.run(
+        trial.candidate().applyTo(search.scenario()), trial.candidate().graph(), timeline);
     return timeline;
   }
 }

@@ -6,6 +6,7 @@ import io.acesim.core.input.Field;
 import io.acesim.core.input.Node;
 import io.acesim.core.key.Key;
 import io.acesim.simulator.Scenario;
+import io.acesim.simulator.ScenarioAccess;
 import io.acesim.simulator.machine.Machine;
 import io.acesim.simulator.run.RunObserver;
 import io.acesim.workloads.Workload;
@@ -84,8 +85,8 @@ public final class Search {
   public Search(Scenario scenario, int threads, List<Planner> planners) {
     this.scenario = scenario;
     this.threads = threads;
-    root = scenario.resolve().root();
-    machine = scenario.resolve().machine();
+    root = ScenarioAccess.resolve(scenario).root();
+    machine = ScenarioAccess.resolve(scenario).machine();
     waves = new Waves(machine);
     settings =
         root.find("plan")
@@ -188,7 +189,8 @@ public final class Search {
     GraphCheck.require(candidate.graph(), machine.ranks(), workload().node().origin());
     trials.incrementAndGet();
     return new Trial(
-        candidate, candidate.applyTo(scenario).run(candidate.graph(), RunObserver.NONE));
+        candidate,
+        ScenarioAccess.run(candidate.applyTo(scenario), candidate.graph(), RunObserver.NONE));
   }
 
   /**

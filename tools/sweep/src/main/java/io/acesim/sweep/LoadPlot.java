@@ -9,6 +9,7 @@ import io.acesim.core.Units;
 import io.acesim.core.probe.Probes;
 import io.acesim.report.Figure;
 import io.acesim.simulator.Scenario;
+import io.acesim.simulator.ScenarioAccess;
 import io.acesim.simulator.run.Measurement;
 import io.acesim.simulator.run.RunObserver;
 import java.util.ArrayList;
@@ -46,7 +47,7 @@ final class LoadPlot implements RunObserver {
   /** Runs {@code scenario}, which is known to take about {@code seconds}. */
   static Figure of(String title, Scenario scenario, double seconds, List<String> components) {
     var timeline = new LoadPlot(components, seconds);
-    Measurement run = scenario.run(timeline).measurement();
+    Measurement run = ScenarioAccess.run(scenario, timeline).measurement();
     double binPs = run.timePs() / BINS;
     double startPs = Math.max(0, run.endPs() - run.timePs());
     var series = new LinkedHashMap<String, List<Double>>();

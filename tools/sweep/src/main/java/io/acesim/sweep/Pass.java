@@ -5,6 +5,7 @@ import io.acesim.core.InputException;
 import io.acesim.core.input.FileGuard;
 import io.acesim.core.output.RelativePaths;
 import io.acesim.simulator.Scenario;
+import io.acesim.simulator.ScenarioAccess;
 import java.io.Serializable;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -113,7 +114,9 @@ record Pass(boolean refining, Map<Integer, Integer> rungs) implements Serializab
             .seekAt(point)
             .map(seek -> seek.apply(written, rungs.getOrDefault(point, seek.last())))
             .orElse(written);
-    return refining ? scenario.with("fidelity", sweep.file().get("refine").node()) : scenario;
+    return refining
+        ? ScenarioAccess.with(scenario, "fidelity", sweep.file().get("refine").node())
+        : scenario;
   }
 
   private Optional<Seek> search(Sweep sweep, int point) {

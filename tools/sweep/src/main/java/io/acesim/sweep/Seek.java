@@ -2,6 +2,7 @@ package io.acesim.sweep;
 
 import io.acesim.core.input.Field;
 import io.acesim.simulator.Scenario;
+import io.acesim.simulator.ScenarioAccess;
 import io.acesim.sweep.space.Column;
 import io.acesim.sweep.space.Conditions;
 import io.acesim.sweep.space.Values;
@@ -40,7 +41,7 @@ record Seek(String key, Values values, Conditions target, Object definition) {
   }
 
   Scenario apply(Scenario scenario, int rung) {
-    return scenario.with(key, values.get(rung));
+    return ScenarioAccess.with(scenario, key, values.get(rung));
   }
 
   /**

@@ -10,6 +10,7 @@ import io.acesim.core.input.Origin;
 import io.acesim.core.input.YamlReader;
 import io.acesim.core.output.RelativePaths;
 import io.acesim.simulator.Scenario;
+import io.acesim.simulator.ScenarioAccess;
 import io.acesim.simulator.scenario.Resolved;
 import io.acesim.sweep.space.Column;
 import io.acesim.sweep.space.Combinations;
@@ -118,8 +119,9 @@ public final class Sweep {
     variants = new Variants(file, base);
     space = readSpace();
     varied =
-        base.varying(space.columns().stream().map(Column::name).toList())
-            .varying(file.find("refine").isPresent() ? List.of("fidelity") : List.of());
+        ScenarioAccess.varying(
+            ScenarioAccess.varying(base, space.columns().stream().map(Column::name).toList()),
+            file.find("refine").isPresent() ? List.of("fidelity") : List.of());
     int limit = space instanceof OneAtATime ? Findings.ROW_LIMIT : Space.LIMIT;
     if ((long) space.size() * variants.count() > limit) {
       throw file.error("with its variants, this sweep is over the limit of " + limit + " points.");
@@ -208,7 +210,8 @@ public final class Sweep {
 
   /** A point's scenario, before any seek. */
   public Scenario scenario(int point) {
-    return variants.apply(point % variants.count(), varied.merged(design(point).changes()));
+    return variants.apply(
+        point % variants.count(), ScenarioAccess.merged(varied, design(point).changes()));
   }
 
   /** The description after its first line. */
@@ -311,12 +314,17 @@ public final class Sweep {
   private Scenario readBase() {
     Field named = file.get("scenario");
     Scenario scenario =
-        named.node() instanceof Node.Mapping ? Scenario.of(named.node()) : Scenario.load(named);
+        named.node() instanceof Node.Mapping
+            ? ScenarioAccess.of(named.node())
+            : ScenarioAccess.load(named);
     scenario =
-        scenario.merged(file.find("set").map(set -> set.mapping().entries()).orElse(Map.of()));
+        ScenarioAccess.merged(
+            scenario, file.find("set").map(set -> set.mapping().entries()).orElse(Map.of()));
     for (Assignment override : source.overrides()) {
       var origin = new Origin("--set " + override.key(), 0, Path.of(source.workingFolder()));
-      scenario = scenario.with(override.key(), YamlReader.parseValue(override.value(), origin));
+      scenario =
+          ScenarioAccess.with(
+              scenario, override.key(), YamlReader.parseValue(override.value(), origin));
     }
     return scenario;
   }
@@ -342,7 +350,7 @@ public final class Sweep {
   private boolean isValid(Design design) {
     try {
       for (int variant = 0; variant < variants.count(); variant++) {
-        variants.apply(variant, base.merged(design.changes())).validate();
+        variants.apply(variant, ScenarioAccess.merged(base, design.changes())).validate();
       }
       return true;
     } catch (InputException refused) {

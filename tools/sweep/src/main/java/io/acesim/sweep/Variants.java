@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.acesim.core.input.Field;
 import io.acesim.core.input.Node;
 import io.acesim.simulator.Scenario;
+import io.acesim.simulator.ScenarioAccess;
 import io.acesim.simulator.scenario.ScenarioDocument;
 import java.util.ArrayList;
 import java.util.List;
@@ -78,7 +79,7 @@ final class Variants {
             new Variant(
                 name,
                 scenario -> requireNonNull(scenario.variants().get(name)),
-                key -> base.variantsThatSet(key).contains(name)));
+                key -> ScenarioAccess.variantsThatSet(base, key).contains(name)));
       }
     }
     if (variants.isEmpty()) {
@@ -91,7 +92,7 @@ final class Variants {
     variants.add(
         new Variant(
             name,
-            scenario -> scenario.varying(varied).merged(changes),
+            scenario -> ScenarioAccess.merged(ScenarioAccess.varying(scenario, varied), changes),
             key -> ScenarioDocument.sets(changes, key)));
   }
 

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.acesim.core.input.Documents;
 import io.acesim.simulator.Result;
 import io.acesim.simulator.Scenario;
+import io.acesim.simulator.ScenarioAccess;
 import io.acesim.simulator.run.RunObserver;
 import java.util.ArrayList;
 import java.util.DoubleSummaryStatistics;
@@ -57,7 +58,8 @@ final class InvariantCheck {
     var bytes = new ByteMonitor(generated.cycle());
     var slowdown = new SlowdownMonitor();
     Result result =
-        scenario.run(
+        ScenarioAccess.run(
+            scenario,
             RunObserver.both(
                 new BoundsMonitor(generated.wiring(), generated.cycle()),
                 RunObserver.both(bytes, slowdown)));

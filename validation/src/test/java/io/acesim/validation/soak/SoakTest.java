@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 
 import io.acesim.simulator.Result;
 import io.acesim.simulator.Scenario;
+import io.acesim.simulator.ScenarioAccess;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -27,17 +28,17 @@ class SoakTest {
   @ParameterizedTest
   @CsvSource({"0.049, 1000000", "0.05, 1100000"})
   void aRunThatBeatsItsLinksIsCaught(double bytesPerPs, long latencyPs) {
-    assertThatThrownBy(() -> BROADCAST.run(watch(bytesPerPs, latencyPs)))
+    assertThatThrownBy(() -> ScenarioAccess.run(BROADCAST, watch(bytesPerPs, latencyPs)))
         .isInstanceOf(InvariantViolation.class)
         .hasMessageContaining("across the links");
-    assertThat(BROADCAST.run(watch(0.05, 1_000_000)).seconds())
+    assertThat(ScenarioAccess.run(BROADCAST, watch(0.05, 1_000_000)).seconds())
         .isCloseTo(21e-6, withinPercentage(0.1));
   }
 
   @Test
   void aLostByteIsCaught() {
     var watch = new ByteMonitor(false);
-    Result result = BROADCAST.run(watch);
+    Result result = ScenarioAccess.run(BROADCAST, watch);
     watch.check(result, Map.of("broadcast", 2e6));
     assertThatThrownBy(() -> watch.check(result, Map.of("broadcast", 2e6 + 1)))
         .isInstanceOf(InvariantViolation.class);

@@ -3,6 +3,7 @@ package io.acesim.simulator.cycle.collective;
 import io.acesim.core.input.Field;
 import io.acesim.core.probe.Probes;
 import io.acesim.simulator.Scenario;
+import io.acesim.simulator.ScenarioAccess;
 import io.acesim.simulator.flow.FlowHardware;
 import io.acesim.simulator.flow.FlowStopwatch;
 import io.acesim.simulator.machine.CollectivePolicy;
@@ -42,7 +43,7 @@ final class Rig implements RunObserver {
   /** The scenario is checked as a user's would be, so the endpoint is of a legal size. */
   Rig(Scenario scenario) {
     scenario.validate();
-    Resolved resolved = scenario.resolve();
+    Resolved resolved = ScenarioAccess.resolve(scenario);
     Field root = resolved.root();
     Machine machine = resolved.machine();
     policy = resolved.policy(machine);

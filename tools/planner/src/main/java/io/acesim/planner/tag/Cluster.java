@@ -2,6 +2,7 @@ package io.acesim.planner.tag;
 
 import io.acesim.core.input.Field;
 import io.acesim.simulator.Scenario;
+import io.acesim.simulator.ScenarioAccess;
 import io.acesim.simulator.machine.Machine;
 import io.acesim.simulator.scenario.DeviceGroups;
 import io.acesim.simulator.scenario.Resolved;
@@ -34,7 +35,7 @@ final class Cluster {
 
   /** A {@code continuous} load keeps the devices at their power limit. */
   Cluster(Scenario scenario, boolean continuous) {
-    Resolved resolved = scenario.resolve();
+    Resolved resolved = ScenarioAccess.resolve(scenario);
     Field root = resolved.root();
     Machine machine = resolved.machine(continuous);
     prices = new Prices(machine, resolved.policy(machine));

@@ -11,6 +11,7 @@ import io.acesim.core.input.Origin;
 import io.acesim.planner.PlanResult;
 import io.acesim.planner.registry.Planners;
 import io.acesim.simulator.Scenario;
+import io.acesim.simulator.ScenarioAccess;
 import io.acesim.workloads.graph.Launch;
 import io.acesim.workloads.graph.Op;
 import io.acesim.workloads.graph.Work;
@@ -33,9 +34,8 @@ class CoconetTest {
   private static Schedule adam() {
     return Schedule.of(
         ProgramYaml.read(
-            Scenario.load("coconet-adam")
-                .with("workload.program.sizes.n", "4096")
-                .resolve()
+            ScenarioAccess.resolve(
+                    Scenario.load("coconet-adam").with("workload.program.sizes.n", "4096"))
                 .root()
                 .get("workload")
                 .get("program"),

@@ -3,6 +3,7 @@ package io.acesim.planner.tag;
 import io.acesim.core.DataType;
 import io.acesim.planner.registry.Planners;
 import io.acesim.simulator.Scenario;
+import io.acesim.simulator.ScenarioAccess;
 import io.acesim.simulator.run.RunObserver;
 import io.acesim.workloads.Workloads;
 import io.acesim.workloads.ir.Optimiser;
@@ -52,7 +53,9 @@ final class Cases {
     var cluster = new Cluster(scenario);
     return new Problem(
         new Layers(
-            Workloads.load(scenario.resolve().root().get("workload"), List.of(cluster.devices()))
+            Workloads.load(
+                    ScenarioAccess.resolve(scenario).root().get("workload"),
+                    List.of(cluster.devices()))
                 .training()
                 .get()
                 .orElseThrow()),
@@ -61,8 +64,8 @@ final class Cases {
   }
 
   static double seconds(Scenario scenario, Problem problem, Strategy strategy) {
-    return scenario
-        .run(
+    return ScenarioAccess.run(
+            scenario,
             GraphWriter.write(problem.compile(strategy), problem.layers())
                 .continuous(Planners.search(scenario, 1).input().continuous()),
             RunObserver.NONE)

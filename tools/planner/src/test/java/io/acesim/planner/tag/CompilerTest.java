@@ -10,6 +10,7 @@ import io.acesim.planner.interpreter.Arithmetic;
 import io.acesim.planner.interpreter.Interpreter;
 import io.acesim.planner.interpreter.Values;
 import io.acesim.simulator.Scenario;
+import io.acesim.simulator.ScenarioAccess;
 import io.acesim.simulator.run.RunObserver;
 import io.acesim.workloads.Workloads;
 import io.acesim.workloads.graph.Graph;
@@ -127,7 +128,7 @@ class CompilerTest {
     var problem =
         new Problem(
             new Layers(
-                Workloads.load(scenario.resolve().root().get("workload"), List.of(5))
+                Workloads.load(ScenarioAccess.resolve(scenario).root().get("workload"), List.of(5))
                     .training()
                     .get()
                     .orElseThrow()),
@@ -138,7 +139,7 @@ class CompilerTest {
             problem.compile(problem.dataParallel().splitBySpeed(false).exchangedByLayer()),
             problem.layers());
 
-    assertThat(scenario.run(graph, RunObserver.NONE).seconds())
+    assertThat(ScenarioAccess.run(scenario, graph, RunObserver.NONE).seconds())
         .isCloseTo(scenario.run().seconds(), withinPercentage(0.5));
   }
 

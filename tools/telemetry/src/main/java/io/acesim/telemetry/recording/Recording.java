@@ -9,6 +9,7 @@ import io.acesim.core.input.Documents;
 import io.acesim.simulator.Bottleneck;
 import io.acesim.simulator.Result;
 import io.acesim.simulator.Scenario;
+import io.acesim.simulator.ScenarioAccess;
 import io.acesim.simulator.run.RunObserver;
 import java.util.ArrayList;
 import java.util.List;
@@ -100,7 +101,7 @@ public final class Recording {
 
   /** Runs the scenario on this thread, once, while {@code other} watches too. */
   public Result run(Scenario scenario, RunObserver other) {
-    return record(observer -> scenario.run(RunObserver.both(observer, other)));
+    return record(observer -> ScenarioAccess.run(scenario, RunObserver.both(observer, other)));
   }
 
   /** Looks at the history, which holds still meanwhile. Keep nothing of a run still going. */

@@ -5,6 +5,7 @@ import io.acesim.core.input.FileGuard;
 import io.acesim.core.input.Origin;
 import io.acesim.core.output.RelativePaths;
 import io.acesim.simulator.Scenario;
+import io.acesim.simulator.ScenarioAccess;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -53,7 +54,7 @@ final class FileAllowlist {
 
   /** Checks a scenario from the command line, and lets its files be read again. */
   void grantFilesOf(Scenario scenario) {
-    mayMention(scenario.resolve().root().node().origin().folder().resolve("file"));
+    mayMention(ScenarioAccess.resolve(scenario).root().node().origin().folder().resolve("file"));
     FileGuard.during(
         file -> {
           real(file).ifPresent(granted::add);

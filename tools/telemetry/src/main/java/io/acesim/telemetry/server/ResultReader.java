@@ -13,6 +13,7 @@ import io.acesim.core.input.Origin;
 import io.acesim.core.input.TextFiles;
 import io.acesim.core.input.YamlReader;
 import io.acesim.simulator.Scenario;
+import io.acesim.simulator.ScenarioAccess;
 import io.acesim.telemetry.export.Exports;
 import io.acesim.telemetry.recording.FlatSettings;
 import io.acesim.telemetry.recording.Recording;
@@ -78,7 +79,7 @@ final class ResultReader {
   }
 
   private static Scenario variant(Path file, String name) {
-    return Scenario.of(new Field("", YamlReader.read(file)).get("variants").get(name).node());
+    return ScenarioAccess.of(new Field("", YamlReader.read(file)).get("variants").get(name).node());
   }
 
   /** A recording counts only if it is of this very result, whose wall time no other run shares. */

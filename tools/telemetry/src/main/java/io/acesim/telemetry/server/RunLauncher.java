@@ -8,6 +8,7 @@ import io.acesim.core.input.Node;
 import io.acesim.core.input.YamlReader;
 import io.acesim.simulator.Catalog;
 import io.acesim.simulator.Scenario;
+import io.acesim.simulator.ScenarioAccess;
 import io.acesim.simulator.run.RunObserver;
 import io.acesim.telemetry.recording.Control;
 import io.acesim.telemetry.recording.Recording;
@@ -125,13 +126,13 @@ final class RunLauncher {
           new Named(
               "scenario",
               value.node() instanceof Node.Mapping keys
-                  ? Scenario.of(keys)
+                  ? ScenarioAccess.of(keys)
                   : parsed(value.text(), "scenario"));
     };
   }
 
   private Scenario parsed(String yaml, String source) {
-    return Scenario.of(YamlReader.parse(yaml, allowlist.origin(source)));
+    return ScenarioAccess.of(YamlReader.parse(yaml, allowlist.origin(source)));
   }
 
   /** Unless it is given a name, a changed run is called by its changes. */
@@ -145,7 +146,7 @@ final class RunLauncher {
       if (value instanceof Node.Scalar text) {
         value = YamlReader.parseValue(text.text(), allowlist.origin("set " + key));
       }
-      scenario = scenario.with(key, value);
+      scenario = ScenarioAccess.with(scenario, key, value);
       changes.add(
           key.substring(key.lastIndexOf('.') + 1) + " = " + Documents.yamlLine(value.plain()));
     }

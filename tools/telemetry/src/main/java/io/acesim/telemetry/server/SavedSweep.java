@@ -13,6 +13,7 @@ import io.acesim.core.input.TextFiles;
 import io.acesim.core.input.YamlReader;
 import io.acesim.core.output.RelativePaths;
 import io.acesim.simulator.Scenario;
+import io.acesim.simulator.ScenarioAccess;
 import io.acesim.simulator.scenario.Resolved;
 import io.acesim.sweep.Goals;
 import io.acesim.sweep.ResultsTable;
@@ -174,11 +175,13 @@ final class SavedSweep {
       throw new InputException(
           "A point of this sweep needs its sweep file, unchanged. Serve a folder that holds that too.");
     }
-    Scenario scenario = Scenario.of(record.get("first_scenario").node());
+    Scenario scenario = ScenarioAccess.of(record.get("first_scenario").node());
     for (Map.Entry<String, String> setting : row.settings().entrySet()) {
       scenario =
-          scenario.with(
-              setting.getKey(), YamlReader.parseValue(setting.getValue(), Origin.of(file)));
+          ScenarioAccess.with(
+              scenario,
+              setting.getKey(),
+              YamlReader.parseValue(setting.getValue(), Origin.of(file)));
     }
     return scenario;
   }

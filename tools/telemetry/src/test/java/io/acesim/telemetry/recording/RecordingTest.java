@@ -10,6 +10,7 @@ import io.acesim.core.ChipResource;
 import io.acesim.core.probe.Probes;
 import io.acesim.simulator.Result;
 import io.acesim.simulator.Scenario;
+import io.acesim.simulator.ScenarioAccess;
 import io.acesim.simulator.run.CollectiveLaunch;
 import io.acesim.simulator.run.KernelLaunch;
 import io.acesim.simulator.run.RunObserver;
@@ -171,7 +172,9 @@ class RecordingTest {
       var meter = new AllocationMeter();
       new Recording("run")
           .record(
-              sampler -> scenario.run(RunObserver.both(meter, RunObserver.both(sampler, meter))));
+              sampler ->
+                  ScenarioAccess.run(
+                      scenario, RunObserver.both(meter, RunObserver.both(sampler, meter))));
       assertThat(meter.calls).isGreaterThan(1000);
       least = Math.min(least, meter.bytes);
     }

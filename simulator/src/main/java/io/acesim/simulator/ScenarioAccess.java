@@ -1,0 +1,84 @@
+package io.acesim.simulator;
+
+import io.acesim.core.Names;
+import io.acesim.core.extension.Context;
+import io.acesim.core.input.Field;
+import io.acesim.core.input.Node;
+import io.acesim.simulator.machine.Machine;
+import io.acesim.simulator.run.RunObserver;
+import io.acesim.simulator.scenario.Bundle;
+import io.acesim.simulator.scenario.Resolved;
+import io.acesim.simulator.scenario.ScenarioDocument;
+import io.acesim.simulator.screening.Prices;
+import io.acesim.workloads.graph.Graph;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Internal: what acesim's own tools do with a scenario, beyond its public API. */
+public final class ScenarioAccess {
+  private ScenarioAccess() {}
+
+  /** A scenario from a document that has been parsed already. */
+  public static Scenario of(Node node) {
+    return new Scenario(ScenarioDocument.of(node, Context.DEFAULT), 1);
+  }
+
+  /** Loads the file or bundled example that a key of another document names. */
+  public static Scenario load(Field name) {
+    Path file = name.file();
+    if (Files.exists(file) && !(Files.isDirectory(file) && Bundle.EXAMPLES.contains(name.text()))) {
+      return Scenario.load(file);
+    } else if (Bundle.EXAMPLES.contains(name.text())) {
+      return of(Bundle.document("examples/" + name.text()));
+    }
+    throw name.error(
+        "\"%s\" is neither a file nor a bundled example. %s"
+            .formatted(name.text(), Names.suggest(name.text(), Bundle.EXAMPLES)));
+  }
+
+  /** As {@link Scenario#with}, for a value that knows where it was written. */
+  public static Scenario with(Scenario scenario, String key, Node value) {
+    return scenario.changedTo(scenario.document.with(key, value));
+  }
+
+  /** A copy with a variant's changes, whose mappings merge. */
+  public static Scenario merged(Scenario scenario, Map<String, Node> changes) {
+    return scenario.changedTo(scenario.document.merged(changes));
+  }
+
+  /** The same, as one of several runs among which the dotted {@code keys} differ. */
+  public static Scenario varying(Scenario scenario, Collection<String> keys) {
+    return scenario.changedTo(scenario.document.varying(keys));
+  }
+
+  /** The variants that overwrite the dotted {@code key}, or something around it. */
+  public static List<String> variantsThatSet(Scenario scenario, String key) {
+    return scenario.document.variantsThatSet(key);
+  }
+
+  /** The scenario laid on its preset and the defaults, with efficiencies derived if it asks. */
+  public static Resolved resolve(Scenario scenario) {
+    return Derivation.ifAsked(scenario.document.resolve());
+  }
+
+  /** What kernels and transfers cost alone on its machine. */
+  public static Prices prices(Scenario scenario) {
+    Resolved resolved = resolve(scenario);
+    Machine machine = resolved.machine();
+    return new Prices(machine, resolved.policy(machine));
+  }
+
+  /** Simulates it while something watches. */
+  public static Result run(Scenario scenario, RunObserver observer) {
+    return scenario.prepare().run(observer, scenario.threads);
+  }
+
+  /** Simulates a checked graph in place of the scenario's own workload. */
+  public static Result run(Scenario scenario, Graph graph, RunObserver observer) {
+    return new Simulation(scenario.document, Optional.of(graph)).run(observer, scenario.threads);
+  }
+}
