@@ -22,15 +22,18 @@ record Measurements(Table table, List<String> notes) {
   /** Where a machine is given that some rows name, the others are left out. */
   static Measurements parse(String text, Origin origin, Testbed testbed, LogHints hints) {
     var notes = new ArrayList<String>();
-    boolean isLog = NcclLog.recognises(text);
+    boolean isReport = NcclReport.recognises(text);
+    boolean isLog = isReport || NcclLog.recognises(text);
     if (!isLog && !hints.equals(LogHints.NONE)) {
       throw origin.error(
           "--collective, --ranks and --ranks-per-node describe an nccl-tests log, and this is none.");
     }
     Table table =
         isLog
-            ? NcclLog.read(text, origin, hints, testbed.machine(), notes)
-            : Table.parse(text, origin);
+            ? LoggedRun.table(
+                isReport ? NcclReport.read(text, origin) : NcclLog.read(text, origin, notes),
+                origin, hints, testbed.machine(), notes)
+            : table(text, origin, testbed, notes);
     List<Row> named =
         table.rows().stream()
             .filter(row -> testbed.machine().equals(Optional.of(row.text(MACHINE))))
@@ -41,6 +44,15 @@ record Measurements(Table table, List<String> notes) {
     notes.add(
         "Only the %s rows of %s are used.".formatted(named.size(), named.get(0).text(MACHINE)));
     return new Measurements(table, notes).only(named);
+  }
+
+  private static Table table(String text, Origin origin, Testbed testbed, List<String> notes) {
+    if (text.stripLeading().startsWith("{")) {
+      throw origin.error(
+          "this is JSON, but has neither the \"results\" of nccl-tests nor the rows of rccl-tests.");
+    }
+    Table table = Table.parse(text, origin);
+    return ResultColumns.found(table, TableKinds.recognise(table, TableKinds.on(testbed)), notes);
   }
 
   Measurements only(List<Row> rows) {

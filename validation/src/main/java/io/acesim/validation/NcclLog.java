@@ -9,8 +9,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Reads the output of nccl-tests or rccl-tests as a table of collectives, from its out-of-place
- * times.
+ * Reads what nccl-tests or rccl-tests prints, and takes its out-of-place times.
  */
 final class NcclLog {
   private static final int LINE_LIMIT = 2000;
@@ -21,14 +20,14 @@ final class NcclLog {
 
   private static final Pattern COLOUR = Pattern.compile("\\e\\[[\\d;]*m");
   private static final Pattern LAUNCHER =
-      Pattern.compile("^(?:\\s*(?:\\d+:(?=\\s|#)|\\[[^\\]]*\\](?:<\\w+>)?:?)){1,4}");
+      Pattern.compile("^(?:\\s*(?:\\d{4}-\\d\\d-\\d\\dT\\S+|[\\w.-]+:(?=\\s|#)|\\[[^\\]]*\\](?:<\\w+>)?:?)){1,4}");
   private static final Pattern DEBUG = Pattern.compile("(?<!\\S)\\S+:\\d+:\\d+ \\[\\d+\\] .*");
   private static final Pattern HEADER = Pattern.compile("#?\\s*size\\s+count\\s+type\\s.*algbw.*");
   private static final Pattern NAME =
       Pattern.compile("#\\s*Collective test starting:\\s*(\\w+?)(?:_perf\\w*)?\\s*");
   private static final Pattern RANK =
       Pattern.compile(
-          "#\\s*Rank\\s+(\\d{1,9})\\s.*?\\son\\s+(\\S+)\\s+device\\s+\\d+\\s*(?:\\[[^\\]]*\\])?(.*)");
+          "#\\s*Rank\\s+(\\d{1,9})(?:\\s+Group\\s+(\\d+))?\\s.*?\\son\\s+(\\S+)\\s+device\\s+\\d+\\s*(?:\\[[^\\]]*\\])?(.*)");
   private static final Pattern ROW =
       Pattern.compile("\\d{1,18}\\s+\\d{1,18}\\s+[a-z]\\w*(?:\\s.*)?");
   private static final Pattern WHOLE_ROW =
@@ -39,6 +38,9 @@ final class NcclLog {
   private final Origin file;
   private final List<LoggedRun> runs = new ArrayList<>(List.of(new LoggedRun()));
   private final List<Integer> unreadLines = new ArrayList<>();
+
+  /** Settings not yet given to a run: they belong to that of the next row or footer. */
+  private final NcclEnvironment environment = new NcclEnvironment();
 
   /** The start of a row that a debug line has cut short. */
   private List<String> pending = List.of();
@@ -57,31 +59,22 @@ final class NcclLog {
         .anyMatch(line -> HEADER.matcher(line).matches() || WHOLE_ROW.matcher(line).matches());
   }
 
-  /** Adds to {@code notes} whatever was left out or inferred. */
-  static Table read(
-      String text, Origin file, LogHints hints, Optional<String> machine, List<String> notes) {
+  /** Adds to {@code notes} whatever was left out. */
+  static List<LoggedRun> read(String text, Origin file, List<String> notes) {
     var log = new NcclLog(file);
     int number = 0;
     for (Iterator<String> lines = text.lines().iterator(); lines.hasNext(); ) {
-      log.read(cleaned(lines.next()), ++number);
+      String line = lines.next();
+      log.environment.read(line);
+      log.read(cleaned(line), ++number);
     }
     log.dropPending();
-    List<LoggedRun> runs = log.runs.stream().filter(run -> !run.sizes.isEmpty()).toList();
-    if (runs.isEmpty()) {
-      throw file.error("this looks like an nccl-tests log, but no row has a size and a time.");
-    }
     if (!log.unreadLines.isEmpty()) {
       notes.add(
           "Rows that are cut short, or have no size or no time, were left out: %s, the first on line %s."
               .formatted(log.unreadLines.size(), log.unreadLines.get(0)));
     }
-    var rows = new ArrayList<Row>();
-    for (int index = 0; index < runs.size(); index++) {
-      rows.addAll(
-          runs.get(index)
-              .rows(runs.size() == 1 ? "" : "run " + (index + 1) + ": ", hints, machine, notes));
-    }
-    return new Table(file, List.copyOf(rows.get(0).cells().keySet()), rows);
+    return log.runs;
   }
 
   private static String cleaned(String line) {
@@ -97,10 +90,15 @@ final class NcclLog {
     if (name.matches()) {
       described().collective = Optional.of(name.group(1));
     } else if (rank.matches()) {
-      described().addRank(Integer.parseInt(rank.group(1)), rank.group(2), rank.group(3).strip());
+      described().addRank(Integer.parseInt(rank.group(1)), String.valueOf(rank.group(2)), rank.group(3), rank.group(4).strip());
     } else if (HEADER.matcher(line).matches()) {
+      if (words.contains("cputime")) {
+        throw file.atLine(number).error(LoggedRun.HOST_TIME);
+      }
       described();
       timeColumn = words.indexOf("algbw") - 1;
+    } else if (line.contains("Avg bus bandwidth")) {
+      environment.moveTo(runs.get(runs.size() - 1).environment);
     } else if (ROW.matcher(line).matches()) {
       dropPending();
       pending = words;
@@ -120,7 +118,7 @@ final class NcclLog {
   /** The run that a line of description belongs to: a new one if the last has rows. */
   private LoggedRun described() {
     dropPending();
-    if (!runs.get(runs.size() - 1).sizes.isEmpty()) {
+    if (runs.get(runs.size() - 1).hasRows()) {
       runs.add(new LoggedRun());
     }
     return runs.get(runs.size() - 1);
@@ -136,9 +134,9 @@ final class NcclLog {
     } else if (++rows > ROW_LIMIT) {
       throw file.atLine(pendingLine).error("the log is over the limit of " + ROW_LIMIT + " rows.");
     }
-    runs.get(runs.size() - 1)
-        .sizes
-        .add(
+    LoggedRun run = runs.get(runs.size() - 1);
+    environment.moveTo(run.environment);
+    run.add(
             new LoggedRun.Size(
                 file.atLine(pendingLine),
                 bytes,
@@ -146,7 +144,8 @@ final class NcclLog {
                 pending.get(2),
                 pending.size() > 3 ? pending.get(3) : "",
                 results.get(0),
-                Double.parseDouble(results.get(2))));
+                Double.parseDouble(results.get(2))),
+ results.get(3));
     pending = List.of();
   }
 

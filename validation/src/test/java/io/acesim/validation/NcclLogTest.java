@@ -3,6 +3,7 @@ package io.acesim.validation;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import org.junit.jupiter.params.provider.CsvSource;
 import io.acesim.core.InputException;
 import io.acesim.core.input.Origin;
 import java.util.List;
@@ -130,5 +131,82 @@ class NcclLogTest {
     } catch (InputException refusal) {
       assertThat(refusal).hasMessageStartingWith("run.log");
     }
+  }
+
+  @Test
+  void aSplitRunIsItsFirstGroup() {
+    String ranks = RANKS.replace("1 Group  0", "1 Group  1").replace("3 Group  0", "3 Group  1");
+    String log = "# Collective test starting: all_reduce_perf\n" + ranks + HEADER + ROW.replace("15.00", "10.00");
+
+    assertThat(rows(read(log, LogHints.NONE))).containsExactly("dgx-h100 2 1 all_reduce 1000000 100.0");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "a:1:1 [0] NCCL INFO NCCL_ALGO set by environment to Tree|tree",
+        "mpirun -x NCCL_ALGO=Ring -x NCCL_PROTO=LL128 all_reduce_perf|ring/ll128",
+        "NCCL_ALGO=\"ring;allreduce:tree;broadcast:ring\"|tree",
+        "NCCL_ALGO=^NVLS NCCL_PROTO=Simple|auto/simple"
+      })
+  void aForcedAlgorithmHoldsForItsOwnRun(String line, String algorithm) {
+    String run = RANKS + HEADER + ROW;
+
+    assertThat(read(run + line + "\n" + run + run, LogHints.NONE).table().rows())
+        .extracting(row -> row.text("algorithm"))
+        .containsExactly("auto", algorithm, "auto");
+  }
+
+  @Test
+  void wrongResultsAndHostTimesAreNoMeasurements() {
+    String wrong = ROW.replace("15.00 0", "15.00 4096");
+    Measurements data = read(RANKS + HEADER + wrong + ROW, LogHints.NONE);
+
+    assertThat(rows(data)).hasSize(1);
+    assertThat(data.notes()).anyMatch(note -> note.contains("wrong results"));
+    assertThatThrownBy(() -> read(RANKS + HEADER + wrong, LogHints.NONE))
+        .hasMessageContainingAll("run.log:6", "#wrong");
+    assertThatThrownBy(() -> read(RANKS + HEADER.replace(" time", " cputime") + ROW, LogHints.NONE))
+        .hasMessageContainingAll("run.log:5", "host's time");
+  }
+
+  @Test
+  void aGpuIsKnownByAWholeWord() {
+    assertThat(rows(read(RANKS.replace("H100", "GB300") + HEADER + ROW, LogHints.NONE)).get(0))
+        .startsWith("gb200-nvl72");
+    assertThatThrownBy(() -> read(RANKS.replace("H100", "GH200") + HEADER + ROW, LogHints.NONE))
+        .hasMessageContaining("--machine");
+  }
+
+  @Test
+  void jsonListsOneGpuOfEachProcess() {
+    String report =
+        """
+        {"args": ["./build/all_reduce_perf"], "env": ["HOME=/", "NCCL_ALGO=Tree"],
+         "config": {"nthreads": 1, "ngpus": 2, "devices": [
+          {"rank": 0, "group": 0, "hostname": "a", "device_info": "NVIDIA H100"},
+          {"rank": 2, "group": 0, "hostname": "b", "device_info": "NVIDIA H100"}]},
+         "results": [{"size": 1000000, "count": 250000, "type": "float", "redop": "sum",
+          "out_of_place": {"time": 100.0, "alg_bw": 10, "bus_bw": 15, "nwrong": null}}]}
+        """;
+    Measurements data = read(report, LogHints.NONE);
+
+    assertThat(rows(data)).containsExactly("dgx-h100 4 2 all_reduce 1000000 100.0");
+    assertThat(data.table().rows().get(0).text("algorithm")).isEqualTo("tree");
+    assertThatThrownBy(() -> read(report.replace("\"time", "\"cpu_time"), LogHints.NONE))
+        .hasMessageContaining("host's time");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "[{'name':'AllGather','gpus':4,'size':1000000,'inPlace':0,'time':100.0,'busBw':7.5,'wrong':'N/A'}]",
+        "{'name':'AllGather','gpus':4,'size':1000000,'inPlace':0,'time':100.0,'busBw':7.5,'#wrong':'0'}\n{'inPlace':1}",
+        "numCycle,collective,ranks,rankspernode,gpusperrank,size,type,redop,inplace,time,algbw,busbw,#wrong\n0,'AllGather',1,2,2,2,1000000,'float','none',0,100.0,10,7.5,'0'"
+      })
+  void rcclWritesThreeLayouts(String report) {
+    assertThat(rows(read(report.replace('\'', '"'), LogHints.NONE)))
+        .containsExactly("mi300x 4  AllGather 1000000 100.0");
   }
 }

@@ -35,4 +35,18 @@ class TableTest {
     assertThatThrownBy(() -> table("id;ranks;bytes;time_us\nx;8;4.096;9,37\n"))
         .hasMessageContainingAll("t.csv:2", "ambiguous");
   }
+
+  private static Measurements gemm(String heading) {
+    return Measurements.parse(
+        "machine,dtype,m,n,k," + heading + "\ndgx-a100,bf16,8,8,8,4.25\n",
+        Origin.named("t.csv"), Testbed.AS_GIVEN, LogHints.NONE);
+  }
+
+  @Test
+  void aMeasuredTimeIsConvertedOrNamedButNeverDropped() {
+    assertThat(gemm("Time (ms)").table().rows().get(0).text("time_us")).isEqualTo("4250");
+    assertThatThrownBy(() -> gemm("latency_ms")).hasMessageContainingAll("t.csv:1", "latency_ms", "time_us");
+    assertThatThrownBy(() -> gemm("time")).hasMessageContaining("time_us");
+    assertThat(gemm("tflops").notes()).anyMatch(note -> note.contains("nothing is compared"));
+  }
 }
