@@ -1,6 +1,5 @@
 package io.acesim.validation;
 
-import java.util.regex.Pattern;
 import io.acesim.core.CollectiveKind;
 import io.acesim.core.InputException;
 import io.acesim.core.input.Origin;
@@ -15,6 +14,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.LongPredicate;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
@@ -80,7 +80,9 @@ final class LoggedRun {
           "uint64",
           8);
 
-  /** A count of wrong elements; old versions print the largest error there, far under 1 if sound. */
+  /**
+   * A count of wrong elements; old versions print the largest error there, far under 1 if sound.
+   */
   private static final Pattern WRONG = Pattern.compile("[1-9][\\d.]*(e\\+?\\d+)?|-?nan|inf");
 
   /** A bandwidth has two decimals, and a time five or more digits. */
@@ -118,16 +120,25 @@ final class LoggedRun {
     return !sizes.isEmpty() || !wrongSizes.isEmpty();
   }
 
-  /** The runs as a table of collectives. Adds to {@code notes} whatever was left out or inferred. */
+  /**
+   * The runs as a table of collectives. Adds to {@code notes} whatever was left out or inferred.
+   */
   static Table table(
-      List<LoggedRun> all, Origin file, LogHints hints, Optional<String> machine, List<String> notes) {
+      List<LoggedRun> all,
+      Origin file,
+      LogHints hints,
+      Optional<String> machine,
+      List<String> notes) {
     List<Size> wrong = all.stream().flatMap(run -> run.wrongSizes.stream()).toList();
     List<LoggedRun> runs = all.stream().filter(run -> !run.sizes.isEmpty()).toList();
     if (runs.isEmpty()) {
       throw wrong.isEmpty()
           ? file.error("this looks like an nccl-tests log, but no row has a size and a time.")
-          : wrong.get(0).origin().error(
-              "every row's #wrong column shows wrong results, so the run measured no working collective. Mend it and measure again.");
+          : wrong
+              .get(0)
+              .origin()
+              .error(
+                  "every row's #wrong column shows wrong results, so the run measured no working collective. Mend it and measure again.");
     } else if (!wrong.isEmpty()) {
       notes.add(
           "Rows with wrong results are no measurements, and were left out: %s, the first on line %s."
@@ -142,7 +153,9 @@ final class LoggedRun {
     return new Table(file, List.copyOf(rows.get(0).cells().keySet()), rows);
   }
 
-  /** {@code NCCL_TESTS_SPLIT} makes a communicator of each group, and the first one's are printed. */
+  /**
+   * {@code NCCL_TESTS_SPLIT} makes a communicator of each group, and the first one's are printed.
+   */
   private void keepFirstGroup(Consumer<String> note) {
     List<String> names = groups.values().stream().distinct().toList();
     if (names.size() > 1) {
@@ -157,7 +170,8 @@ final class LoggedRun {
   }
 
   /** {@code label} goes before each row's name and each note. */
-  private List<Row> rows(String label, LogHints hints, Optional<String> givenMachine, List<String> notes) {
+  private List<Row> rows(
+      String label, LogHints hints, Optional<String> givenMachine, List<String> notes) {
     Consumer<String> note = text -> notes.add(label + text);
     keepFirstGroup(note);
     Size largest = Collections.max(sizes, Comparator.comparingLong(Size::bytes));
@@ -293,7 +307,8 @@ final class LoggedRun {
     List<String> words = List.of(name.split("[^A-Z0-9]", -1));
     String machine =
         MACHINES.stream()
-            .filter(entry -> words.stream().anyMatch(word -> word.matches(entry.getKey() + "[A-Z]?")))
+            .filter(
+                entry -> words.stream().anyMatch(word -> word.matches(entry.getKey() + "[A-Z]?")))
             .map(Map.Entry::getValue)
             .findFirst()
             .orElseThrow(

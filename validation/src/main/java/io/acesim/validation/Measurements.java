@@ -32,7 +32,10 @@ record Measurements(Table table, List<String> notes) {
         isLog
             ? LoggedRun.table(
                 isReport ? NcclReport.read(text, origin) : NcclLog.read(text, origin, notes),
-                origin, hints, testbed.machine(), notes)
+                origin,
+                hints,
+                testbed.machine(),
+                notes)
             : table(text, origin, testbed, notes);
     List<Row> named =
         table.rows().stream()

@@ -17,7 +17,8 @@ final class NcclEnvironment {
           "\\b(NCCL_(?:ALGO|PROTO|(?:MIN|MAX)_(?:NCHANNELS|CTAS)|NVLS_ENABLE|(?:P2P|IB)_DISABLE))(?: set by environment to |=)[\"']?([\\w^,;:]+)");
 
   private static final List<String> HARMLESS =
-      List.of("NCCL_NVLS_ENABLE=1", "NCCL_NVLS_ENABLE=2", "NCCL_P2P_DISABLE=0", "NCCL_IB_DISABLE=0");
+      List.of(
+          "NCCL_NVLS_ENABLE=1", "NCCL_NVLS_ENABLE=2", "NCCL_P2P_DISABLE=0", "NCCL_IB_DISABLE=0");
 
   private final Map<String, String> values = new TreeMap<>();
 
@@ -48,7 +49,8 @@ final class NcclEnvironment {
             forced.put(name, own);
             note.accept("The run had " + setting + ", and so has the prediction.");
           } else if (chooses ? !own.isEmpty() : !HARMLESS.contains(setting)) {
-            note.accept("The run had " + setting + ", which the prediction lacks. --set can match it.");
+            note.accept(
+                "The run had " + setting + ", which the prediction lacks. --set can match it.");
           }
         });
     return forced.getOrDefault("NCCL_ALGO", "auto")

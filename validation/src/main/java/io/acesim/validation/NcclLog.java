@@ -8,9 +8,7 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/**
- * Reads what nccl-tests or rccl-tests prints, and takes its out-of-place times.
- */
+/** Reads what nccl-tests or rccl-tests prints, and takes its out-of-place times. */
 final class NcclLog {
   private static final int LINE_LIMIT = 2000;
   private static final int ROW_LIMIT = 100_000;
@@ -20,7 +18,8 @@ final class NcclLog {
 
   private static final Pattern COLOUR = Pattern.compile("\\e\\[[\\d;]*m");
   private static final Pattern LAUNCHER =
-      Pattern.compile("^(?:\\s*(?:\\d{4}-\\d\\d-\\d\\dT\\S+|[\\w.-]+:(?=\\s|#)|\\[[^\\]]*\\](?:<\\w+>)?:?)){1,4}");
+      Pattern.compile(
+          "^(?:\\s*(?:\\d{4}-\\d\\d-\\d\\dT\\S+|[\\w.-]+:(?=\\s|#)|\\[[^\\]]*\\](?:<\\w+>)?:?)){1,4}");
   private static final Pattern DEBUG = Pattern.compile("(?<!\\S)\\S+:\\d+:\\d+ \\[\\d+\\] .*");
   private static final Pattern HEADER = Pattern.compile("#?\\s*size\\s+count\\s+type\\s.*algbw.*");
   private static final Pattern NAME =
@@ -90,7 +89,12 @@ final class NcclLog {
     if (name.matches()) {
       described().collective = Optional.of(name.group(1));
     } else if (rank.matches()) {
-      described().addRank(Integer.parseInt(rank.group(1)), String.valueOf(rank.group(2)), rank.group(3), rank.group(4).strip());
+      described()
+          .addRank(
+              Integer.parseInt(rank.group(1)),
+              String.valueOf(rank.group(2)),
+              rank.group(3),
+              rank.group(4).strip());
     } else if (HEADER.matcher(line).matches()) {
       if (words.contains("cputime")) {
         throw file.atLine(number).error(LoggedRun.HOST_TIME);
@@ -137,15 +141,15 @@ final class NcclLog {
     LoggedRun run = runs.get(runs.size() - 1);
     environment.moveTo(run.environment);
     run.add(
-            new LoggedRun.Size(
-                file.atLine(pendingLine),
-                bytes,
-                Long.parseLong(pending.get(1)),
-                pending.get(2),
-                pending.size() > 3 ? pending.get(3) : "",
-                results.get(0),
-                Double.parseDouble(results.get(2))),
- results.get(3));
+        new LoggedRun.Size(
+            file.atLine(pendingLine),
+            bytes,
+            Long.parseLong(pending.get(1)),
+            pending.get(2),
+            pending.size() > 3 ? pending.get(3) : "",
+            results.get(0),
+            Double.parseDouble(results.get(2))),
+        results.get(3));
     pending = List.of();
   }
 

@@ -148,8 +148,7 @@ final class NcclReport {
     }
     String name = row.get("name").text();
     int perProcess = count(row, "gpus") * count(row, "gpusperrank");
-    int processes =
-        row.find("ranks").map(n -> n.integer(1, CollectiveTable.RANK_LIMIT)).orElse(1);
+    int processes = row.find("ranks").map(n -> n.integer(1, CollectiveTable.RANK_LIMIT)).orElse(1);
     // "ranksPerNode" counts a communicator's processes, so only "nodes" can show several.
     int nodes = row.find("nodes").map(n -> n.integer(1, processes)).orElse(1);
     LoggedRun run =
@@ -159,8 +158,7 @@ final class NcclReport {
               var added = new LoggedRun();
               added.collective = Optional.of(name);
               added.usualMachine = Optional.of(RCCL_MACHINE);
-              added.statedRanks =
-                  (int) Math.min(Integer.MAX_VALUE, (long) processes * perProcess);
+              added.statedRanks = (int) Math.min(Integer.MAX_VALUE, (long) processes * perProcess);
               added.statedNodes = nodes;
               runs.add(added);
               return added;

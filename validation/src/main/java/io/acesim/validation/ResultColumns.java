@@ -12,7 +12,9 @@ import java.util.stream.Stream;
 /** Finds a table's measured times in whatever unit it has them, so that none is dropped unseen. */
 final class ResultColumns {
   private static final Map<String, Integer> POWERS_OF_TEN =
-      Map.of("s", 0, "sec", 0, "seconds", 0, "ms", -3, "us", -6, "µs", -6, "μs", -6, "usec", -6, "ns", -9);
+      Map.of(
+          "s", 0, "sec", 0, "seconds", 0, "ms", -3, "us", -6, "µs", -6, "μs", -6, "usec", -6, "ns",
+          -9);
   private static final Pattern TIMED =
       Pattern.compile("(.+)_(" + String.join("|", POWERS_OF_TEN.keySet()) + ")");
   private static final Pattern MEASURED =
@@ -23,7 +25,10 @@ final class ResultColumns {
   /** The table with each result under the name that its kind knows. */
   static Table found(Table given, TableKind kind, List<String> notes) {
     List<String> results =
-        kind.figures().stream().map(figure -> figure.column().toLowerCase(Locale.ROOT)).distinct().toList();
+        kind.figures().stream()
+            .map(figure -> figure.column().toLowerCase(Locale.ROOT))
+            .distinct()
+            .toList();
     Table table = given;
     for (String result : given.missing(results)) {
       Matcher wanted = TIMED.matcher(result);
@@ -40,7 +45,7 @@ final class ResultColumns {
       for (String column : table.columns().contains(result) ? List.<String>of() : given.columns()) {
         if (column.equals(wanted.group(1))
             || (results.size() == 1
- && given.columns().contains("machine")
+                && given.columns().contains("machine")
                 && !kind.requiredColumns().contains(column)
                 && MEASURED.matcher(column).matches())) {
           throw given
@@ -52,7 +57,9 @@ final class ResultColumns {
       }
     }
     if (table.missing(results).size() == results.size()) {
-      notes.add("The table has no column %s, so nothing is compared.".formatted(String.join(" or ", results)));
+      notes.add(
+          "The table has no column %s, so nothing is compared."
+              .formatted(String.join(" or ", results)));
     }
     return table;
   }

@@ -3,7 +3,6 @@ package io.acesim.validation;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import org.junit.jupiter.params.provider.CsvSource;
 import io.acesim.core.InputException;
 import io.acesim.core.input.Origin;
 import java.util.List;
@@ -15,6 +14,7 @@ import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class NcclLogTest {
@@ -136,9 +136,14 @@ class NcclLogTest {
   @Test
   void aSplitRunIsItsFirstGroup() {
     String ranks = RANKS.replace("1 Group  0", "1 Group  1").replace("3 Group  0", "3 Group  1");
-    String log = "# Collective test starting: all_reduce_perf\n" + ranks + HEADER + ROW.replace("15.00", "10.00");
+    String log =
+        "# Collective test starting: all_reduce_perf\n"
+            + ranks
+            + HEADER
+            + ROW.replace("15.00", "10.00");
 
-    assertThat(rows(read(log, LogHints.NONE))).containsExactly("dgx-h100 2 1 all_reduce 1000000 100.0");
+    assertThat(rows(read(log, LogHints.NONE)))
+        .containsExactly("dgx-h100 2 1 all_reduce 1000000 100.0");
   }
 
   @ParameterizedTest

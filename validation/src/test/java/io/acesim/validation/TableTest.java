@@ -39,13 +39,16 @@ class TableTest {
   private static Measurements gemm(String heading) {
     return Measurements.parse(
         "machine,dtype,m,n,k," + heading + "\ndgx-a100,bf16,8,8,8,4.25\n",
-        Origin.named("t.csv"), Testbed.AS_GIVEN, LogHints.NONE);
+        Origin.named("t.csv"),
+        Testbed.AS_GIVEN,
+        LogHints.NONE);
   }
 
   @Test
   void aMeasuredTimeIsConvertedOrNamedButNeverDropped() {
     assertThat(gemm("Time (ms)").table().rows().get(0).text("time_us")).isEqualTo("4250");
-    assertThatThrownBy(() -> gemm("latency_ms")).hasMessageContainingAll("t.csv:1", "latency_ms", "time_us");
+    assertThatThrownBy(() -> gemm("latency_ms"))
+        .hasMessageContainingAll("t.csv:1", "latency_ms", "time_us");
     assertThatThrownBy(() -> gemm("time")).hasMessageContaining("time_us");
     assertThat(gemm("tflops").notes()).anyMatch(note -> note.contains("nothing is compared"));
   }

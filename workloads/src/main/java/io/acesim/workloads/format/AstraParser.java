@@ -13,6 +13,7 @@ import io.acesim.workloads.table.LayerTable.Layer;
 import io.acesim.workloads.table.LayerTable.Pass;
 import io.acesim.workloads.table.LayerTable.Step;
 import io.acesim.workloads.table.Parallelism;
+import io.acesim.workloads.table.TrainingLoop;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -27,12 +28,16 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads one ASTRA-sim table, and finds the ranks that each of its collectives spans. */
+/**
+ * Reads one table of ASTRA-sim or SimAI, and finds the ranks that each of its collectives spans.
+ */
 final class AstraParser {
   private static final long CYCLE_PS = 1000;
   private static final long CYCLE_LIMIT = Time.LIMIT_PS / CYCLE_PS;
   private static final int LAYER_LIMIT = 10_000_000;
   private static final int OPS_PER_LAYER = 5;
+  private static final String NO_EXPERTS =
+      "The header gives no ep, so an expert group is taken to be a data-parallel group.";
   private static final List<Parallelism> PER_LAYER =
       List.of(
           Parallelism.DATA,
@@ -45,7 +50,8 @@ final class AstraParser {
     ALLREDUCE(CollectiveKind.ALL_REDUCE),
     ALLGATHER(CollectiveKind.ALL_GATHER),
     REDUCESCATTER(CollectiveKind.REDUCE_SCATTER),
-    ALLTOALL(CollectiveKind.ALL_TO_ALL);
+    ALLTOALL(CollectiveKind.ALL_TO_ALL),
+    BROADCAST(CollectiveKind.BROADCAST);
 
     private final @Nullable CollectiveKind kind;
 
@@ -55,7 +61,7 @@ final class AstraParser {
   }
 
   /** A step as written, before its layer's parallelism is known. */
-  private record Entry(long durationPs, Keyword keyword, long bytes) {}
+  private record Entry(long durationPs, Keyword keyword, String suffix, long bytes) {}
 
   private final Tokens tokens;
   private final List<Integer> dimensionSizes;
@@ -70,13 +76,18 @@ final class AstraParser {
   /** How many neighbouring ranks form the inner groups of a hybrid. */
   private int innerRanks;
 
+  private final boolean fromSimAi;
+  private Optional<SimAiLayout> layout = Optional.empty();
+
   AstraParser(
       Tokens tokens,
+      boolean fromSimAi,
       List<Integer> dimensionSizes,
       TimedShares timed,
       double computeScale,
       double commScale) {
     this.tokens = tokens;
+    this.fromSimAi = fromSimAi;
     this.dimensionSizes = dimensionSizes;
     this.ranks = dimensionSizes.stream().reduce(1, Math::multiplyExact);
     this.timed = timed;
@@ -91,15 +102,28 @@ final class AstraParser {
   }
 
   LayerTable table() {
-    Parallelism header = keyword(tokens.next("the header"), List.of(Parallelism.values()));
+    Field first = tokens.next("the header");
+    Parallelism header = keyword(first, List.of(Parallelism.values()));
     Optional<Field> lastBottom =
         header.dlrm() ? Optional.of(tokens.next("the last bottom layer")) : Optional.empty();
-    if (header.transformer()) {
+    if (fromSimAi) {
+      notes.add(
+          "The table is read as SimAI's, where an all-gather's size is its whole output. workload.dialect: astra changes that.");
+    }
+    if (header.transformer() && fromSimAi) {
+      layout = Optional.of(new SimAiLayout(tokens, first.node().origin()));
+    } else if (header.transformer()) {
       modelParallelGroup();
     }
     boolean recomputes = header == Parallelism.HYBRID_TRANSFORMER_FWD_IN_BCKWD;
-    List<Field> checkpoints = recomputes ? indices("checkpoints") : List.of();
-    List<Field> initiators = recomputes ? indices("checkpoint_initiates") : List.of();
+    List<Field> checkpoints =
+        layout
+            .map(SimAiLayout::checkpoints)
+            .orElseGet(() -> recomputes ? indices("checkpoints") : List.of());
+    List<Field> initiators =
+        layout
+            .map(SimAiLayout::initiators)
+            .orElseGet(() -> recomputes ? indices("checkpoint_initiates") : List.of());
     int count = tokens.next("the layer count").integer(1, LAYER_LIMIT);
     var layers = new ArrayList<Layer>();
     while (layers.size() < count) {
@@ -120,6 +144,20 @@ final class AstraParser {
         layers,
         lastBottom.map(index -> lastBottomLayer(index, count)).orElse(0),
         recomputation(checkpoints, initiators, count));
+  }
+
+  /** How the loop that runs {@code table} differs from ASTRA-sim's. */
+  TrainingLoop.Variant variant(LayerTable table) {
+    double computePs =
+        table.layers().stream()
+            .flatMap(layer -> layer.steps().values().stream())
+            .mapToDouble(step -> (double) step.kernel().durationPs())
+            .sum();
+    return layout
+        .map(
+            simAi ->
+                new TrainingLoop.Variant(true, simAi.pipeline(ranks, computePs, commScale, notes)))
+        .orElse(TrainingLoop.Variant.ASTRA_SIM);
   }
 
   private static int lastBottomLayer(Field field, int layers) {
@@ -204,7 +242,8 @@ final class AstraParser {
                 new Step(
                     timed.kernel(entry.durationPs()),
                     Optional.ofNullable(entry.keyword().kind)
-                        .map(kind -> exchange(kind, entry.bytes(), own, pass)))));
+                        .filter(kind -> entry.bytes() > 0 || !fromSimAi)
+                        .map(kind -> exchange(kind, entry, own, pass)))));
     String distinct = name.text();
     while (!names.add(distinct)) {
       distinct += "#" + index;
@@ -222,15 +261,23 @@ final class AstraParser {
     if (collective.text().equals("ALLREDUCEALLTOALL")) {
       throw collective.error("ALLREDUCEALLTOALL has no meaning: ASTRA-sim never implemented it.");
     }
-    Keyword keyword = keyword(collective, List.of(Keyword.values()));
+    String name = collective.text().toUpperCase(Locale.ROOT);
+    String suffix = layout.isEmpty() ? "" : name.replaceFirst("^.*?((_DP)?_EP)?$", "$1");
+    if (!suffix.isEmpty() && !layout.orElseThrow().hasExperts() && !notes.contains(NO_EXPERTS)) {
+      notes.add(NO_EXPERTS);
+    }
+    Keyword keyword =
+        keyword(
+            collective.part(name.substring(0, name.length() - suffix.length())),
+            List.of(Keyword.values()));
     long bytes = tokens.next(pass + " size" + ofLayer).whole(0, 1L << 60);
     if (keyword == Keyword.NONE && bytes > 0) {
       sizesWithoutCollective++;
     }
-    return new Entry(durationPs, keyword, scaled(bytes, commScale));
+    return new Entry(durationPs, keyword, suffix, scaled(bytes, commScale));
   }
 
-  private Exchange exchange(CollectiveKind kind, long bytes, Parallelism own, Pass pass) {
+  private Exchange exchange(CollectiveKind kind, Entry entry, Parallelism own, Pass pass) {
     boolean weights = pass == Pass.WEIGHT_GRADIENT;
     var all = new Scope.Strided(ranks, 1);
     var alone = new Scope.Strided(1, 1);
@@ -242,14 +289,17 @@ final class AstraParser {
               weights || own.dlrm() ? all : alone;
           case MODEL, DISTRIBUTED_INFERENCE -> weights ? alone : all;
           case HYBRID_MODEL_DATA -> weights ? inner : outer;
-          default -> weights ? outer : inner;
+          default ->
+              layout
+                  .map(simAi -> simAi.groups(entry.suffix(), weights, ranks))
+                  .orElse(weights ? outer : inner);
         };
     // ASTRA-sim skips a collective that spans nothing, delay and all. MICRO would be left empty.
     boolean runs = groups.size() > 1 || own == Parallelism.MICRO;
     Scope scope = groups.size() == ranks ? new Scope.All() : groups;
     return new Exchange(
         kind,
-        kind == CollectiveKind.ALL_GATHER ? scaled(bytes, groups.size()) : bytes,
+        scaled(entry.bytes(), kind == CollectiveKind.ALL_GATHER && !fromSimAi ? groups.size() : 1),
         DataType.FP16,
         runs ? Optional.of(scope) : Optional.empty());
   }

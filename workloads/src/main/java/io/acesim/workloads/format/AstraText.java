@@ -6,13 +6,14 @@ import io.acesim.core.key.Key;
 import io.acesim.core.key.Types;
 import io.acesim.workloads.graph.Graph;
 import io.acesim.workloads.keys.TimedShares;
+import io.acesim.workloads.table.LayerTable;
 import io.acesim.workloads.table.Parallelism;
 import io.acesim.workloads.table.TrainingLoop;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.regex.Pattern;
 
-/** The text workloads of ASTRA-sim up to version 1.0. */
+/** The text workloads of ASTRA-sim up to version 1.0, and of SimAI. */
 public final class AstraText implements WorkloadFormat {
   /** A layer's name, reserved field, time and collective: enough to know a damaged header by. */
   private static final Pattern LAYER =
@@ -32,6 +33,20 @@ public final class AstraText implements WorkloadFormat {
               field.text().equalsIgnoreCase("steady")
                   ? OptionalInt.empty()
                   : OptionalInt.of(field.integer(1, PASS_LIMIT)));
+
+  private enum Dialect {
+    AUTO,
+    ASTRA,
+    SIMAI
+  }
+
+  private static final Key<Dialect> DIALECT =
+      new Key<>(
+          "dialect",
+          "auto",
+          "whose table it is: an all-gather's size is a shard in ASTRA-sim's, and the output in SimAI's",
+          "SimAI's has a header or collectives of its own",
+          Types.choice(Dialect.class));
 
   private static Key<Double> scale(String name, String scaled) {
     return new Key<>(
@@ -64,18 +79,39 @@ public final class AstraText implements WorkloadFormat {
 
   @Override
   public List<Key<?>> keys() {
-    return TimedShares.keysWith(COMPUTE_SCALE, COMM_SCALE, PASSES);
+    return TimedShares.keysWith(COMPUTE_SCALE, COMM_SCALE, PASSES, DIALECT);
+  }
+
+  @Override
+  public OptionalInt ranks(WorkloadFile file, Field workload) {
+    var tokens = new Tokens(file.headText(), file.origin());
+    Field header = tokens.next("the header");
+    return fromSimAi(file.headText(), workload)
+            && Names.find(Parallelism.class, header.text())
+                .filter(Parallelism::transformer)
+                .isPresent()
+        ? new SimAiLayout(tokens, header.node().origin()).ranks()
+        : OptionalInt.empty();
+  }
+
+  private static boolean fromSimAi(String text, Field workload) {
+    Dialect dialect = DIALECT.in(workload);
+    return dialect == Dialect.AUTO ? SimAiLayout.marks(text) : dialect == Dialect.SIMAI;
   }
 
   @Override
   public Graph read(WorkloadFile file, Field workload, List<Integer> dimensionSizes) {
+    String text = file.text();
     var parser =
         new AstraParser(
-            new Tokens(file.text(), file.origin()),
+            new Tokens(text, file.origin()),
+            fromSimAi(text, workload),
             dimensionSizes,
             TimedShares.in(workload),
             COMPUTE_SCALE.in(workload),
             COMM_SCALE.in(workload));
-    return TrainingLoop.of(parser.table(), parser.notes(), PASSES.in(workload));
+    LayerTable table = parser.table();
+    TrainingLoop.Variant variant = parser.variant(table);
+    return TrainingLoop.of(table, variant, parser.notes(), PASSES.in(workload));
   }
 }

@@ -45,6 +45,13 @@ final class StepSequence {
     awaited.add(id);
   }
 
+  /** Adds an operation that takes a kernel's turn. */
+  void inTurn(Op op) {
+    add(op.waiting(after(awaited), List.of()));
+    awaited.clear();
+    awaited.add(op.id());
+  }
+
   void start(Layer layer, Pass pass) {
     start(layer, pass, "", Optional.empty(), 0);
   }

@@ -20,6 +20,16 @@ import java.util.stream.Stream;
 public final class TrainingLoop {
   private static final int TOP_PRIORITY = 1;
 
+  /**
+   * How another simulator's loop differs.
+   *
+   * @param awaitsInputGradient whether that collective ends before the weight gradient starts
+   * @param preamble what runs in turn at the start of each iteration
+   */
+  public record Variant(boolean awaitsInputGradient, List<Op> preamble) {
+    public static final Variant ASTRA_SIM = new Variant(false, List.of());
+  }
+
   private final LayerTable table;
   private final List<Layer> layers;
   private final StepSequence sequence = new StepSequence();
@@ -34,7 +44,13 @@ public final class TrainingLoop {
    * given, and one for table entries that it never uses.
    */
   public static Graph of(LayerTable table, List<String> notes, OptionalInt passes) {
+    return of(table, Variant.ASTRA_SIM, notes, passes);
+  }
+
+  public static Graph of(
+      LayerTable table, Variant variant, List<String> notes, OptionalInt passes) {
     var loop = new TrainingLoop(table);
+    variant.preamble().forEach(loop.sequence::inTurn);
     switch (table.parallelism()) {
       case MICRO ->
           IntStream.range(0, passes.orElse(1))
@@ -48,7 +64,7 @@ public final class TrainingLoop {
                           0));
       case DISTRIBUTED_INFERENCE -> table.layers().forEach(layer -> loop.forward(layer, ""));
       case DATA, HYBRID_DLRM, HYBRID_DLRM_ENHANCED -> loop.dataParallel();
-      default -> loop.modelParallel();
+      default -> loop.modelParallel(variant.awaitsInputGradient());
     }
     boolean repeats = table.parallelism() != Parallelism.MICRO;
     List<Op> ops = loop.sequence.ops(repeats);
@@ -96,7 +112,7 @@ public final class TrainingLoop {
     }
   }
 
-  private void modelParallel() {
+  private void modelParallel(boolean awaitsInputGradient) {
     layers.forEach(layer -> forward(layer, ""));
     for (int i = layers.size() - 1; i >= 0; i--) {
       for (int again = table.recomputeFrom().getOrDefault(i, i); again < i; again++) {
@@ -108,6 +124,10 @@ public final class TrainingLoop {
           i > 0 || table.parallelism().transformer()
               ? sequence.start(layer, INPUT_GRADIENT, "", Optional.of(QueueOrder.LIFO), 0)
               : Optional.empty();
+      if (awaitsInputGradient) {
+        sequence.await(inputGradient);
+        inputGradient = Optional.empty();
+      }
       sequence.compute(layer, WEIGHT_GRADIENT, "");
       sequence.start(layer, WEIGHT_GRADIENT, "", Optional.of(QueueOrder.FIFO), 0);
       sequence.await(inputGradient);
