@@ -14,7 +14,7 @@ public final class Kernels {
   }
 
   public static Work.Compute streaming(double flops, long readBytes, long writeBytes) {
-    return scattered(flops, readBytes, writeBytes, 0);
+    return of(new Kernel.Streaming(flops, Kernel.Pipe.VECTOR, readBytes, writeBytes, 0));
   }
 
   /** A kernel that reads each of the step's inputs and writes its result, once. */

@@ -77,6 +77,22 @@ class LoweringTest {
   }
 
   @Test
+  void aKernelInsideAnAllReduceMovesNoBytesOfItsOwn() {
+    TensorProgram fused =
+        TensorProgram.on(4)
+            .input("x", "local", DataType.FP32, 8, 8)
+            .step("part", "reduce_scatter(x, 0)")
+            .step("twice", "2 * part")
+            .step("out", "all_gather(twice)")
+            .output("out")
+            .build()
+            .fused(List.of("part", "twice", "out"));
+
+    assertThat(((Work.Compute) lower(fused).ops().get(1).work()).kernel())
+        .isEqualTo(new Kernel.Streaming(2 * 8, Kernel.Pipe.VECTOR, 0, 0, 0));
+  }
+
+  @Test
   void aChunkedCollectiveTakesItsProductPieceByPiece() {
     List<Op> ops = lower(new Chunking(MeshAxis.STAGE, 4).apply(program)).ops();
 
