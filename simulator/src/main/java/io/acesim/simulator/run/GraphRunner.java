@@ -54,6 +54,7 @@ public final class GraphRunner implements Hardware.Listener, RunObserver.View {
   private final Hardware hardware;
   private final Communicators communicators;
   private @Nullable Repeats repeats;
+  private boolean skipsHostGaps;
   private long turns;
   private long expectedStartPs;
   private long expectedEndPs;
@@ -121,6 +122,12 @@ public final class GraphRunner implements Hardware.Listener, RunObserver.View {
   public GraphRunner expectingWork(long startPs, long endPs) {
     expectedStartPs = startPs;
     expectedEndPs = endPs;
+    return this;
+  }
+
+  /** Runs as if the host took no time. */
+  public GraphRunner withoutHostGaps() {
+    skipsHostGaps = true;
     return this;
   }
 
@@ -313,7 +320,11 @@ public final class GraphRunner implements Hardware.Listener, RunObserver.View {
     if (step.work() instanceof Work.Compute kernel) {
       progress.stream(kernel).ready.add(step);
     } else if (step.work() instanceof Work.Delay delay) {
-      finishAfter(delay.durationPs(), rank, step);
+      if (delay.isTimedCommunication()) {
+        ledgers.get(rank).addCollectives(loop.nowPs(), 1);
+      }
+      boolean skipped = skipsHostGaps && delay.cause() == Work.Delay.Cause.HOST;
+      finishAfter(skipped ? 0 : delay.durationPs(), rank, step);
     } else {
       boolean joinsStages = steps.joinsStages(step);
       if (!joinsStages) {
@@ -424,7 +435,7 @@ public final class GraphRunner implements Hardware.Listener, RunObserver.View {
     RankProgress progress = ranks.get(rank);
     if (step.work() instanceof Work.Compute) {
       progress.kernelsUnderWay--;
-    } else if (step.work() instanceof Work.Collective) {
+    } else if (step.work() instanceof Work.Collective || step.work().isTimedCommunication()) {
       ledgers.get(rank).addCollectives(loop.nowPs(), -1);
     } else if (step.index() == steps.end().index()
         && iterations.ended(rank, progress.iteration(step), loop.nowPs())) {

@@ -61,7 +61,7 @@ final class OpReader {
               + (kind == CollectiveKind.ALL_TO_ALL ? " weights" : ""));
     }
     kind("send", "size from to count chunks launch");
-    kind("delay", "time ranks groups pairs");
+    kind("delay", "time cause ranks groups pairs");
     kind("loop", "count ops ranks groups pairs");
   }
 
@@ -150,7 +150,12 @@ final class OpReader {
       case "compute" -> compute(KernelReader.compute(op, timed), op);
       case "send" ->
           new Work.Send(op.get("size").bytes(), rank(op.get("from")), rank(op.get("to")));
-      case "delay" -> new Work.Delay(op.get("time").picoseconds());
+      case "delay" ->
+          new Work.Delay(
+              op.get("time").picoseconds(),
+              op.find("cause")
+                  .map(field -> field.choice(Work.Delay.Cause.class))
+                  .orElse(Work.Delay.Cause.OTHER));
       case "loop" -> new Work.Loop(op.get("count").whole(1, Long.MAX_VALUE), ops(op.get("ops")));
       default -> collective(op);
     };

@@ -87,6 +87,7 @@ final class OpWriter {
       put("op", "send", "size", send.bytes(), "from", send.from(), "to", send.to());
     } else if (work instanceof Work.Delay delay) {
       put("op", "delay", "time", time(delay.durationPs()));
+      putUnless("other", "cause", Names.of(delay.cause()));
     } else {
       put("op", "loop", "count", ((Work.Loop) work).count());
     }

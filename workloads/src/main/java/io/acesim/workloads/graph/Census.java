@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** What one rank's device does in a graph, with loops counted out. Delays are not its work. */
+/** What one rank's device does in a graph, with loops counted out. Mere waits are not its work. */
 public final class Census {
   /** Transfers of one kind; the bytes are whole buffers, as a collective's size counts them. */
   public record Transfers(double count, double bytes) {}
@@ -45,7 +45,8 @@ public final class Census {
     for (Op op : list) {
       if (op.work() instanceof Work.Loop loop) {
         add(loop.body(), repeats * loop.count());
-      } else if (!(op.work() instanceof Work.Delay) && op.scope().includes(rank)) {
+      } else if ((!(op.work() instanceof Work.Delay) || op.work().isTimedCommunication())
+          && op.scope().includes(rank)) {
         add(op.work(), repeats);
       }
     }

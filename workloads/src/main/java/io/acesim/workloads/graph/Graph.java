@@ -15,7 +15,7 @@ import java.util.stream.Stream;
  * @param model present if it was built from a transformer
  * @param memory for each pipeline stage, among which the ranks are divided evenly and in order;
  *     empty if its tensors are not known
- * @param recordedPs what it took where it was traced, if it was
+ * @param recording present if it comes from a trace
  */
 public record Graph(
     List<Op> ops,
@@ -25,7 +25,7 @@ public record Graph(
     Optional<ModelFacts> model,
     List<MemoryNeed> memory,
     Dataflow dataflow,
-    OptionalLong recordedPs) {
+    Optional<TracedRun> recording) {
   public Graph {
     ops = List.copyOf(ops);
     notes = List.copyOf(notes);
@@ -45,24 +45,24 @@ public record Graph(
         model,
         List.of(),
         Dataflow.UNKNOWN,
-        OptionalLong.empty());
+        Optional.empty());
   }
 
   public Graph with(Dataflow known) {
-    return new Graph(ops, steadyState, continuous, notes, model, memory, known, recordedPs);
+    return new Graph(ops, steadyState, continuous, notes, model, memory, known, recording);
   }
 
   public Graph continuous(boolean is) {
-    return new Graph(ops, steadyState, is, notes, model, memory, dataflow, recordedPs);
+    return new Graph(ops, steadyState, is, notes, model, memory, dataflow, recording);
   }
 
-  public Graph recordedIn(long durationPs) {
+  public Graph recordedAs(TracedRun run) {
     return new Graph(
-        ops, steadyState, continuous, notes, model, memory, dataflow, OptionalLong.of(durationPs));
+        ops, steadyState, continuous, notes, model, memory, dataflow, Optional.of(run));
   }
 
   public Graph needing(List<MemoryNeed> stages) {
-    return new Graph(ops, steadyState, continuous, notes, model, stages, dataflow, recordedPs);
+    return new Graph(ops, steadyState, continuous, notes, model, stages, dataflow, recording);
   }
 
   /** Another schedule of the same job, which runs under the same conditions. */
@@ -75,11 +75,23 @@ public record Graph(
         model,
         memory,
         Dataflow.UNKNOWN,
-        OptionalLong.empty());
+        recording.map(TracedRun::withoutTimes));
+  }
+
+  /** The same operations with other durations. */
+  public Graph retimed(List<Op> others) {
+    return new Graph(others, steadyState, continuous, notes, model, memory, dataflow, recording);
+  }
+
+  /** What it took where it was traced, if it was. */
+  public OptionalLong recordedPs() {
+    return recording.flatMap(TracedRun::times).stream()
+        .mapToLong(TracedRun.Times::stepPs)
+        .findFirst();
   }
 
   public Graph noting(String note) {
     List<String> all = Stream.concat(notes.stream(), Stream.of(note)).toList();
-    return new Graph(ops, steadyState, continuous, all, model, memory, dataflow, recordedPs);
+    return new Graph(ops, steadyState, continuous, all, model, memory, dataflow, recording);
   }
 }

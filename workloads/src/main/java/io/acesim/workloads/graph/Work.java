@@ -14,10 +14,16 @@ public sealed interface Work {
    * A kernel. A rank runs the kernels of one stream one at a time.
    *
    * @param maxUnits the most compute units it may occupy
+   * @param traced present if its duration was recorded on one chip, and is scaled for another
    */
-  record Compute(Kernel kernel, String stream, int maxUnits) implements Work {
+  record Compute(Kernel kernel, String stream, int maxUnits, Optional<TracedKernel> traced)
+      implements Work {
     public static final String DEFAULT_STREAM = "0";
     public static final int ALL_UNITS = Integer.MAX_VALUE;
+
+    public Compute(Kernel kernel, String stream, int maxUnits) {
+      this(kernel, stream, maxUnits, Optional.empty());
+    }
   }
 
   /**
@@ -50,7 +56,25 @@ public sealed interface Work {
   record Send(long bytes, int from, int to) implements Work {}
 
   /** A wait that occupies nothing, such as a gap on the host. */
-  record Delay(long durationPs) implements Work {}
+  record Delay(long durationPs, Cause cause) implements Work {
+    /** What the time is spent on. */
+    public enum Cause {
+      OTHER,
+      /** The host's own work between launches. */
+      HOST,
+      /** Communication known only by its length, which is exposed while nothing computes. */
+      COMMUNICATION
+    }
+
+    public Delay(long durationPs) {
+      this(durationPs, Cause.OTHER);
+    }
+  }
+
+  /** Whether it is communication known only by its length. */
+  default boolean isTimedCommunication() {
+    return this instanceof Delay delay && delay.cause() == Delay.Cause.COMMUNICATION;
+  }
 
   /**
    * A body run {@code count} times without being unrolled. Iterations overlap as far as their

@@ -11,6 +11,7 @@ import io.acesim.workloads.format.trace.RankFiles;
 import io.acesim.workloads.format.trace.RankPrograms;
 import io.acesim.workloads.format.trace.RankStep;
 import io.acesim.workloads.graph.Graph;
+import io.acesim.workloads.graph.TracedRun;
 import io.acesim.workloads.keys.TimedShares;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,6 +19,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -139,7 +141,13 @@ public final class KinetoTrace implements WorkloadFormat {
                 : RankPrograms.merge(programs),
             false,
             notes)
-        .recordedIn(1000 * recordedNs);
+        .recordedAs(
+            new TracedRun(
+                Optional.empty(),
+                Optional.empty(),
+                Optional.of(new TracedRun.Times(1000 * recordedNs, 0, 0, 0, 0, 1, false)),
+                Optional.empty(),
+                file.origin()));
   }
 
   /** The files whose names differ from this one's in the number after "rank", if all are there. */
