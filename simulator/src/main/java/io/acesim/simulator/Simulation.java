@@ -3,7 +3,8 @@ package io.acesim.simulator;
 import static java.util.Objects.requireNonNull;
 
 import io.acesim.aceengine.algorithm.Schedule;
-import io.acesim.aceengine.endpoint.MemberWork;
+import io.acesim.aceengine.endpoint.Endpoint;
+import io.acesim.aceengine.endpoint.Endpoints;
 import io.acesim.core.Time;
 import io.acesim.core.compute.Kernel;
 import io.acesim.core.input.Field;
@@ -14,9 +15,11 @@ import io.acesim.simulator.cycle.Forecast;
 import io.acesim.simulator.cycle.collective.CycleCollectives;
 import io.acesim.simulator.flow.FlowHardware;
 import io.acesim.simulator.flow.FlowStopwatch;
+import io.acesim.simulator.machine.Chip;
 import io.acesim.simulator.machine.CollectivePolicy;
 import io.acesim.simulator.machine.Machine;
-import io.acesim.simulator.placement.Footprint;
+import io.acesim.simulator.placement.Execution;
+import io.acesim.simulator.placement.Group;
 import io.acesim.simulator.placement.Membership;
 import io.acesim.simulator.placement.Placement;
 import io.acesim.simulator.placement.Steps;
@@ -101,21 +104,18 @@ final class Simulation {
     }
     for (Team team : placement.teams()) {
       for (Team.Member member : team.members()) {
-        for (Footprint footprint : member.seat().group().footprints()) {
-          MemberWork work = footprint.work(member.seat().member());
-          if (!work.phases().isEmpty()) {
-            placement
-                .chip(member.rank())
-                .endpoint()
-                .shortfall(work, policy.chunkBytes())
-                .ifPresent(
-                    shortfall -> {
-                      throw root.get("machine")
-                          .get("endpoint")
-                          .get(shortfall.key())
-                          .error(shortfall.cause());
-                    });
-          }
+        Group group = member.seat().group();
+        Chip chip = placement.chip(member.rank());
+        Endpoint endpoint = chip.endpoints().via(group.via());
+        Field keys = root.get("machine").get("endpoint");
+        Endpoints.requireUnits(endpoint, keys, chip.compute().units());
+        for (Execution execution : group.executions().values()) {
+          execution
+              .shortfall(chip, member.seat().member(), policy.chunkBytes())
+              .ifPresent(
+                  shortfall -> {
+                    throw Endpoints.blame(endpoint, shortfall, keys).error(shortfall.cause());
+                  });
         }
       }
     }

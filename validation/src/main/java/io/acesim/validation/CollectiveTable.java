@@ -42,6 +42,7 @@ record CollectiveTable(Testbed testbed) implements TableKind {
     return List.of(
         Knob.LAUNCH,
         Knob.STEP,
+        Knob.BARRIER,
         Knob.CHANNEL_RATE,
         Knob.STORES,
         Knob.SWITCH,

@@ -34,9 +34,11 @@ record Knob(String key, Unit unit, double least, double typical, double most) {
   static final Knob LAUNCH = new Knob("machine.endpoint.launch", Unit.TIME, 1e-7, 6.6e-6, 1e-2);
   static final Knob CHANNEL_RATE =
       new Knob("machine.endpoint.channels.rate", Unit.RATE, 1e8, 2e10, 6e10);
-  static final Knob STEP = new Knob("machine.endpoint.channels.step", Unit.TIME, 1e-8, 6e-7, 1e-4);
+  static final Knob STEP = new Knob("machine.endpoint.channels.step", Unit.TIME, 1e-9, 1e-7, 1e-4);
+  static final Knob BARRIER =
+      new Knob("machine.endpoint.channels.barrier", Unit.TIME, 1e-8, 1.5e-6, 1e-4);
   static final Knob PROXY =
-      new Knob("machine.endpoint.channels.proxy", Unit.TIME, 1e-7, 2.7e-6, 1e-3);
+      new Knob("machine.endpoint.channels.proxy", Unit.TIME, 1e-8, 5e-7, 1e-3);
   static final Knob STORES =
       new Knob("machine.endpoint.channels.store_efficiency", Unit.NUMBER, 0.005, 0.9, 1);
   static final Knob NETWORK =

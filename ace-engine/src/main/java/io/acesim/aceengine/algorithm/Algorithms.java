@@ -23,7 +23,8 @@ public final class Algorithms {
 
   /** For names that the machine gives their meaning, what that is built on. */
   private static final Map<String, String> STAND_INS =
-      Map.of("tree", "double-tree", "nvls", "auto");
+      Map.of(
+          "tree", "double-tree", "nvls", "auto", "pat", "halving-doubling", "hierarchical", "auto");
 
   public static final Section KEYS = new Section("collectives");
   public static final Key<String> ALGORITHM =
@@ -46,6 +47,12 @@ public final class Algorithms {
     descriptions.put(
         "nvls",
         "all-reduces in the node's switch, on a machine whose switch can; otherwise as auto");
+    descriptions.put(
+        "pat",
+        "a library's own: gathers and scatters in log n steps, with one rank a node; without a library, halving-doubling");
+    descriptions.put(
+        "hierarchical",
+        "as auto without a library, dimension by dimension, even where a library would run its own flat rings");
     context
         .additions()
         .algorithms()

@@ -12,7 +12,9 @@ record DirectExchange(int places, List<Round> rounds) implements Exchange {
     /** Each owner's slice goes to everyone. */
     GATHER,
     /** Each slice goes to its owner, who files it under its sender. */
-    TRANSPOSE
+    TRANSPOSE,
+    /** The whole buffer goes to everyone, and is added there. */
+    EXCHANGE
   }
 
   static DirectExchange of(int places, boolean scatters, boolean gathers) {
@@ -34,7 +36,7 @@ record DirectExchange(int places, List<Round> rounds) implements Exchange {
 
   @Override
   public int slices() {
-    return places;
+    return rounds.contains(Round.EXCHANGE) ? 1 : places;
   }
 
   @Override
@@ -73,6 +75,7 @@ record DirectExchange(int places, List<Round> rounds) implements Exchange {
               case SCATTER -> new Transfer(step, from, to, to, to, true);
               case GATHER -> new Transfer(step, from, to, from, from, false);
               case TRANSPOSE -> new Transfer(step, from, to, to, places + from, false);
+              case EXCHANGE -> new Transfer(step, from, to, 0, 0, true);
             });
       }
     }

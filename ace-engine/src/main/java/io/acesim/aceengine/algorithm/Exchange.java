@@ -28,6 +28,11 @@ public interface Exchange {
     return shifted();
   }
 
+  /** Whether every step has the first one's {@link #bundles}, so that only those are given. */
+  default boolean periodic() {
+    return false;
+  }
+
   /** Whether every place sees the same when they are laid on so many axes of a torus. */
   default boolean looksAlikeOn(int axes) {
     return shifted() && axes == 1;

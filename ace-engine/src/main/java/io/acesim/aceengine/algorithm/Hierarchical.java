@@ -46,7 +46,8 @@ record Hierarchical(
 
     boolean flat = kind.rooted() || hierarchy == Hierarchy.FLAT;
     List<AxisRule> byAxis = group.courses().stream().limit(flat ? 1 : members).map(rules).toList();
-    var grid = new Grid(flat && group.axes().size() > 1 ? GroupShape.row(members) : group, byAxis);
+    var grid =
+        new PhaseBuilder(flat && group.axes().size() > 1 ? GroupShape.row(members) : group, byAxis);
     List<Phase> phases =
         switch (kind) {
           case ALL_REDUCE -> grid.allReduce(hierarchy);

@@ -45,7 +45,7 @@ public record InSwitch(Algorithm automatic, double efficiency, boolean forced)
     }
     Stream<Schedule> reduced =
         automatic.with(Hierarchy.FOUR_PHASE).candidates(kind, group, root, bytes).stream()
-            .map(schedule -> inSwitch(schedule, group.axes().get(0)));
+            .map(schedule -> inSwitch(schedule, group.axes().get(0), efficiency));
     return (forced ? reduced : Stream.concat(plain.stream(), reduced)).distinct().toList();
   }
 
@@ -53,7 +53,7 @@ public record InSwitch(Algorithm automatic, double efficiency, boolean forced)
    * A member's link carries the whole buffer one way and its own share the other, and then the
    * reverse.
    */
-  private Schedule inSwitch(Schedule schedule, int places) {
+  static Schedule inSwitch(Schedule schedule, int places, double efficiency) {
     double load = (places + 1.0) / (2 * (places - 1)) / efficiency;
     var phases = new ArrayList<>(schedule.phases());
     int last = phases.size() - 1;

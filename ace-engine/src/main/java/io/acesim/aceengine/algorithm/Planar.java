@@ -19,7 +19,7 @@ record Planar(String name, String description, AxisRule rule) implements Algorit
 
     boolean scatters = kind != CollectiveKind.ALL_GATHER;
     boolean gathers = kind != CollectiveKind.REDUCE_SCATTER;
-    var grid = new Grid(group, Collections.nCopies(inner, rule));
+    var grid = new PhaseBuilder(group, Collections.nCopies(inner, rule));
     Exchange plane =
         PlaneExchange.of(
             group.axes().get(inner),

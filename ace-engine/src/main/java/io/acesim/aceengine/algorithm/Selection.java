@@ -27,8 +27,21 @@ public record Selection(
     implements Algorithm {
   public static final Section KEYS = new Section("collectives");
 
+  /** A library lays out its own rings and trees, whatever these keys say. */
+  private static final Section SPELT_OUT =
+      KEYS.only(
+          new Condition(
+              "to schedules that no library lays out, as with collectives.algorithm: hierarchical",
+              List.of("machine.endpoint.library", "machine.endpoint.kind", "collectives.algorithm"),
+              scenario ->
+                  Condition.has(scenario, "machine.endpoint.library", "none")
+                      || !Condition.has(scenario, "machine.endpoint.kind", "sm")
+                      || !Condition.has(
+                          scenario, "collectives.algorithm", "auto", "ring", "tree", "nvls", "pat")
+                      || scenario.findDotted("collectives.per_dimension").isPresent()));
+
   private static final Key<Hierarchy> HIERARCHY =
-      KEYS.key(
+      SPELT_OUT.key(
           "hierarchy",
           Types.choice(Hierarchy.class),
           "how an all-reduce uses several dimensions",
@@ -56,7 +69,7 @@ public record Selection(
               "false",
               "default");
   private static final Key<Directions> DIRECTIONS =
-      KEYS.key(
+      SPELT_OUT.key(
           "directions",
           Types.choice(Directions.class),
           "the ways that chunks go round a ring",

@@ -4,7 +4,7 @@ import java.util.List;
 
 /**
  * A direct exchange whose sums and copies are made in the switch. The same contributions reach the
- * same places, and the endpoint is charged as for the direct exchange, but the links carry less.
+ * same places, but an endpoint receives one sum and sends one copy, and the links carry less.
  */
 record SwitchExchange(DirectExchange direct, double linkLoad) implements Exchange {
   @Override

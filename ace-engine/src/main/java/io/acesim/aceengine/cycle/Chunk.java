@@ -1,7 +1,10 @@
 package io.acesim.aceengine.cycle;
 
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
 /** A granted part of a collective's buffer, which passes through all phases on every member. */
@@ -10,27 +13,29 @@ final class Chunk {
   final long index;
   final long grant;
   final long bytes;
-  final Cargo.@Nullable Contents contents;
-  final List<Visit> visits = new ArrayList<>();
+  final Payload.@Nullable Contents contents;
+  final List<ChunkState> states = new ArrayList<>();
+
+  /** The {@link #contents} of each message of the sends that are due. */
+  final Map<TransferList.Move, Queue<Runnable>> packed;
+
   private final Runnable onAdmitted;
-  private final Runnable onEnded;
+
   private boolean admitted;
-  private int visitsEnded;
 
   Chunk(
       Collective collective,
       long index,
       long grant,
       long bytes,
-      Cargo.@Nullable Contents contents,
-      Runnable onAdmitted,
-      Runnable onEnded) {
-    this.onEnded = onEnded;
+      Payload.@Nullable Contents contents,
+      Runnable onAdmitted) {
     this.collective = collective;
     this.index = index;
     this.grant = grant;
     this.bytes = bytes;
     this.contents = contents;
+    packed = contents == null ? Map.of() : new IdentityHashMap<>();
     this.onAdmitted = onAdmitted;
   }
 
@@ -40,13 +45,6 @@ final class Chunk {
       admitted = true;
       onAdmitted.run();
     }
-  }
-
-  void visitEnded() {
-    if (++visitsEnded == visits.size()) {
-      onEnded.run();
-    }
-    collective.visitEnded();
   }
 
   long bytesIn(double share) {

@@ -16,26 +16,26 @@ public final class Collective {
     SENT
   }
 
-  final Plan plan;
+  final CollectivePlan plan;
   private final long bytes;
   private final long blockBytes;
   private final long chunks;
-  private final @Nullable Cargo cargo;
+  private final @Nullable Payload payload;
   private final Runnable onEnd;
   private final long[][] moved;
   private long granted;
-  private long visitsLeft;
+  private long statesLeft;
 
   /** {@code onEnd} runs when the last member has finished the last chunk. */
-  public Collective(Plan plan, long bytes, long chunkBytes, @Nullable Cargo cargo, Runnable onEnd) {
+  public Collective(CollectivePlan plan, Chunks cut, @Nullable Payload payload, Runnable onEnd) {
     this.plan = plan;
-    this.bytes = bytes;
-    this.cargo = cargo;
+    bytes = cut.totalBytes();
+    this.payload = payload;
     this.onEnd = onEnd;
     blockBytes = Division.ceil(bytes, plan.blocks);
-    chunks = plan.phases == 0 ? 0 : new Chunks(bytes, chunkBytes, plan.type).count();
+    chunks = plan.phases == 0 ? 0 : cut.count();
     moved = new long[plan.members.size()][Flow.values().length];
-    visitsLeft = chunks * plan.members.size();
+    statesLeft = chunks * plan.members.size();
   }
 
   /** Whether any chunk is yet to be granted. A group of one has none. */
@@ -50,7 +50,7 @@ public final class Collective {
         : moved[member][flow.ordinal()] * ((double) bytes / (blockBytes * plan.blocks));
   }
 
-  Chunk nextChunk(long grant, Runnable onAdmitted, Runnable onEnded) {
+  Chunk nextChunk(long grant, Runnable onAdmitted) {
     long index = granted++;
     long larger = blockBytes % chunks;
     long piece = blockBytes / chunks + (index < larger ? 1 : 0);
@@ -60,17 +60,16 @@ public final class Collective {
         index,
         grant,
         piece * plan.blocks,
-        cargo == null ? null : cargo.chunk(offset, piece),
-        onAdmitted,
-        onEnded);
+        payload == null ? null : payload.chunk(offset, piece),
+        onAdmitted);
   }
 
   void count(int member, Flow flow, long movedBytes) {
     moved[member][flow.ordinal()] += movedBytes;
   }
 
-  void visitEnded() {
-    if (--visitsLeft == 0) {
+  void memberEnded() {
+    if (--statesLeft == 0) {
       onEnd.run();
     }
   }

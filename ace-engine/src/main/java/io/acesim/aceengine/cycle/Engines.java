@@ -2,7 +2,7 @@ package io.acesim.aceengine.cycle;
 
 import io.acesim.aceengine.algorithm.Schedule;
 import io.acesim.aceengine.endpoint.Chunks;
-import io.acesim.core.DataType;
+import io.acesim.core.Time;
 import io.acesim.core.event.EventLoop;
 import io.acesim.core.port.FabricPort;
 import io.acesim.core.probe.Probes;
@@ -10,7 +10,6 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.ObjIntConsumer;
 
 /**
@@ -25,62 +24,51 @@ public final class Engines {
 
   final long messageBytes;
 
-  private final long chunkBytes;
+  private final EventLoop loop;
   private final FabricPort fabric;
   private final Runnable onNews;
-  private final List<Node> nodes = new ArrayList<>();
+  private final List<RankEndpoint> nodes = new ArrayList<>();
   private final List<Message> messages = new ArrayList<>();
   private final ArrayDeque<Message> spareMessages = new ArrayDeque<>();
   private final BitSet changedRooms = new BitSet();
   private final BitSet changedStations = new BitSet();
   private final int left;
   private final int arrived;
+  private final int signalled;
   private long grants;
 
   /** {@code onNews} is told whenever there is something to admit or dispatch. */
   public Engines(
-      List<Site> sites,
-      long chunkBytes,
+      List<HostedEndpoint> endpoints,
       long messageBytes,
       FabricPort fabric,
       EventLoop loop,
       Runnable onNews) {
-    this.chunkBytes = chunkBytes;
+    this.loop = loop;
     this.messageBytes = messageBytes;
     this.fabric = fabric;
     this.onNews = onNews;
     // Over a link with no latency a message leaves and arrives at once, and must do so in order.
     left = loop.register((nowPs, id) -> messages.get((int) id).left());
     arrived = loop.register((nowPs, id) -> messages.get((int) id).arrived());
+    signalled = loop.register((nowPs, id) -> messages.get((int) id).signalled());
     var clock = new Clock(loop, loop.register((nowPs, id) -> messages.get((int) id).served()));
-    for (Site site : sites) {
-      nodes.add(new Node(nodes.size(), site, this, clock));
+    for (HostedEndpoint hosted : endpoints) {
+      nodes.add(new RankEndpoint(nodes.size(), hosted, this, clock));
     }
   }
 
-  /**
-   * Prepares a schedule for a group.
-   *
-   * @param ranks the machine's ranks of all its members
-   * @param members all of them in order, or only the first if the fabric is folded
-   */
-  public Plan plan(
-      Schedule schedule,
-      DataType type,
-      List<Integer> ranks,
-      List<Plan.Member> members,
-      Optional<Plan.Channels> channels) {
-    var largest = new Chunks(2 * chunkBytes, chunkBytes, type);
-    List<Program> programs =
-        members.stream()
+  /** Prepares a schedule for a group, in chunks of up to {@code chunks.largestBytes()}. */
+  public CollectivePlan plan(Schedule schedule, Chunks chunks, CollectivePlan.Group group) {
+    List<ChunkQueue> queues =
+        group.members().stream()
             .map(
                 member ->
-                    schedule.phases().isEmpty()
-                        ? new Program(0, 0, false)
-                        : nodes.get(member.rank()).datapath.program(member.work(), largest))
+                    nodes
+                        .get(member.rank())
+                        .queue(member.design(), member.work(), chunks, group.team()))
             .toList();
-    channels.ifPresent(given -> programs.forEach(program -> program.limitUnits(given.count())));
-    return new Plan(schedule, type, ranks, members, programs, channels, fabric);
+    return new CollectivePlan(schedule, group, queues, fabric);
   }
 
   /** Keeps at least so many of a simulated rank's units from its kernels. */
@@ -102,15 +90,14 @@ public final class Engines {
    * Grants a collective's next chunk on all its members, after every chunk granted before.
    *
    * @param onAdmitted runs when the first member lets it in
-   * @param onEnded runs when the last has finished it
    */
-  public void grant(Collective collective, Runnable onAdmitted, Runnable onEnded) {
-    Chunk chunk = collective.nextChunk(grants++, onAdmitted, onEnded);
-    for (Plan.Member member : collective.plan.members) {
-      Node node = nodes.get(member.rank());
-      var visit = new Visit(chunk, chunk.visits.size(), node);
-      chunk.visits.add(visit);
-      node.room.grant(visit);
+  public void grant(Collective collective, Runnable onAdmitted) {
+    Chunk chunk = collective.nextChunk(grants++, onAdmitted);
+    for (CollectivePlan.Member member : collective.plan.members) {
+      RankEndpoint node = nodes.get(member.rank());
+      var state = new ChunkState(chunk, chunk.states.size(), node);
+      chunk.states.add(state);
+      state.queue.room.grant(state);
       node.roomChanged();
     }
   }
@@ -120,7 +107,7 @@ public final class Engines {
     for (int rank = changedRooms.nextSetBit(0);
         rank >= 0;
         rank = changedRooms.nextSetBit(rank + 1)) {
-      nodes.get(rank).room.settle();
+      nodes.get(rank).admit();
     }
     changedRooms.clear();
   }
@@ -153,6 +140,10 @@ public final class Engines {
     fabric.send(route, message.linkBytes(), grant, order, left, arrived, message.id);
   }
 
+  void signal(Message message, long delayPs) {
+    loop.schedule(Math.min(Time.LIMIT_PS, loop.nowPs() + delayPs), signalled, message.id);
+  }
+
   Message spareMessage() {
     if (spareMessages.isEmpty()) {
       messages.add(new Message(messages.size(), this));
@@ -165,10 +156,10 @@ public final class Engines {
     spareMessages.push(message);
   }
 
-  private void forEachClaim(Plan plan, ObjIntConsumer<HeldUnits> change) {
+  private void forEachClaim(CollectivePlan plan, ObjIntConsumer<HeldUnits> change) {
     for (int member = 0; member < plan.members.size(); member++) {
-      Node node = nodes.get(plan.members.get(member).rank());
-      change.accept(node.units, plan.programs.get(member).units);
+      RankEndpoint node = nodes.get(plan.members.get(member).rank());
+      change.accept(node.units, plan.queues.get(member).units);
       node.stationsChanged();
     }
   }

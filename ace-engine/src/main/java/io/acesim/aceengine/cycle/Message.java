@@ -19,12 +19,12 @@ final class Message implements Comparable<Message> {
   @Nullable Runnable delivery;
 
   private final Engines engines;
-  private @Nullable Visit visit;
-  private Script.@Nullable Move move;
+  private @Nullable ChunkState state;
+  private TransferList.@Nullable Move move;
   private long grant;
   private long order;
   private Task task = Task.LOAD;
-  private List<Stop> path = List.of();
+  private List<PathStage> path = List.of();
   private int position;
 
   Message(int id, Engines engines) {
@@ -33,8 +33,13 @@ final class Message implements Comparable<Message> {
   }
 
   /** Makes it the {@code part}th message of a transfer, or of a load or a store. */
-  void reset(Visit owner, Script.@Nullable Move transfer, int phase, long part, long partBytes) {
-    visit = owner;
+  void reset(
+      ChunkState owner,
+      TransferList.@Nullable Move transfer,
+      int phase,
+      long part,
+      long partBytes) {
+    state = owner;
     move = transfer;
     bytes = partBytes;
     grant = owner.chunk.grant;
@@ -45,26 +50,22 @@ final class Message implements Comparable<Message> {
     delivery = null;
   }
 
-  Visit visit() {
-    return requireNonNull(visit);
+  ChunkState state() {
+    return requireNonNull(state);
   }
 
   /** Its size on the links, with a protocol's flags. */
   long linkBytes() {
-    return Math.round(
-        bytes * visit().chunk.collective.plan.linkLoads[(int) (order >>> PHASE_SHIFT)]);
+    return Math.round(bytes * requireNonNull(move).linkLoad());
   }
 
-  Stop stop() {
+  PathStage stop() {
     return path.get(position);
   }
 
   void begin(Task next) {
     task = next;
-    path =
-        bytes == 0
-            ? List.of()
-            : visit().node.datapath.path(next, visit().chunk.collective.plan.type);
+    path = bytes == 0 ? List.of() : state().queue.path(next);
     position = 0;
     proceed();
   }
@@ -72,28 +73,38 @@ final class Message implements Comparable<Message> {
   /** Its station has finished with it. */
   void served() {
     stop().station().finish(this);
-    visit().node.stationsChanged();
+    state().node.stationsChanged();
     position++;
     proceed();
   }
 
   void left() {
-    count(Collective.Flow.SENT, bytes);
-    visit().messageEnded();
+    count(Collective.Flow.SENT, task == Task.REPLICATE ? 0 : bytes);
+    state().messageEnded();
   }
 
   void arrived() {
-    Script.Move transfer = requireNonNull(move);
-    visit = visit().chunk.visits.get(transfer.to());
-    if (transfer.transfer().reduces()) {
-      begin(transfer.keepsSum() ? Task.ADD_AND_KEEP : Task.ADD);
+    long delayPs = requireNonNull(move).delayPs();
+    if (delayPs == 0) {
+      signalled();
     } else {
-      begin(Task.RECEIVE);
+      engines.signal(this, delayPs);
     }
   }
 
+  /** Its receiver has learnt that it is there. */
+  void signalled() {
+    TransferList.Move transfer = requireNonNull(move);
+    ChunkState sender = state();
+    if (sender.awaitsDelivery()) {
+      sender.received(transfer.transfer().step());
+    }
+    state = sender.chunk.states.get(transfer.to());
+    begin(transfer.receiving());
+  }
+
   void count(Collective.Flow flow, long movedBytes) {
-    visit().chunk.collective.count(visit().member, flow, movedBytes);
+    state().chunk.collective.count(state().member, flow, movedBytes);
   }
 
   /** The oldest grant first, and then by what it is. */
@@ -108,14 +119,14 @@ final class Message implements Comparable<Message> {
   }
 
   private void proceed() {
-    Visit owner = visit();
+    ChunkState owner = state();
     if (position < path.size()) {
       stop().station().waiting.add(this);
       owner.node.stationsChanged();
     } else if (move == null) {
       engines.recycle(this);
       owner.messageEnded();
-    } else if (task == Task.SEND || task == Task.SEND_SUM) {
+    } else if (task.sends()) {
       engines.transmit(this, move.route(), grant, order);
     } else {
       if (delivery != null) {

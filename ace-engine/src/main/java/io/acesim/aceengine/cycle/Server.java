@@ -1,17 +1,19 @@
 package io.acesim.aceengine.cycle;
 
 import io.acesim.core.port.SerialResource;
+import java.util.function.DoubleSupplier;
 import java.util.stream.Stream;
 
-/** Lanes of a fixed rate, each of which handles one message at a time. */
+/** Lanes, each of which handles one message at a time. */
 final class Server extends Station {
   private final Clock clock;
-  private final double psPerByte;
+  private final DoubleSupplier speed;
   private final SerialResource[] lanes;
 
-  Server(Clock clock, int lanes, double psPerByte) {
+  /** {@code speed} is the share of their rate that they have at the moment. */
+  Server(Clock clock, int lanes, DoubleSupplier speed) {
     this.clock = clock;
-    this.psPerByte = psPerByte;
+    this.speed = speed;
     this.lanes = Stream.generate(SerialResource::new).limit(lanes).toArray(SerialResource[]::new);
   }
 
@@ -20,7 +22,8 @@ final class Server extends Station {
     long nowPs = clock.nowPs();
     for (SerialResource lane : lanes) {
       if (lane.isFree(nowPs)) {
-        long endPs = lane.occupy(nowPs, psPerByte * message.bytes * message.stop().passes());
+        long endPs =
+            lane.occupy(nowPs, message.bytes * message.stop().perByte() / speed.getAsDouble());
         clock.loop().schedule(endPs, clock.served(), message.id);
         return true;
       }

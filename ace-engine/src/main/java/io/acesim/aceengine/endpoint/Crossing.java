@@ -27,4 +27,10 @@ public record Crossing(
   public Crossing(int axis, boolean twoWays, double busyPs, double flightPs, double leastPs) {
     this(axis, twoWays, busyPs, flightPs, leastPs, List.of(), false);
   }
+
+  /** The same where the receiver learns of the data so much later. */
+  public Crossing delayedBy(double ps) {
+    return new Crossing(
+        axis, twoWays, busyPs, flightPs + ps, leastPs == 0 ? 0 : leastPs + ps, relays, endToEnd);
+  }
 }

@@ -1,43 +1,38 @@
 package io.acesim.aceengine.endpoint;
 
 import io.acesim.aceengine.library.Library;
+import io.acesim.core.plugin.EndpointDesign;
+import io.acesim.core.plugin.Stage;
 import java.util.Optional;
 
-/** What executes collectives on a chip. {@link Endpoints} lists the kinds by name. */
-public interface Endpoint {
-  /** Why an endpoint is too small, and the key under {@code machine.endpoint} to raise. */
-  record Shortfall(String key, String cause) {}
+/**
+ * What executes collectives on a chip. {@link Endpoints} lists the kinds by name.
+ *
+ * @param design how it runs a collective, unless its {@code library} gives it another for that one
+ */
+public record Endpoint(
+    String kind, EndpointDesign design, Optional<Library> library, boolean fromPlugin) {
+  /** Costs nothing, so that only the fabric limits a collective. */
+  public static final Endpoint IDEAL =
+      new Endpoint("ideal", EndpointDesign.withBuffer(Long.MAX_VALUE), Optional.empty(), false);
 
   /** Compute units that computation never gets. */
-  default int reservedUnits() {
-    return 0;
+  public int reservedUnits() {
+    return design.heldUnits().hold() == EndpointDesign.Hold.ALWAYS ? maxUnits() : 0;
   }
 
-  /** The most compute units it ever holds. */
-  default int maxUnits() {
-    return 0;
-  }
-
-  /** The library that tunes its collectives, if it has one. */
-  default Optional<Library> library() {
-    return Optional.empty();
-  }
-
-  /** The same on as many units as its library has chosen. */
-  default Endpoint on(int chosenUnits) {
-    return this;
+  /** The most compute units that one collective holds. */
+  public int maxUnits() {
+    return design.heldUnits().count();
   }
 
   /** Whether it touches HBM at all, and so has use for a partition of it. */
-  default boolean usesMemory() {
-    return true;
+  public boolean usesMemory() {
+    return design.stages().stream()
+        .anyMatch(
+            stage ->
+                stage instanceof Stage.Chip
+                    && stage != Stage.Chip.BUS_IN
+                    && stage != Stage.Chip.BUS_OUT);
   }
-
-  /** What keeps it from running this work in chunks of this size, if anything does. */
-  default Optional<Shortfall> shortfall(MemberWork work, long chunkBytes) {
-    return Optional.empty();
-  }
-
-  /** Costs one member's part in a collective that has at least one phase and no shortfall. */
-  EndpointCost cost(MemberWork work, Chunks chunks, Host host);
 }

@@ -1,5 +1,6 @@
 package io.acesim.aceengine.endpoint;
 
+import io.acesim.core.plugin.EndpointDesign.Step;
 import java.util.List;
 import java.util.Map;
 
@@ -8,8 +9,9 @@ import java.util.Map;
  *
  * @param units the compute units it holds while it runs
  * @param busyPs how long a byte keeps each part occupied
+ * @param channelPs how long it keeps the collective's own channels busy, at the full clock
  * @param requesters the agents that make its memory requests
- * @param passage the stages that a chunk's bytes go through
+ * @param paths the stages that a chunk's bytes go through
  * @param windows the places where only so many chunks fit
  * @param admittedChunks how many can be inside, ahead of the slowest phase, when a newer collective
  *     comes
@@ -18,8 +20,9 @@ public record EndpointCost(
     MemoryTraffic memory,
     int units,
     Map<Part, Double> busyPs,
+    double channelPs,
     List<Requesters> requesters,
-    Passage passage,
+    Map<Step, List<TimedStage>> paths,
     List<Window> windows,
     long admittedChunks) {
   /** No cost on the chip; {@code bytesInFlight} then only weighs it against others on a link. */
@@ -28,10 +31,15 @@ public record EndpointCost(
         new MemoryTraffic(0, 0, 0, 0),
         0,
         Map.of(),
+        0,
         List.of(new Requesters(bytesInFlight, 1, 1)),
-        Passage.FREE,
+        Map.of(),
         List.of(),
         0);
+  }
+
+  List<TimedStage> path(Step step) {
+    return paths.getOrDefault(step, List.of());
   }
 
   /** The bytes of the buffer that its outstanding memory requests stand for. */

@@ -3,31 +3,23 @@ package io.acesim.aceengine.endpoint;
 import static java.util.Objects.requireNonNull;
 
 import io.acesim.aceengine.library.LibraryReader;
+import io.acesim.core.compute.ComputeConfig;
 import io.acesim.core.extension.Addition;
 import io.acesim.core.extension.Context;
 import io.acesim.core.input.Field;
-import io.acesim.core.key.Condition;
 import io.acesim.core.key.Key;
 import io.acesim.core.key.Section;
-import io.acesim.core.key.Type;
 import io.acesim.core.key.Types;
 import io.acesim.core.plugin.EndpointDesign;
+import io.acesim.core.plugin.Stage;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
 
-/** The kinds that {@code machine.endpoint.kind} can name, each reading its own keys. */
+/** The kinds that {@code machine.endpoint.kind} can name, and the keys that all of them have. */
 public final class Endpoints {
   public static final Section KEYS = new Section("machine.endpoint");
-
-  private static final Section ACE = KEYS.only(Condition.allowed("to the ace endpoint"));
-  private static final Section DMA = KEYS.only(Condition.allowed("to the dma endpoint"));
-  private static final Section SM = KEYS.only(Condition.allowed("to the sm endpoint"));
-  private static final Section STAGED = KEYS.only(Condition.allowed("to the sm and dma endpoints"));
-  private static final Type<Integer> COUNT = Types.integer(1, 1 << 16);
-  private static final Type<Long> SIZE = Types.bytes(1, 1L << 40);
-  private static final Type<Long> WIDTH = Types.bytes(1, 1 << 16);
 
   public static final Key<String> KIND =
       KEYS.key("kind", Types.openChoice(builtIn().keySet()), "what executes collectives");
@@ -42,51 +34,27 @@ public final class Endpoints {
   public static final Key<Long> BYTES_IN_FLIGHT =
       KEYS.key(
           "bytes_in_flight",
-          SIZE,
+          Types.bytes(1, 1L << 40),
           "memory requests one DMA or copy engine keeps outstanding; its weight at a busy HBM");
-  private static final Key<Optional<Integer>> SMS =
-      STAGED.key(
-          "sms",
-          COUNT.or("all"),
-          "sm: the units it holds (a library's most channels); dma: the most it borrows to reduce");
-  private static final Key<Boolean> RESERVE_SMS =
-      SM.key(
-          "reserve_sms",
-          Types.BOOLEAN,
-          "whether it holds them even when no collective runs",
-          "false",
-          "as NCCL does; the ACE paper reserves");
-  private static final Key<Long> STAGING =
-      STAGED.key("staging", SIZE, "the chunks that each phase can have in its HBM buffers");
-  private static final Key<Integer> COPY_ENGINES =
-      DMA.key("copy_engines", COUNT, "how many copy engines there are");
-  private static final Key<Double> COPY_BANDWIDTH =
-      DMA.key("copy_bandwidth", Types.BYTES_PER_SECOND, "the rate of one copy engine");
-  private static final Key<Long> SRAM = ACE.key("sram", SIZE, "the engine's memory");
-  private static final Key<AceEndpoint.Split> SRAM_SPLIT =
-      ACE.key(
-          "sram_split",
-          Types.choice(AceEndpoint.Split.class),
-          "how SRAM is divided among phases",
-          "residence",
-          "ours; the ACE paper's rule leaves the outer rings short of chunks");
-  private static final Key<Integer> SRAM_BANKS = ACE.key("sram_banks", COUNT, "SRAM banks");
-  private static final Key<Long> SRAM_WIDTH =
-      ACE.key(
-          "sram_width",
-          WIDTH,
-          "what one bank reads, and writes, in a cycle",
-          "256 B",
-          "assumed: one packet a cycle");
-  private static final Key<Integer> FSMS =
-      ACE.key("fsms", COUNT, "state machines, each working on one chunk at a time");
-  private static final Key<Integer> ALUS = ACE.key("alus", COUNT, "ALUs");
-  private static final Key<Long> ALU_WIDTH =
-      ACE.key(
-          "alu_width", WIDTH, "what one ALU reduces in a cycle", "64 B", "ACE paper (unconfirmed)");
 
-  /** A kind of endpoint, and how to read one from its keys and the chip's count of units. */
-  public record Kind(String description, BiFunction<Field, Integer, Endpoint> reader) {}
+  private static final String SM = "sm";
+
+  /** A kind of endpoint, and how to read its design from the keys of a chip. */
+  public record Kind(String description, BiFunction<Field, ComputeConfig, EndpointDesign> reader) {}
+
+  /**
+   * What can run collectives on one chip.
+   *
+   * @param own runs those that name no other
+   * @param byName every kind, and the sm kind under each library's name
+   */
+  public record OnChip(Endpoint own, Map<String, Endpoint> byName) {
+    public static final OnChip NONE = new OnChip(Endpoint.IDEAL, Map.of());
+
+    public Endpoint via(Optional<String> name) {
+      return name.isEmpty() ? own : requireNonNull(byName.get(name.get()));
+    }
+  }
 
   private Endpoints() {}
 
@@ -94,77 +62,86 @@ public final class Endpoints {
   public static Map<String, Kind> byName(Context context) {
     Map<String, Kind> kinds = builtIn();
     for (Addition<EndpointDesign> each : context.additions().endpoints()) {
-      kinds.put(
-          each.name(),
-          new Kind(
-              each.description(),
-              (keys, units) -> new DesignedEndpoint(each.name(), each.design(keys))));
+      kinds.put(each.name(), new Kind(each.description(), (keys, compute) -> each.design(keys)));
     }
     return kinds;
   }
 
-  /**
-   * Reads the kind named, for a chip of {@code units} compute units. The others' keys are checked
-   * too, so a slip does not wait to be found.
-   */
-  public static Endpoint read(Field keys, int units, Context context) {
+  /** Reads every kind, so that a slip in the keys of one does not wait to be found. */
+  public static OnChip read(Field keys, ComputeConfig compute, Context context) {
     Map<String, Kind> kinds = byName(context);
-    kinds.values().forEach(kind -> requireNonNull(kind.reader().apply(keys, units)));
-    Endpoint endpoint =
-        requireNonNull(kinds.get(KIND.field(keys).choice(kinds.keySet())))
-            .reader()
-            .apply(keys, units);
+    Map<String, Kind> builtIn = builtIn();
+    var all = new LinkedHashMap<String, Endpoint>();
+    kinds.forEach(
+        (name, kind) -> {
+          EndpointDesign design = kind.reader().apply(keys, compute);
+          if (!DataPath.isFree(design)) {
+            design = design.controlledBy(design.control().startingLater(LAUNCH.in(keys)));
+          }
+          all.put(name, new Endpoint(name, design, Optional.empty(), !builtIn.containsKey(name)));
+        });
+    EndpointDesign kernels = requireNonNull(all.get(SM)).design();
+    LibraryReader.read(keys, kernels, LAUNCH.in(keys))
+        .forEach(
+            (name, library) ->
+                all.putIfAbsent(name, new Endpoint(SM, kernels, Optional.of(library), false)));
+    LibraryReader.named(keys).ifPresent(name -> all.put(SM, requireNonNull(all.get(name))));
+    Endpoint own = requireNonNull(all.get(KIND.field(keys).choice(kinds.keySet())));
+    requireUnits(own, keys, compute.units());
+    return new OnChip(own, all);
+  }
+
+  /** Refuses an endpoint that asks for compute units which the chip cannot give it. */
+  public static void requireUnits(Endpoint endpoint, Field keys, int units) {
+    Field field = (endpoint.fromPlugin() ? KIND : BuiltInEndpoints.SMS).field(keys);
     if (endpoint.maxUnits() > units) {
-      throw SMS.field(keys).error("the chip has only " + units + " compute units.");
+      throw field.error("the chip has only " + units + " compute units.");
     } else if (endpoint.reservedUnits() == units) {
-      throw SMS.field(keys)
-          .error("reserving all " + units + " compute units leaves none for computation.");
+      throw field.error("reserving all " + units + " compute units leaves none for computation.");
+    } else if (endpoint.maxUnits() == 0
+        && endpoint.design().stages().stream()
+            .anyMatch(stage -> stage == Stage.Chip.UNIT_READ || stage == Stage.Chip.UNIT_WRITE)) {
+      throw field.error(endpoint.kind() + " reads or writes with compute units, but holds none.");
     }
-    return endpoint;
+  }
+
+  /** The key to blame for an endpoint that is too small. */
+  public static Field blame(Endpoint endpoint, Buffers.Shortfall shortfall, Field keys) {
+    if (endpoint.fromPlugin() || shortfall.part() == Part.STAGING) {
+      return KIND.field(keys);
+    }
+    return (shortfall.part() == Part.FSMS ? BuiltInEndpoints.FSMS : BuiltInEndpoints.SRAM)
+        .field(keys);
   }
 
   private static Map<String, Kind> builtIn() {
     var kinds = new LinkedHashMap<String, Kind>();
     kinds.put(
-        "sm", new Kind("kernels on compute units, with every step staged in HBM", Endpoints::sm));
+        "sm",
+        new Kind("kernels on compute units, with every step staged in HBM", BuiltInEndpoints::sm));
     kinds.put(
         "dma",
-        new Kind("copy engines, staged in HBM; reductions borrow compute units", Endpoints::dma));
+        new Kind(
+            "copy engines, staged in HBM; reductions borrow compute units", BuiltInEndpoints::dma));
+    kinds.put(
+        "reducing-dma",
+        new Kind(
+            "DMA engines that also add, staged in HBM, as on Trainium2",
+            (keys, compute) -> BuiltInEndpoints.reducingDma(keys)));
+    kinds.put(
+        "near-memory",
+        new Kind(
+            "DMA engines, and adders beside memory that update it in place, as in T3",
+            (keys, compute) -> BuiltInEndpoints.nearMemory(keys)));
     kinds.put(
         "ace",
         new Kind(
-            "a collectives engine: each byte is read and written once",
-            (keys, units) -> ace(keys)));
+            "a collectives engine: each byte is read and written once", BuiltInEndpoints::ace));
     kinds.put(
         "ideal",
         new Kind(
             "no cost on the chip; only the fabric limits it",
-            (keys, units) -> new IdealEndpoint()));
+            (keys, compute) -> Endpoint.IDEAL.design()));
     return kinds;
-  }
-
-  private static Endpoint sm(Field keys, int units) {
-    int sms = SMS.in(keys).orElse(units);
-    return new SmEndpoint(
-        sms, RESERVE_SMS.in(keys), new Staging(STAGING.in(keys)), LibraryReader.read(keys, sms));
-  }
-
-  private static Endpoint dma(Field keys, int units) {
-    return new DmaEndpoint(
-        COPY_ENGINES.in(keys),
-        COPY_BANDWIDTH.in(keys),
-        SMS.in(keys).orElse(units),
-        new Staging(STAGING.in(keys)));
-  }
-
-  private static Endpoint ace(Field keys) {
-    return new AceEndpoint(
-        SRAM.in(keys),
-        SRAM_SPLIT.in(keys),
-        SRAM_BANKS.in(keys),
-        SRAM_WIDTH.in(keys),
-        FSMS.in(keys),
-        ALUS.in(keys),
-        ALU_WIDTH.in(keys));
   }
 }

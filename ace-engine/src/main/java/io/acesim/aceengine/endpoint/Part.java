@@ -1,5 +1,7 @@
 package io.acesim.aceengine.endpoint;
 
+import io.acesim.core.plugin.Stage;
+
 /** A part of an endpoint that can limit a collective's rate. */
 public enum Part {
   BUS_OUT("the bus to the fabric interface"),
@@ -18,6 +20,17 @@ public enum Part {
 
   Part(String description) {
     this.description = description;
+  }
+
+  /** The part that a unit of an endpoint's own counts as. */
+  public static Part of(Stage.Unit unit) {
+    return switch (unit.kind()) {
+      case ADDER -> ALUS;
+      case SRAM_PORT -> SRAM_PORTS;
+      case COPY_ENGINE -> COPY_ENGINES;
+      case CHANNELS -> UNITS;
+      case OTHER -> OWN_UNITS;
+    };
   }
 
   public String description() {

@@ -4,10 +4,12 @@ import io.acesim.aceengine.algorithm.Exchange;
 import io.acesim.aceengine.algorithm.Phase;
 import io.acesim.aceengine.algorithm.Sums;
 import io.acesim.aceengine.algorithm.Transfer;
+import io.acesim.core.plugin.Control;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.IntPredicate;
+import java.util.function.ToDoubleFunction;
 
 /**
  * What one member does in one phase, counted from its transfers. Sizes are shares of the buffer.
@@ -38,13 +40,22 @@ public record PhaseWork(
    * @param psPerByte time on the links along that chain, per byte of a chunk that is alone
    * @param pairedPsPerByte the same beside a chunk that goes the other way round
    * @param linkBytesPerSecond the rate of the slowest link it uses
+   * @param peers those that the busiest member of each step sends to, summed over the steps
+   * @param networkPeers the same for peers in other nodes
    */
   public record Wire(
       int steps,
       double latencyPs,
       double psPerByte,
       double pairedPsPerByte,
-      double linkBytesPerSecond) {}
+      double linkBytesPerSecond,
+      double peers,
+      double networkPeers) {
+    /** What control adds to the time of all the steps. */
+    public double delayPs(Control control) {
+      return control.delayPs(steps, peers, networkPeers, latencyPs);
+    }
+  }
 
   /** Counts {@code member}'s transfers: the mean of a chunk that goes each way round. */
   public static PhaseWork of(Phase phase, int member, Wire wire) {
@@ -52,33 +63,47 @@ public record PhaseWork(
     if (phase.exchange().symmetric()) {
       return up;
     }
-    PhaseWork down = oneWay(phase.reversed(), member, wire);
-    double sent = (up.sent + down.sent) / 2;
-    double received = (up.received + down.received) / 2;
-    double reduced = (up.reduced + down.reduced) / 2;
-    double forwarded = (up.forwardedSums + down.forwardedSums) / 2;
-    double kept = (up.keptSums + down.keptSums) / 2;
+    return meanAsOneStep(List.of(up, oneWay(phase.reversed(), member, wire)));
+  }
+
+  /** What these members do on average in one phase. */
+  static PhaseWork mean(List<PhaseWork> members) {
+    PhaseWork first = members.get(0);
+    return members.stream().allMatch(first::equals) ? first : meanAsOneStep(members);
+  }
+
+  private static PhaseWork meanAsOneStep(List<PhaseWork> all) {
+    double sent = mean(all, PhaseWork::sent);
+    double received = mean(all, PhaseWork::received);
+    double reduced = mean(all, PhaseWork::reduced);
+    double forwarded = mean(all, PhaseWork::forwardedSums);
+    double kept = mean(all, PhaseWork::keptSums);
     return new PhaseWork(
-        Math.max(up.held, down.held),
-        Math.max(up.entering, down.entering),
+        all.stream().mapToDouble(PhaseWork::held).max().orElseThrow(),
+        all.stream().mapToDouble(PhaseWork::entering).max().orElseThrow(),
         sent,
         received,
         reduced,
         forwarded,
         kept,
-        Math.max(up.steps, down.steps),
+        all.stream().mapToInt(PhaseWork::steps).max().orElseThrow(),
         List.of(new StepWork(1, 1, sent, sent - forwarded, received, reduced, kept)),
-        wire);
+        all.get(0).wire());
+  }
+
+  private static double mean(List<PhaseWork> all, ToDoubleFunction<PhaseWork> share) {
+    return all.stream().mapToDouble(share).average().orElseThrow();
   }
 
   private static PhaseWork oneWay(Phase phase, int member, Wire wire) {
     Exchange exchange = phase.exchange();
     List<Transfer> sends = exchange.sends(phase.placeOf(member));
     List<Transfer> receives = exchange.receives(phase.placeOf(member));
-    Sums sums = Sums.of(sends, receives, exchange.slices());
-    double sent = size(sends, index -> true);
-    double received = size(receives, index -> true);
-    double reduced = size(receives, index -> receives.get(index).reduces());
+    Sums sums = Sums.of(sends, receives, exchange);
+    double sent = size(sends, index -> !sums.replicated().get(index));
+    double received = size(receives, index -> !sums.merged().get(index));
+    double reduced =
+        size(receives, index -> receives.get(index).reduces() && !sums.merged().get(index));
     var steps = new BitSet();
     receives.forEach(receive -> steps.set(receive.step()));
     sends.forEach(send -> steps.set(send.step()));
@@ -125,15 +150,16 @@ public record PhaseWork(
       while (receive < receives.size() && receives.get(receive).step() == step) {
         reduced += receives.get(receive++).reduces() ? 1 : 0;
       }
-      int sent = send - firstSend;
+      int sent = send - firstSend - sums.replicated().get(firstSend, send).cardinality();
+      int merged = sums.merged().get(firstReceive, receive).cardinality();
       var work =
           new StepWork(
               1,
               Math.max(1, sent),
               slice * sent,
               slice * (sent - sums.forwarded().get(firstSend, send).cardinality()),
-              slice * (receive - firstReceive),
-              slice * reduced,
+              slice * (receive - firstReceive - merged),
+              slice * (reduced - merged),
               slice * sums.kept().get(firstReceive, receive).cardinality());
       int last = runs.size() - 1;
       if (last >= 0 && runs.get(last).repeated(1).equals(work)) {
@@ -146,15 +172,9 @@ public record PhaseWork(
   }
 
   /** The time a lone chunk's transfers keep this member in the phase. */
-  double wirePs(double chunkBytes) {
-    return (wire.latencyPs() + chunkBytes * wire.psPerByte()) * steps / wire.steps();
-  }
-
-  /**
-   * Reads by an endpoint that keeps every step in memory: both addends of a sum, and each copy
-   * sent.
-   */
-  double stagedReads() {
-    return 2 * reduced + sent - forwardedSums;
+  double wirePs(double chunkBytes, Control control) {
+    return (wire.latencyPs() + wire.delayPs(control) + chunkBytes * wire.psPerByte())
+        * steps
+        / wire.steps();
   }
 }

@@ -1,17 +1,17 @@
 package io.acesim.aceengine.library;
 
-import static java.util.Objects.requireNonNull;
-
 import io.acesim.core.input.Field;
 import io.acesim.core.key.Condition;
 import io.acesim.core.key.Key;
 import io.acesim.core.key.Section;
 import io.acesim.core.key.Type;
 import io.acesim.core.key.Types;
+import io.acesim.core.plugin.EndpointDesign;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.stream.Stream;
 
 /** Reads a library from the {@code machine.endpoint} keys. */
@@ -20,6 +20,8 @@ public final class LibraryReader {
 
   /** What the machine's {@code channels} describe; the two names mean the same. */
   private static final List<String> OWN = List.of("nccl", "rccl");
+
+  private static final String SYMMETRIC = "nccl-symmetric";
 
   private static final Type<Integer> COUNT = Types.integer(1, 1 << 16);
   private static final String A100 = "assumed: about A100's";
@@ -34,6 +36,15 @@ public final class LibraryReader {
               !Condition.has(scenario, "machine.endpoint.library", NONE)
                   || !Condition.has(scenario, "machine.endpoint.kind", "sm"));
 
+  /** Where a library runs every collective, and so cuts and stages them by its own rules. */
+  public static final Condition NOT_IN_CHARGE =
+      new Condition(
+          "without a library, which cuts and stages collectives by its own rules (machine.endpoint.library: none)",
+          IN_USE.deciders(),
+          scenario ->
+              Condition.has(scenario, "machine.endpoint.library", NONE)
+                  || !Condition.has(scenario, "machine.endpoint.kind", "sm"));
+
   public static final Section KEYS = new Section("machine.endpoint");
 
   private static final Section SM = KEYS.only(Condition.allowed("to the sm endpoint"));
@@ -41,8 +52,8 @@ public final class LibraryReader {
   private static final Key<String> LIBRARY =
       SM.key(
           "library",
-          Types.openChoice(List.of(NONE, "nccl", "rccl")),
-          "nccl or rccl, which channels describes; one of other_libraries; or none for bare kernels",
+          Types.openChoice(List.of(NONE, "nccl", "rccl", SYMMETRIC)),
+          "nccl or rccl, which channels describes; nccl-symmetric, the same on registered buffers; one of other_libraries; or none for bare kernels",
           NONE,
           "units move data as fast as their ports");
   private static final Key<Map<String, Field>> OTHERS =
@@ -61,9 +72,16 @@ public final class LibraryReader {
           A100);
   private static final Key<Double> LL_RATE =
       USED.key(
-          "channels.ll_rate", Types.SHARE, "the same with LL, as a share of that", "0.28", FITTED);
+          "channels.ll_rate", Types.SHARE, "the same with LL, as a share of that", "0.385", FITTED);
   private static final Key<Double> LL128_RATE =
-      USED.key("channels.ll128_rate", Types.SHARE, "the same with LL128", "0.76", FITTED);
+      USED.key("channels.ll128_rate", Types.SHARE, "the same with LL128", "0.736", FITTED);
+  private static final Key<Double> TREE_RATE =
+      USED.key(
+          "channels.tree_rate",
+          Types.SHARE,
+          "the share of those rates in a tree, whose threads are split between the ways up and down",
+          "0.737",
+          FITTED);
   private static final Key<Double> STORE_EFFICIENCY =
       USED.key(
           "channels.store_efficiency",
@@ -71,13 +89,7 @@ public final class LibraryReader {
           "the share of a node link's payload rate that a unit's stores attain",
           "0.9",
           A100);
-  private static final Key<Double> KNEE =
-      USED.key(
-          "channels.knee",
-          Types.number(1, 1000),
-          "how sharply the rate turns from the channels' to the links'; 1 adds their times",
-          "6",
-          FITTED);
+
   private static final Key<Integer> PER_NIC =
       USED.key(
           "channels.per_nic",
@@ -85,6 +97,20 @@ public final class LibraryReader {
           "across nodes, the channels for each NIC in use",
           "4",
           "assumed: NCCL finds two rings through a NIC and doubles them");
+  private static final Key<Integer> ACROSS_NODES =
+      USED.key(
+          "channels.across_nodes",
+          COUNT,
+          "the most channels of a collective that leaves the node",
+          "16",
+          "NCCL's graph/connect.cc");
+  private static final Key<Integer> TREE_NICS =
+      USED.key(
+          "channels.tree_nics",
+          COUNT,
+          "the most NICs of a node that trees use",
+          "8",
+          "fitted to the measured all-reduces across GB200 racks");
   private static final Key<Integer> IN_SWITCH =
       USED.key(
           "channels.in_switch",
@@ -99,48 +125,56 @@ public final class LibraryReader {
           "computation loses units in multiples of this, where blocks are dealt evenly to so many groups",
           "1",
           "any free unit takes the next block");
-  private static final Key<Long> SLICE =
-      USED.key(
-          "channels.slice",
-          Types.bytes(0, 1L << 40),
-          "what a channel moves before its peer can begin",
-          "352 KiB",
-          FITTED);
+
   private static final Key<Long> DRIFT =
       USED.key(
           "channels.drift",
-          Types.bytes(1, 1L << 40),
-          "what each channel stores of its own share before the others keep the links busy meanwhile",
-          "7.4 MiB",
+          Types.bytes(1 << 10, 1L << 40),
+          "with Simple, what each channel of a ring sends in a step before the channels fall out of step",
+          "5.53 MiB",
           FITTED);
   private static final Key<Long> STEP =
       USED.key(
           "channels.step",
           Types.LATENCY_PS,
-          "what polling adds to each crossing of a link in a node",
-          "600 ns",
+          "what it takes to see a flag, in each step",
+          "20 ns",
+          "assumed: next to nothing, as the trips to memory and the link are timed apart from it");
+  private static final Key<Long> BARRIER =
+      USED.key(
+          "channels.barrier",
+          Types.LATENCY_PS,
+          "what it takes for a block's threads to meet: once in each step of LL128, and twice in Simple's",
+          "1 us",
           A100);
   private static final Key<Long> PROXY =
       USED.key(
           "channels.proxy",
           Types.LATENCY_PS,
-          "the host's part in each step that uses a NIC",
-          "2.5 us",
-          A100);
+          "the host's part in each channel's send through a NIC",
+          "0.42 us",
+          FITTED);
   private static final Key<Long> NETWORK_START =
       USED.key(
           "channels.network_start",
           Types.LATENCY_PS,
           "the extra start-up time of a collective that leaves the node",
-          "22 us",
+          "15.5 us",
           FITTED);
   private static final Key<Long> SWITCH_START =
       USED.key(
           "channels.switch_start",
           Types.LATENCY_PS,
-          "the same for one that the switch reduces",
-          "47 us",
+          "the same for one whose staged kernels reduce in the switch",
+          "64.6 us",
           FITTED);
+  private static final Key<Double> SYMMETRIC_LAUNCH =
+      USED.key(
+          "channels.symmetric_launch",
+          Types.SHARE,
+          "the share of launch that a symmetric kernel takes to start",
+          "0.6",
+          "derived: NCCL's tuner has 4.5 us for a small symmetric all-reduce on Hopper, with its one step");
 
   /** Another library: its rate as a share of the machine's own, and the time it takes to start. */
   private record Other(double rateShare, long startPs) {
@@ -154,32 +188,63 @@ public final class LibraryReader {
 
   private LibraryReader() {}
 
-  /** Empty for {@code library: none}; the other keys are checked even then. */
-  public static Optional<Library> read(Field keys, int mostChannels) {
+  /** The library that {@code machine.endpoint.library} names; empty for none. */
+  public static Optional<String> named(Field keys) {
+    String name =
+        LIBRARY
+            .field(keys)
+            .choice(Stream.concat(Stream.of(NONE), known(keys).keySet().stream()).toList());
+    return name.equals(NONE) ? Optional.empty() : Optional.of(name);
+  }
+
+  /** Every library by name, on the units and the path of these bare {@code kernels}. */
+  public static Map<String, Library> read(Field keys, EndpointDesign kernels, long launchPs) {
+    var counts =
+        new Channels.Counts(
+            kernels.heldUnits().count(),
+            PER_NIC.in(keys),
+            ACROSS_NODES.in(keys),
+            IN_SWITCH.in(keys),
+            TREE_NICS.in(keys),
+            UNIT_MULTIPLE.in(keys));
+    var rates =
+        new Channels.Rates(
+            RATE.in(keys), LL_RATE.in(keys), LL128_RATE.in(keys), TREE_RATE.in(keys));
+    long driftBytes = DRIFT.in(keys);
+    double stores = STORE_EFFICIENCY.in(keys);
+    var delays =
+        new Channels.Delays(
+            launchPs,
+            STEP.in(keys),
+            BARRIER.in(keys),
+            PROXY.in(keys),
+            NETWORK_START.in(keys),
+            SWITCH_START.in(keys));
+    OptionalLong symmetricStartPs =
+        OptionalLong.of(Math.round(launchPs * SYMMETRIC_LAUNCH.in(keys)));
+    var libraries = new LinkedHashMap<String, Library>();
+    known(keys)
+        .forEach(
+            (name, other) ->
+                libraries.put(
+                    name,
+                    new Library(
+                        new Channels(
+                            counts,
+                            rates.times(other.rateShare()),
+                            stores,
+                            driftBytes,
+                            delays.startingAfter(launchPs + other.startPs())),
+                        kernels,
+                        name.equals(SYMMETRIC) ? symmetricStartPs : OptionalLong.empty())));
+    return libraries;
+  }
+
+  private static Map<String, Other> known(Field keys) {
     var known = new LinkedHashMap<String, Other>();
-    Stream.concat(Stream.of(NONE), OWN.stream()).forEach(name -> known.put(name, new Other(1, 0)));
+    Stream.concat(OWN.stream(), Stream.of(SYMMETRIC))
+        .forEach(name -> known.put(name, new Other(1, 0)));
     OTHERS.in(keys).forEach((name, own) -> known.put(name, Other.read(own)));
-    String name = LIBRARY.field(keys).choice(known.keySet());
-    Other chosen = requireNonNull(known.get(name));
-    var library =
-        new Library(
-            new Library.Channels(
-                mostChannels,
-                PER_NIC.in(keys),
-                IN_SWITCH.in(keys),
-                UNIT_MULTIPLE.in(keys),
-                new Library.Rates(
-                    chosen.rateShare() * RATE.in(keys), LL_RATE.in(keys), LL128_RATE.in(keys)),
-                STORE_EFFICIENCY.in(keys),
-                KNEE.in(keys),
-                SLICE.in(keys),
-                DRIFT.in(keys)),
-            new Library.Delays(
-                chosen.startPs(),
-                STEP.in(keys),
-                PROXY.in(keys),
-                NETWORK_START.in(keys),
-                SWITCH_START.in(keys)));
-    return name.equals(NONE) ? Optional.empty() : Optional.of(library);
+    return known;
   }
 }

@@ -1,31 +1,37 @@
 package io.acesim.aceengine.library;
 
-/**
- * How a channel tells its peer that data has arrived. The figures are those of NCCL 2.30; a
- * crossing is the one-way latency of a link, and a fence makes a round trip before its flag is
- * sent.
- */
+/** How a channel tells its peer that data has arrived. The figures are those of NCCL 2.30. */
 public enum Protocol {
   /** A flag beside each word. */
-  LL(0.5, 4 << 10, 1, 1),
+  LL(0.5, 4 << 10, 32 << 10, 0, 1),
   /** A flag in each 128 B line. */
-  LL128(120.0 / 128, 16 << 10, 1.25, 1.5),
-  /** Fences and counters. */
-  SIMPLE(1, 32 << 10, 3, 5);
+  LL128(120.0 / 128, 16 << 10, 576_000, 0, 1),
+  /** A fence, which makes a round trip, and then a counter. */
+  SIMPLE(1, 32 << 10, 2 << 20, 2, 3);
 
   final double payloadShare;
 
   /** Channels are dropped until each has this much. */
   final int leastChannelBytes;
 
-  final double nodeCrossings;
-  final double networkCrossings;
+  /** The most that a channel sends in one step of a ring. */
+  final int sliceBytes;
+
+  final int fenceCrossings;
+
+  /** What a send through a NIC costs the host's proxy, beside LL's. */
+  final int proxyTurns;
 
   Protocol(
-      double payloadShare, int leastChannelBytes, double nodeCrossings, double networkCrossings) {
+      double payloadShare,
+      int leastChannelBytes,
+      int sliceBytes,
+      int fenceCrossings,
+      int proxyTurns) {
+    this.proxyTurns = proxyTurns;
     this.payloadShare = payloadShare;
     this.leastChannelBytes = leastChannelBytes;
-    this.nodeCrossings = nodeCrossings;
-    this.networkCrossings = networkCrossings;
+    this.sliceBytes = sliceBytes;
+    this.fenceCrossings = fenceCrossings;
   }
 }

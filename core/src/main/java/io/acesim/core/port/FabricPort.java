@@ -9,6 +9,12 @@ public interface FabricPort {
    */
   int route(int from, int to, boolean downward);
 
+  /** The time that a signal takes along a route. */
+  long latencyPs(int route);
+
+  /** Whether two ranks lie in different lines of the first dimension. */
+  boolean leavesNode(int from, int to);
+
   /** Where one rank lies as seen from another: alike for pairs that differ only by a shift. */
   int displacement(int from, int to);
 

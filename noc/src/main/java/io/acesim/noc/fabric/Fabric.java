@@ -70,6 +70,31 @@ public final class Fabric {
     return new Fabric(topology, links, efficiency, share, List.of());
   }
 
+  /** The same for packets that attain only this share of the first dimension's payload rate. */
+  public Fabric withNodeLinkShare(double share) {
+    var derated = new Fabric(topology, links, share * efficiency, outerEfficiency, List.of());
+    derated.exceptions.putAll(exceptions);
+    return derated;
+  }
+
+  /** Whether two ranks lie in different lines of the first dimension. */
+  public boolean leavesNode(int from, int to) {
+    return from / topology.stride(1) != to / topology.stride(1);
+  }
+
+  /** Whether a link joins one rank alone to a switch, and is like every other rank's. */
+  public boolean isPlainSwitchPort(int link) {
+    Dimension dimension = topology.dimensions().get(dimensionOf(link));
+    if (dimension.wiring() != Dimension.Wiring.SWITCH
+        || dimension.ranksPerLink() > 1
+        || hasExceptions()) {
+      return false;
+    }
+    int inner =
+        topology.dimensions().stream().limit(dimensionOf(link)).mapToInt(Fabric::ports).sum();
+    return link % ports() - inner < 2;
+  }
+
   /** The links that one rank owns in a dimension of a grid. */
   public static int ports(Dimension dimension) {
     return GridLinks.ports(dimension);

@@ -64,6 +64,16 @@ public final class PacketFabric implements FabricPort {
   }
 
   @Override
+  public long latencyPs(int route) {
+    return IntStream.of(routes.get(route)).mapToLong(link -> links[link].latencyPs).sum();
+  }
+
+  @Override
+  public boolean leavesNode(int from, int to) {
+    return fabric.leavesNode(from, to);
+  }
+
+  @Override
   public int displacement(int from, int to) {
     int displacement = 0;
     int stride = 1;

@@ -1,6 +1,5 @@
 package io.acesim.simulator.cost;
 
-import io.acesim.aceengine.endpoint.AceEndpoint;
 import io.acesim.core.Time;
 import io.acesim.core.input.Field;
 import io.acesim.core.key.Condition;
@@ -8,6 +7,8 @@ import io.acesim.core.key.Key;
 import io.acesim.core.key.Section;
 import io.acesim.core.key.Type;
 import io.acesim.core.key.Types;
+import io.acesim.core.plugin.EndpointDesign;
+import io.acesim.core.plugin.Stage;
 import io.acesim.core.probe.Probes;
 import io.acesim.noc.fabric.Fabric;
 import io.acesim.simulator.machine.Chip;
@@ -88,13 +89,19 @@ public final class CostModel {
     }
 
     double of(Chip chip) {
-      if (!(chip.endpoint() instanceof AceEndpoint engine)) {
+      EndpointDesign design = chip.endpoint().design();
+      if (design.buffer().split() == EndpointDesign.Split.NONE) {
         return 0;
       }
+      double aluBytes =
+          design.units().stream()
+              .filter(unit -> unit.kind() == Stage.Unit.Kind.ADDER)
+              .mapToDouble(unit -> unit.lanes() * unit.bytesPerSecond() / chip.compute().clockHz())
+              .sum();
       return scale
-          * (perSramMib * engine.sramBytes() / BYTES_PER_MIB
-              + perFsm * engine.fsms()
-              + perAlu * engine.alus() * engine.aluBytesPerCycle() / QUOTED_ALU_BYTES
+          * (perSramMib * design.bufferBytes() / BYTES_PER_MIB
+              + perFsm * design.buffer().stateMachines()
+              + perAlu * aluBytes / QUOTED_ALU_BYTES
               + rest);
     }
   }

@@ -7,10 +7,10 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A chip's ports as its endpoint sees them: each use is an errand. */
+/** A chip's ports as its endpoint sees them: each use is a request. */
 final class ChipPorts implements EndpointPorts {
   /** One job of a unit or an engine. Transfers are reused. */
-  private final class Transfer extends Errand {
+  private final class Transfer extends ChipRequest {
     final int id = transfers++;
     Port port;
     boolean write;
@@ -41,7 +41,7 @@ final class ChipPorts implements EndpointPorts {
     }
   }
 
-  private final class Hold extends Errand {
+  private final class Hold extends ChipRequest {
     final int count;
     final long id = holds++;
 

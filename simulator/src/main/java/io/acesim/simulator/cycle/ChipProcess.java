@@ -23,8 +23,8 @@ final class ChipProcess {
   /** One flit's way over the idle on-chip network. */
   final long reportPs;
 
-  private final Queue<Errand> inbox = new SpscUnboundedArrayQueue<>(QUEUE_CHUNK);
-  private final Queue<Errand> outbox = new SpscUnboundedArrayQueue<>(QUEUE_CHUNK);
+  private final Queue<ChipRequest> inbox = new SpscUnboundedArrayQueue<>(QUEUE_CHUNK);
+  private final Queue<ChipRequest> outbox = new SpscUnboundedArrayQueue<>(QUEUE_CHUNK);
   private final int alarm = loop.register((nowPs, unused) -> {});
   private long alarms;
 
@@ -35,29 +35,29 @@ final class ChipProcess {
   }
 
   /** From the runner's thread, in order of time. */
-  void send(Errand errand) {
-    inbox.add(errand);
+  void send(ChipRequest request) {
+    inbox.add(request);
   }
 
   /** From the runner's thread. */
-  @Nullable Errand nextReport() {
+  @Nullable ChipRequest nextReport() {
     return outbox.poll();
   }
 
-  void report(Errand errand) {
-    errand.atPs = loop.nowPs();
-    outbox.add(errand);
+  void report(ChipRequest request) {
+    request.atPs = loop.nowPs();
+    outbox.add(request);
   }
 
-  /** Does all that is due before {@code untilPs}; every errand before then must have been sent. */
+  /** Does all that is due before {@code untilPs}; every request before then must have been sent. */
   void advance(long untilPs) {
     long begunPs = -1;
-    for (Errand errand = inbox.peek();
-        errand != null && errand.atPs < untilPs;
-        errand = inbox.peek()) {
-      // An instant's errands begin together, after its events, wherever a window may end.
-      if (errand.atPs > begunPs) {
-        begunPs = errand.atPs;
+    for (ChipRequest request = inbox.peek();
+        request != null && request.atPs < untilPs;
+        request = inbox.peek()) {
+      // An instant's requests begin together, after its events, wherever a window may end.
+      if (request.atPs > begunPs) {
+        begunPs = request.atPs;
         runThrough(begunPs);
       }
       inbox.remove().perform();
@@ -69,8 +69,8 @@ final class ChipProcess {
 
   /** When it next has something to do. */
   long nextPs() {
-    Errand errand = inbox.peek();
-    return Math.min(loop.nextPs(), errand == null ? EventLoop.NEVER : errand.atPs);
+    ChipRequest request = inbox.peek();
+    return Math.min(loop.nextPs(), request == null ? EventLoop.NEVER : request.atPs);
   }
 
   long events() {

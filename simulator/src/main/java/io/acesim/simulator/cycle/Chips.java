@@ -19,7 +19,7 @@ import java.util.concurrent.Executors;
 final class Chips implements AutoCloseable {
   private final EventLoop loop;
   private final List<ChipProcess> processes;
-  private final Crew crew;
+  private final WorkerPool workers;
 
   /** Threads beyond one a chip replay kernels alone meanwhile. */
   private final Optional<ExecutorService> spareThreads;
@@ -42,7 +42,7 @@ final class Chips implements AutoCloseable {
         threads > configs.size()
             ? Optional.of(
                 Executors.newFixedThreadPool(
-                    threads - configs.size(), task -> Crew.daemon(task, "replays")))
+                    threads - configs.size(), task -> WorkerPool.daemon(task, "replays")))
             : Optional.empty();
     processes = configs.stream().map(config -> new ChipProcess(config, spareThreads)).toList();
     // A picosecond short, so that a report never lands in the instant that collects it.
@@ -51,19 +51,19 @@ final class Chips implements AutoCloseable {
     Arrays.fill(duePs, EventLoop.NEVER);
     due = new int[processes.size()];
     windowEnded = loop.register((nowPs, unused) -> endWindow(nowPs));
-    crew = new Crew(threads, processes.size(), this::advance);
+    workers = new WorkerPool(threads, processes.size(), this::advance);
   }
 
   ChipProcess get(int rank) {
     return processes.get(rank);
   }
 
-  /** Hands a chip an errand now; the event is scheduled when word of its end has come back. */
-  void send(int rank, Errand errand, int handler, long payload) {
-    errand.atPs = loop.nowPs();
-    errand.handler = handler;
-    errand.payload = payload;
-    processes.get(rank).send(errand);
+  /** Hands a chip a request now; the event is scheduled when word of its end has come back. */
+  void send(int rank, ChipRequest request, int handler, long payload) {
+    request.atPs = loop.nowPs();
+    request.handler = handler;
+    request.payload = payload;
+    processes.get(rank).send(request);
     duePs[rank] = Math.min(duePs[rank], loop.nowPs());
     endWindowAfter(loop.nowPs());
   }
@@ -121,7 +121,7 @@ final class Chips implements AutoCloseable {
 
   @Override
   public void close() {
-    crew.close();
+    workers.close();
     spareThreads.ifPresent(ExecutorService::shutdownNow);
   }
 
@@ -150,7 +150,7 @@ final class Chips implements AutoCloseable {
       }
     }
     busy = true;
-    crew.run(due, count);
+    workers.run(due, count);
     busy = false;
 
     for (int i = 0; i < count; i++) {
@@ -164,7 +164,7 @@ final class Chips implements AutoCloseable {
     endWindowAfter(earliestPs);
   }
 
-  /** On any thread of the crew. */
+  /** On any thread of the workers. */
   private void advance(int rank) {
     ChipProcess process = processes.get(rank);
     process.advance(windowEndPs);
@@ -172,9 +172,11 @@ final class Chips implements AutoCloseable {
   }
 
   private void collectReports(ChipProcess process) {
-    for (Errand errand = process.nextReport(); errand != null; errand = process.nextReport()) {
-      loop.schedule(errand.atPs + process.reportPs, errand.handler, errand.payload);
-      errand.returned();
+    for (ChipRequest request = process.nextReport();
+        request != null;
+        request = process.nextReport()) {
+      loop.schedule(request.atPs + process.reportPs, request.handler, request.payload);
+      request.returned();
     }
   }
 }

@@ -1,6 +1,6 @@
 package io.acesim.simulator.cycle;
 
-import io.acesim.aceengine.endpoint.IdealEndpoint;
+import io.acesim.aceengine.endpoint.Endpoints;
 import io.acesim.core.Division;
 import io.acesim.core.Time;
 import io.acesim.core.Traffic;
@@ -92,7 +92,7 @@ public record Efficiencies(HbmConfig.Efficiency hbm, long hbmLatencyPs, double n
         1,
         chip.hbm(),
         chip.stacks(),
-        new IdealEndpoint(),
+        Endpoints.OnChip.NONE,
         chip.busBytesPerSecond(),
         chip.dmaBytesInFlight(),
         chip.slowdown());

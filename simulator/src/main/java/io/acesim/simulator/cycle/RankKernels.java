@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Lays one rank's kernels out, sends them to its chip, and books how they went. */
 final class RankKernels {
-  private final class Run extends Errand {
+  private final class Run extends ChipRequest {
     final KernelLaunch launch;
     final TileProgram program;
     final TileProgram alone;

@@ -187,7 +187,7 @@ public final class ChipModel implements MemoryPath {
   }
 
   /**
-   * How long a read stays in flight at a saturated HBM, beside the mean request of an even mix. A
+   * How long a read stays in flight at a saturated HBM, beside the mea request of an even mix. A
    * write is done once its controller has it; a read then still waits in the read queue.
    */
   private double readStay() {

@@ -1,28 +1,27 @@
 package io.acesim.simulator.flow;
 
+import io.acesim.aceengine.endpoint.ChunkPipeline;
+import io.acesim.aceengine.endpoint.ChunkTimes;
 import io.acesim.aceengine.endpoint.Chunks;
 import io.acesim.aceengine.endpoint.Congestion;
 import io.acesim.aceengine.endpoint.Crossing;
+import io.acesim.aceengine.endpoint.DataPath;
 import io.acesim.aceengine.endpoint.EndpointCost;
 import io.acesim.aceengine.endpoint.MemberWork;
 import io.acesim.aceengine.endpoint.Part;
 import io.acesim.aceengine.endpoint.PhaseWork;
-import io.acesim.aceengine.endpoint.Rehearsal;
-import io.acesim.aceengine.endpoint.Rehearsed;
-import io.acesim.aceengine.library.Tuning;
 import io.acesim.core.DataType;
 import io.acesim.core.Time;
+import io.acesim.core.plugin.Control;
 import io.acesim.core.rate.Demands;
-import io.acesim.noc.fabric.Fabric;
 import io.acesim.simulator.machine.CollectivePolicy;
 import io.acesim.simulator.machine.Machine;
+import io.acesim.simulator.placement.Execution;
 import io.acesim.simulator.placement.Footprint;
-import io.acesim.simulator.placement.Tunings;
 import io.acesim.simulator.run.CollectiveLaunch;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Supplier;
 
 /**
@@ -30,7 +29,7 @@ import java.util.function.Supplier;
  *
  * <p>Its bytes flow at the rate of the tightest resource. A drain follows, in which it uses nothing
  * but still waits for memory: the time by which the first chunks' way through all phases exceeds
- * their share of the flow. Its time alone comes from a {@link Rehearsal} of its first chunks.
+ * their share of the flow. Its time alone comes from a {@link ChunkPipeline} of its first chunks.
  */
 public final class CollectiveCost {
   /**
@@ -48,14 +47,14 @@ public final class CollectiveCost {
       double weight,
       double onChipPs,
       double memoryTrips,
-      List<Rehearsed.Window> windows) {
+      List<ChunkTimes.Window> windows) {
     /** Its highest rate, in bytes a picosecond, beside these kernels' requests. */
     double cap(Burst burst, double chunkBytes) {
       if (memoryTrips == 0 || burst.duty() == 0) {
         return Double.MAX_VALUE;
       }
       double windowPs = 0;
-      for (Rehearsed.Window window : windows) {
+      for (ChunkTimes.Window window : windows) {
         windowPs = Math.max(windowPs, window.chunkPs(burst.waitPs()));
       }
       windowPs /= chunkBytes;
@@ -79,8 +78,12 @@ public final class CollectiveCost {
     }
   }
 
-  /** One member of the group of these {@code ranks}. */
-  public record Seat(List<Integer> ranks, Footprint footprint, int member, ChipModel model) {}
+  /** One member of a group. */
+  public record Seat(Execution execution, int member, ChipModel model) {
+    Footprint footprint() {
+      return execution.footprint();
+    }
+  }
 
   /** What decides a member's share. */
   private record Role(ChipModel model, MemberWork work) {}
@@ -98,11 +101,13 @@ public final class CollectiveCost {
   private static final double NEARLY_FULL = 0.9;
 
   private final Chunks chunks;
-  private final Fabric fabric;
-  private final Optional<Tuning> tuning;
+  private final long bytes;
+  private final Execution execution;
+  private final double payloadShare;
+  private final ChunkPipeline.Cache pipelines;
   private final List<Share> shares = new ArrayList<>();
   private final long messageBytes;
-  private final List<Rehearsed> rehearsals = new ArrayList<>();
+  private final List<ChunkTimes> walks = new ArrayList<>();
   private double psPerByte;
   private double chunkLatencyPs;
   private long admittedChunks;
@@ -117,8 +122,7 @@ public final class CollectiveCost {
             .map(
                 member ->
                     new Seat(
-                        member.seat().group().ranks(),
-                        member.footprint(launch.use()),
+                        member.execution(launch.use()),
                         member.seat().member(),
                         models.get(member.rank())))
             .toList(),
@@ -126,8 +130,7 @@ public final class CollectiveCost {
         launch.work().type(),
         policy,
         machine,
-        launch.step().launchShare(),
-        launch.step().ringParts());
+        launch.step().launchShare());
   }
 
   public CollectiveCost(
@@ -137,110 +140,71 @@ public final class CollectiveCost {
       CollectivePolicy policy,
       Machine machine,
       double launchShare) {
-    this(seats, bytes, type, policy, machine, launchShare, /* ringParts= */ 1);
-  }
-
-  private CollectiveCost(
-      List<Seat> seats,
-      long bytes,
-      DataType type,
-      CollectivePolicy policy,
-      Machine machine,
-      double launchShare,
-      int ringParts) {
-    fabric = machine.fabric();
-    Footprint footprint = seats.get(0).footprint();
-    tuning =
-        Tunings.ofPart(machine, seats.get(0).ranks(), footprint, bytes, policy.wish(), ringParts);
-    chunks = new Chunks(bytes, policy.chunkBytes(), type);
+    this.bytes = bytes;
+    execution = seats.get(0).execution();
+    payloadShare = execution.design(seats.get(0).model().chip()).control().wire().payloadShare();
+    // Stretches of one ring's steps each take their share of the whole ring's time.
+    chunks = execution.chunks(bytes, execution.stretches(), policy.chunkBytes(), type);
     messageBytes = policy.messageBytes();
-    for (Seat seat : seats) {
-      for (Footprint.Charge charge : seat.footprint().charges(seat.member())) {
-        bound(psPerByte(charge), () -> fabric.describe(charge.link()));
-      }
-    }
-    double endPs = tuning.isPresent() ? tunedPs(seats, tuning.get()) : rehearsedPs(seats);
-    soloPs =
-        endPs + (footprint.schedule().phases().isEmpty() ? 0 : launchShare * machine.launchPs());
+    pipelines = policy.pipelines();
+    Footprint.Charge busiest = execution.footprint().busiest();
+    bound(psPerByte(busiest), () -> machine.fabric().describe(busiest.link()));
+    double startPs =
+        seats.stream()
+            .mapToDouble(seat -> execution.startPs(seat.model().chip(), launchShare))
+            .max()
+            .orElseThrow();
+    soloPs = walkedPs(seats) / execution.stretches() + startPs;
     if (soloPs > 2 * flowPs()) {
       limit = "latency";
     }
   }
 
-  /** How the machine's library runs it, if there is one. */
-  public Optional<Tuning> tuning() {
-    return tuning;
-  }
-
-  /** The time that a byte of the buffer keeps a link busy. */
-  double psPerByte(Footprint.Charge charge) {
-    return Tunings.psPerByte(tuning, fabric, charge);
+  /** The time that a byte of the buffer keeps a link busy, with a protocol's flags. */
+  public double psPerByte(Footprint.Charge charge) {
+    return charge.psPerByte() / payloadShare;
   }
 
   /**
-   * The highest rate of a library's channels, in bytes a picosecond, at this share of the clock.
+   * A member's highest rate under a library, in bytes a picosecond: that of its channels at this
+   * share of the clock, and of the busiest link, whose load is pooled among the members.
    */
-  double channelCap(double clockShare) {
-    return tuning.isPresent() ? 1 / tuning.get().pace().psPerByte(clockShare) : Double.MAX_VALUE;
+  double channelCap(int member, double clockShare) {
+    double channelPs = endpointCost(member).channelPs() / clockShare;
+    return channelPs == 0
+        ? Double.MAX_VALUE
+        : 1 / Math.max(channelPs, psPerByte(execution.footprint().busiest()));
   }
 
-  /**
-   * A library's channels belong to one collective, so they cap its rate instead of being shared.
-   */
-  private double tunedPs(List<Seat> seats, Tuning tuned) {
-    var alike = new HashMap<Role, Share>();
-    for (Seat seat : seats) {
-      shares.add(
-          alike.computeIfAbsent(
-              new Role(seat.model(), seat.footprint().work(seat.member())),
-              role -> tunedShare(role, tuned)));
-    }
-    bound(
-        tuned.pace().psPerByte(1),
-        tuned.pace().boundByChannels() ? Part.UNITS::description : this::limit);
-    return flowPs() + tuned.startPs();
-  }
-
-  private Share tunedShare(Role role, Tuning tuned) {
-    ChipModel model = role.model();
-    int units = Math.min(tuned.channels(), model.chip().endpoint().maxUnits());
-    EndpointCost cost = model.chip().endpoint().on(units).cost(role.work(), chunks, model.host());
-    double[] demand = model.demand(cost);
-    demand[ChipModel.slotOf(Part.UNITS)] = 0;
-    demand[ChipModel.slotOf(Part.REQUESTS)] = 0;
-    double onChipPs = 0;
-    for (int slot = ChipModel.CACHE; slot < demand.length; slot++) {
-      int named = slot;
-      onChipPs = Math.max(onChipPs, demand[slot] / model.capacity(slot));
-      bound(onChipPs, () -> ChipModel.describe(named));
-    }
-    return new Share(
-        cost,
-        ChipModel.demands(demand),
-        tuned.load().payload() * role.work().sum(PhaseWork::sent),
-        model.weight(cost),
-        onChipPs,
-        0,
-        List.of());
-  }
-
-  private double rehearsedPs(List<Seat> seats) {
+  private double walkedPs(List<Seat> seats) {
     double linkPsPerByte = psPerByte;
     Footprint footprint = seats.get(0).footprint();
-    List<Crossing> crossings = Crossings.of(footprint, chunks.bytes());
+    var crossings = new HashMap<Control, List<Crossing>>();
     var alike = new HashMap<Role, Share>();
     for (Seat seat : seats) {
       var role = new Role(seat.model(), seat.footprint().work(seat.member()));
-      shares.add(alike.computeIfAbsent(role, unused -> share(role, crossings, linkPsPerByte)));
+      shares.add(
+          alike.computeIfAbsent(
+              role,
+              unused ->
+                  share(
+                      role,
+                      crossings.computeIfAbsent(
+                          execution.design(role.model().chip()).control(),
+                          control -> Crossings.of(footprint, chunks.bytes(), control)),
+                      linkPsPerByte)));
     }
-    double endPs = flowPs();
+    double endPs = chunks.totalBytes() * psPerByte;
 
     if (footprint.schedule().symmetric()) {
-      boolean forwarded = crossings.stream().anyMatch(crossing -> crossing.leastPs() > 0);
+      boolean forwarded =
+          crossings.values().stream()
+              .flatMap(List::stream)
+              .anyMatch(crossing -> crossing.leastPs() > 0);
       endPs = Math.max(endPs, closedFormPs(footprint.work(0), linkPsPerByte, forwarded));
     }
-    for (Rehearsed rehearsal : rehearsals) {
-      endPs = Math.max(endPs, rehearsal.endPs(psPerByte * chunks.bytes()));
+    for (ChunkTimes walk : walks) {
+      endPs = Math.max(endPs, walk.endPs(psPerByte * chunks.bytes()));
     }
     return endPs;
   }
@@ -288,7 +252,7 @@ public final class CollectiveCost {
   }
 
   private double flowPs() {
-    return chunks.totalBytes() * psPerByte;
+    return bytes * psPerByte;
   }
 
   /**
@@ -302,10 +266,13 @@ public final class CollectiveCost {
       return chunks.totalBytes() * linkPsPerByte
           + work.phases().stream().mapToDouble(phase -> phase.wire().latencyPs()).max().orElse(0);
     }
-    double pairPs =
+    double firstBytes = Math.min(2, chunks.count()) * chunks.bytes();
+    double firstPs =
         work.sum(
-            phase -> phase.wire().latencyPs() + chunks.bytes() * phase.wire().pairedPsPerByte());
-    return pairPs + (chunks.totalBytes() - 2 * chunks.bytes()) * linkPsPerByte;
+            phase ->
+                phase.wire().latencyPs()
+                    + firstBytes / 2 * phase.wire().pairedPsPerByte() / payloadShare);
+    return firstPs + (chunks.totalBytes() - firstBytes) * linkPsPerByte;
   }
 
   private Share share(Role role, List<Crossing> crossings, double linkPsPerByte) {
@@ -314,11 +281,13 @@ public final class CollectiveCost {
       return NOTHING_TO_DO;
     }
     ChipModel model = role.model();
-    EndpointCost cost = model.chip().endpoint().cost(work, chunks, model.host());
+    EndpointCost cost =
+        new DataPath(execution.design(model.chip()), model.host(), work).cost(chunks);
     double[] demand = model.demand(cost);
     var queues = new MemoryQueues(model, cost);
     demand[ChipModel.slotOf(Part.UNITS)] = queues.unitPs();
-    double freePsPerByte = linkPsPerByte;
+    bound(cost.channelPs(), Part.UNITS::description);
+    double freePsPerByte = Math.max(linkPsPerByte, cost.channelPs());
     double memoryPs = 0;
     for (int slot = ChipModel.CACHE; slot < demand.length; slot++) {
       int named = slot;
@@ -343,19 +312,22 @@ public final class CollectiveCost {
 
     double memoryBytes = cost.memory().reads() + cost.memory().writes();
     double memoryPsPerByte = memoryBytes == 0 ? 0 : memoryPs / memoryBytes;
-    var rehearsal =
-        Rehearsal.of(
+    var walk =
+        pipelines.walk(
             work,
             cost,
             chunks,
             messageBytes,
             crossings,
             new Congestion(memoryPsPerByte, queues.unitSlowdown(sustainedPs)));
-    rehearsals.add(rehearsal);
-    if (chunks.totalBytes() > 0) {
-      addWindows(rehearsal, sustainedPs, demand);
+    walks.add(walk);
+    // A library's window that holds the whole buffer is never waited for.
+    boolean windowed =
+        execution.tuning().isEmpty() || cost.windows().get(0).chunks() < chunks.count();
+    if (chunks.totalBytes() > 0 && windowed) {
+      addWindows(walk, sustainedPs, demand);
     }
-    chunkLatencyPs = Math.max(chunkLatencyPs, rehearsal.latencyPs());
+    chunkLatencyPs = Math.max(chunkLatencyPs, walk.latencyPs());
     admittedChunks = Math.max(admittedChunks, cost.admittedChunks());
     return new Share(
         cost,
@@ -363,21 +335,21 @@ public final class CollectiveCost {
         work.sum(PhaseWork::sent),
         model.weight(cost),
         onChipPs,
-        rehearsal.memoryTrips(),
-        rehearsal.windows().stream().filter(window -> window.memoryTrips() > 0).toList());
+        walk.memoryTrips(),
+        walk.windows().stream().filter(window -> windowed && window.memoryTrips() > 0).toList());
   }
 
   /**
    * Chunks that queue stay longer in their windows; the tightest is charged with what that costs.
    */
-  private void addWindows(Rehearsed rehearsal, double freePsPerByte, double[] demand) {
+  private void addWindows(ChunkTimes walk, double freePsPerByte, double[] demand) {
     Part tightest = Part.STAGING;
     for (Part part : List.of(Part.STAGING, Part.SRAM, Part.FSMS)) {
-      demand[ChipModel.slotOf(part)] = rehearsal.windowPs(part) / chunks.bytes();
-      tightest = rehearsal.windowPs(part) > rehearsal.windowPs(tightest) ? part : tightest;
+      demand[ChipModel.slotOf(part)] = walk.windowPs(part) / chunks.bytes();
+      tightest = walk.windowPs(part) > walk.windowPs(tightest) ? part : tightest;
     }
     int slot = ChipModel.slotOf(tightest);
-    double steadyPsPerByte = rehearsal.steadyPs() / chunks.bytes();
+    double steadyPsPerByte = walk.steadyPs() / chunks.bytes();
     if (SLACK_WINDOW * demand[slot] > freePsPerByte
         && steadyPsPerByte > freePsPerByte * (1 + RATE_NOISE)) {
       demand[slot] = Math.max(demand[slot], steadyPsPerByte);

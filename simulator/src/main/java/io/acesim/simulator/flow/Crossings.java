@@ -3,6 +3,7 @@ package io.acesim.simulator.flow;
 import io.acesim.aceengine.algorithm.Phase;
 import io.acesim.aceengine.endpoint.Crossing;
 import io.acesim.aceengine.endpoint.PhaseWork;
+import io.acesim.core.plugin.Control;
 import io.acesim.simulator.placement.Footprint;
 import io.acesim.simulator.placement.StepTimes;
 import java.util.ArrayList;
@@ -13,18 +14,20 @@ import java.util.stream.Stream;
 
 /** Times one step of each of a collective's phases on an idle fabric. */
 final class Crossings {
+  /** On the links, with a protocol's flags. */
   private final double chunkBytes;
 
-  private Crossings(double chunkBytes) {
-    this.chunkBytes = chunkBytes;
+  private Crossings(double chunkBytes, Control control) {
+    this.chunkBytes = chunkBytes / control.wire().payloadShare();
   }
 
-  static List<Crossing> of(Footprint footprint, double chunkBytes) {
-    var timer = new Crossings(chunkBytes);
+  static List<Crossing> of(Footprint footprint, double chunkBytes, Control control) {
+    var timer = new Crossings(chunkBytes, control);
     var crossings = new ArrayList<Crossing>();
     for (Phase phase : footprint.schedule().phases()) {
-      crossings.add(
-          timer.time(footprint, phase, footprint.work(0).phases().get(crossings.size()).wire()));
+      PhaseWork.Wire wire = footprint.work(0).phases().get(crossings.size()).wire();
+      int steps = phase.exchange().symmetric() ? wire.steps() : 1;
+      crossings.add(timer.time(footprint, phase, wire).delayedBy(wire.delayPs(control) / steps));
     }
     return crossings;
   }

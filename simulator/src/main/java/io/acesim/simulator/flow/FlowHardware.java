@@ -19,8 +19,7 @@ import java.util.Map;
 
 /** Wires chips and teams to one solver, and solves once for each instant. */
 public final class FlowHardware implements Hardware {
-  private record Order(
-      int team, Group.Use use, long bytes, DataType type, double launchShare, int ringParts) {}
+  private record Order(int team, Group.Use use, long bytes, DataType type, double launchShare) {}
 
   private final Bench bench;
   private final Activities activities;
@@ -69,8 +68,7 @@ public final class FlowHardware implements Hardware {
             collective.use(),
             collective.bytes(),
             work.type(),
-            collective.step().launchShare(),
-            collective.step().ringParts());
+            collective.step().launchShare());
     teams
         .get(order.team())
         .start(collective, prices.computeIfAbsent(order, unused -> price(collective)));

@@ -4,6 +4,7 @@ import io.acesim.core.DataType;
 import io.acesim.simulator.machine.Chip;
 import io.acesim.simulator.machine.CollectivePolicy;
 import io.acesim.simulator.machine.Machine;
+import io.acesim.simulator.placement.Execution;
 import io.acesim.simulator.placement.Footprint;
 import io.acesim.simulator.placement.Group;
 import io.acesim.simulator.placement.Stopwatch;
@@ -24,25 +25,26 @@ public final class FlowStopwatch implements Stopwatch {
   }
 
   @Override
-  public double soloPs(Group group, Footprint footprint, long bytes, double limitPs) {
+  public double soloPs(Group group, Execution execution, long bytes, double limitPs) {
+    Footprint footprint = execution.footprint();
+    if (footprint.busiest().psPerByte() * bytes >= limitPs) {
+      return Double.POSITIVE_INFINITY;
+    }
     var seats = new ArrayList<CollectiveCost.Seat>();
     var classes = new BitSet();
     for (int member = 0; member < group.ranks().size(); member++) {
       int rank = group.ranks().get(member);
-      if (footprint.uniform() && classes.get(machine.classOf(rank))) {
+      if (footprint.works().size() == 1 && classes.get(machine.classOf(rank))) {
         continue;
       }
       classes.set(machine.classOf(rank));
       Chip chip = machine.chipOf(rank);
-      if (footprint.charges(member).stream()
-              .anyMatch(charge -> charge.psPerByte() * bytes >= limitPs)
-          || chip.endpoint().shortfall(footprint.work(member), policy.chunkBytes()).isPresent()) {
+      if (execution.shortfall(chip, member, policy.chunkBytes()).isPresent()) {
         return Double.POSITIVE_INFINITY;
       }
       seats.add(
           new CollectiveCost.Seat(
-              group.ranks(),
-              footprint,
+              execution,
               member,
               modelsByClass.computeIfAbsent(machine.classOf(rank), unused -> new ChipModel(chip))));
     }

@@ -251,7 +251,7 @@ final class FlowTeam {
       double cap =
           Math.min(
               share.cap(member.chip.burst(), run.priced.cost().chunks().bytes()),
-              run.priced.cost().channelCap(member.chip.clockShare()));
+              run.priced.cost().channelCap(i, member.chip.clockShare()));
       if (member.transfer == null || cap != member.cap) {
         member.cap = cap;
         member.loadHbm(

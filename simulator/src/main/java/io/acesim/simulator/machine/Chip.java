@@ -1,8 +1,8 @@
 package io.acesim.simulator.machine;
 
 import io.acesim.aceengine.endpoint.Endpoint;
+import io.acesim.aceengine.endpoint.Endpoints;
 import io.acesim.aceengine.endpoint.Host;
-import io.acesim.aceengine.endpoint.IdealEndpoint;
 import io.acesim.core.Time;
 import io.acesim.core.compute.ComputeConfig;
 import io.acesim.memory.CacheConfig;
@@ -26,7 +26,7 @@ public record Chip(
     double nocEfficiency,
     HbmConfig hbm,
     Stacks stacks,
-    Endpoint endpoint,
+    Endpoints.OnChip endpoints,
     double busBytesPerSecond,
     long dmaBytesInFlight,
     double slowdown) {
@@ -37,6 +37,11 @@ public record Chip(
    * @param clocked made only when asked for, since flow accepts bandwidths that no DRAM clock gives
    */
   public record Stacks(DramConfig shape, Supplier<DramConfig> clocked) {}
+
+  /** The one that runs collectives which name no other. */
+  public Endpoint endpoint() {
+    return endpoints.own();
+  }
 
   /** An unloaded read that misses the cache: over the network, through cache and HBM, and back. */
   public double memoryLatencyPs() {
@@ -57,7 +62,7 @@ public record Chip(
         nocEfficiency,
         hbm,
         stacks,
-        new IdealEndpoint(),
+        Endpoints.OnChip.NONE,
         busBytesPerSecond,
         dmaBytesInFlight,
         slowdown);

@@ -1,7 +1,8 @@
 package io.acesim.simulator.machine;
 
 import io.acesim.aceengine.algorithm.Algorithm;
-import io.acesim.aceengine.library.Wish;
+import io.acesim.aceengine.endpoint.ChunkPipeline;
+import io.acesim.aceengine.library.TuningOverrides;
 import io.acesim.core.QueueOrder;
 import java.util.Optional;
 
@@ -11,7 +12,7 @@ import java.util.Optional;
  * @param chunkBytes the most that one chunk holds; chunks pipeline independently
  * @param messageBytes the most of a slice that the cycle fidelity moves and reduces in one go
  * @param overlap whether communication may run beside computation
- * @param wish what is forced on the machine's library, if it has one
+ * @param overrides what is forced on the machine's library, if it has one
  * @param splitting replaces a group's one queue of chunks, where it is given
  */
 public record CollectivePolicy(
@@ -20,6 +21,7 @@ public record CollectivePolicy(
     long chunkBytes,
     long messageBytes,
     boolean overlap,
-    Wish wish,
+    TuningOverrides overrides,
     Optional<Splitting> splitting,
-    boolean withPlugins) {}
+    boolean withPlugins,
+    ChunkPipeline.Cache pipelines) {}

@@ -3,6 +3,7 @@ package io.acesim.simulator.machine;
 import io.acesim.aceengine.library.Library;
 import io.acesim.noc.fabric.Fabric;
 import java.util.BitSet;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 
@@ -12,14 +13,9 @@ import java.util.Optional;
  * @param packetBytes the payload that a link carries in one go
  * @param switchEfficiency the share of its rate that the first dimension's switch keeps when it
  *     reduces; 0 if it cannot
- * @param launchPs the start-up time of each collective
  */
 public record Machine(
-    List<RankClass> classes,
-    Fabric fabric,
-    int packetBytes,
-    double switchEfficiency,
-    long launchPs) {
+    List<RankClass> classes, Fabric fabric, int packetBytes, double switchEfficiency) {
   /** The ranks that have one kind of chip. Every rank is in one class. */
   public record RankClass(Chip chip, BitSet ranks) {}
 
@@ -36,11 +32,18 @@ public record Machine(
     return index;
   }
 
-  /** The library that runs its collectives: the first rank's, if every rank has one. */
-  public Optional<Library> library() {
-    return classes.stream().allMatch(each -> each.chip().endpoint().library().isPresent())
-        ? chipOf(0).endpoint().library()
-        : Optional.empty();
+  /**
+   * The library that runs collectives {@code via} an endpoint, if every rank has one: that of the
+   * chips with the fewest channels.
+   */
+  public Optional<Library> library(Optional<String> via) {
+    List<Library> all =
+        classes.stream()
+            .flatMap(each -> each.chip().endpoints().via(via).library().stream())
+            .toList();
+    return all.size() < classes.size()
+        ? Optional.empty()
+        : all.stream().min(Comparator.comparingInt(each -> each.channels().counts().most()));
   }
 
   public Chip chipOf(int rank) {

@@ -1,15 +1,20 @@
 package io.acesim.simulator.placement;
 
-import io.acesim.aceengine.algorithm.Algorithm;
+import io.acesim.aceengine.algorithm.LibrarySchedules;
+import io.acesim.aceengine.algorithm.NodeLayout;
 import io.acesim.aceengine.algorithm.Schedule;
-import io.acesim.aceengine.endpoint.IdealEndpoint;
+import io.acesim.aceengine.endpoint.DataPath;
+import io.acesim.aceengine.library.Library;
+import io.acesim.aceengine.library.Tuning;
 import io.acesim.core.topology.GroupShape;
+import io.acesim.simulator.machine.CollectivePolicy;
 import io.acesim.simulator.machine.Machine;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
-/** Settles the schedule of each use, once for all groups of one shape. */
+/** Settles how each use runs, once for all groups of one shape. */
 final class Choices {
   /**
    * A candidate must take less than this share of the preferred one's time. Flow is not so exact
@@ -17,45 +22,79 @@ final class Choices {
    */
   private static final double CLEAR_GAIN = 0.9;
 
-  /** The ideal endpoint is a bound on the others, so it takes any gain but one of rounding. */
+  /** A library's tuner, and the ideal endpoint as a bound, take any gain but one of rounding. */
   private static final double ANY_GAIN = 0.999;
 
-  private record Question(GroupShape shape, Group.Use use) {}
+  /** A schedule, with all else that a library decides if there is one. */
+  record Choice(Schedule schedule, Optional<Tuning> tuning) {}
 
-  private final Algorithm algorithm;
+  private record Question(
+      GroupShape shape, NodeLayout nodes, Optional<String> via, Group.Use use) {}
+
+  private final CollectivePolicy policy;
+  private final Machine machine;
   private final Stopwatch stopwatch;
-  private final double gain;
-  private final Map<Question, Schedule> answers = new HashMap<>();
+  private final Map<Question, Choice> answers = new HashMap<>();
+  private final Map<NodeLayout, LibrarySchedules> librarySchedules = new HashMap<>();
 
-  Choices(Algorithm algorithm, Machine machine, Stopwatch stopwatch) {
-    gain = machine.chipOf(0).endpoint() instanceof IdealEndpoint ? ANY_GAIN : CLEAR_GAIN;
-    this.algorithm = algorithm;
+  Choices(CollectivePolicy policy, Machine machine, Stopwatch stopwatch) {
+    this.policy = policy;
+    this.machine = machine;
     this.stopwatch = stopwatch;
   }
 
-  Schedule of(Group group, Group.Use use) {
+  Choice of(Group group, Group.Use use) {
     return answers.computeIfAbsent(
-        new Question(group.shape(), use),
-        unused -> use.skew().map(Schedule::uneven).orElseGet(() -> quickest(group, use)));
+        new Question(group.shape(), group.nodes(), group.via(), use),
+        unused -> quickest(group, use));
   }
 
-  private Schedule quickest(Group group, Group.Use use) {
-    List<Schedule> candidates =
-        algorithm.candidates(use.kind(), group.shape(), use.root(), use.bytes());
-    Schedule best = candidates.get(0);
+  private Choice quickest(Group group, Group.Use use) {
+    List<Choice> candidates = candidates(group, use);
+    Choice best = candidates.get(0);
     if (candidates.size() == 1) {
       return best;
     }
-
+    boolean ideal = DataPath.isFree(machine.chipOf(0).endpoints().via(group.via()).design());
     double toBeatPs =
-        gain * stopwatch.soloPs(group, group.trial(best), use.bytes(), Double.POSITIVE_INFINITY);
-    for (Schedule candidate : candidates.subList(1, candidates.size())) {
-      double soloPs = stopwatch.soloPs(group, group.trial(candidate), use.bytes(), toBeatPs);
+        (ideal || best.tuning().isPresent() ? ANY_GAIN : CLEAR_GAIN)
+            * stopwatch.soloPs(
+                group, group.trial(best, use), use.bytes(), Double.POSITIVE_INFINITY);
+    for (Choice candidate : candidates.subList(1, candidates.size())) {
+      double soloPs = stopwatch.soloPs(group, group.trial(candidate, use), use.bytes(), toBeatPs);
       if (soloPs < toBeatPs) {
         best = candidate;
         toBeatPs = soloPs;
       }
     }
     return best;
+  }
+
+  private List<Choice> candidates(Group group, Group.Use use) {
+    Optional<Library> library = machine.library(group.via());
+    if (library.isEmpty() || group.ranks().size() == 1) {
+      return schedules(group, use).stream()
+          .map(each -> new Choice(each, Optional.empty()))
+          .toList();
+    }
+    var request =
+        new Library.Request(
+            use.kind(),
+            use.root(),
+            use.bytes() * use.stretches(),
+            librarySchedules.computeIfAbsent(group.nodes(), LibrarySchedules::new),
+            machine.switchEfficiency(),
+            () -> schedules(group, use));
+    return library.get().menu(request, policy.overrides()).stream()
+        .map(tuning -> new Choice(tuning.schedule(), Optional.of(tuning)))
+        .toList();
+  }
+
+  private List<Schedule> schedules(Group group, Group.Use use) {
+    return use.skew()
+        .map(skew -> List.of(Schedule.uneven(skew)))
+        .orElseGet(
+            () ->
+                policy.algorithm().candidates(use.kind(), group.shape(), use.root(), use.bytes()));
   }
 }

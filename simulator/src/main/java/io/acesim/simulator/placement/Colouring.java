@@ -1,7 +1,6 @@
 package io.acesim.simulator.placement;
 
 import io.acesim.aceengine.endpoint.MemberWork;
-import io.acesim.aceengine.library.Job;
 import io.acesim.simulator.machine.Machine;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -12,7 +11,6 @@ import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 
 /**
  * Sorts ranks, groups and links into classes whose members cannot be told apart, by colour
@@ -23,18 +21,6 @@ import java.util.Optional;
 final class Colouring {
   /** One rank's part in one kind of collective of one group. */
   private record Part(int group, int rank, long role, List<Footprint.Charge> charges) {}
-
-  /** All that a group's routes add to the time of a collective, as the whole group sees it. */
-  private record Routes(List<Footprint.Timing> timings, Optional<Job> job) {
-    static Routes of(Machine machine, Group group, Footprint footprint) {
-      return new Routes(
-          footprint.timings(),
-          machine
-              .library()
-              .filter(unused -> !footprint.schedule().phases().isEmpty())
-              .map(unused -> Tunings.job(machine, group.ranks(), footprint, 0)));
-    }
-  }
 
   private final List<Group> groups;
   private final List<Part> parts = new ArrayList<>();
@@ -103,15 +89,20 @@ final class Colouring {
     var workNumbers = new HashMap<MemberWork, Integer>();
     // Groups that are shifted copies of each other share their works, which are slow to compare.
     var numbersByIdentity = new IdentityHashMap<MemberWork, Integer>();
-    var routeNumbers = new HashMap<Routes, Integer>();
+    var routeNumbers = new HashMap<List<Footprint.Timing>, Integer>();
     var routesByWorks = new IdentityHashMap<MemberWork, Integer>();
     for (int index = 0; index < groups.size(); index++) {
       Group group = groups.get(index);
       groupColours[index] = group.scopes().stream().asLongStream().reduce(0, Colouring::mix);
       var uses = new LinkedHashMap<Footprint, Long>();
       group
-          .footprintsByUse()
-          .forEach((use, footprint) -> uses.merge(footprint, scramble(use.signature()), Long::sum));
+          .executions()
+          .forEach(
+              (use, execution) ->
+                  uses.merge(
+                      execution.footprint(),
+                      mix(use.signature(), signature(execution)),
+                      Long::sum));
       for (Map.Entry<Footprint, Long> entry : uses.entrySet()) {
         Footprint footprint = entry.getKey();
         // A group of all ranks has no other to be told from.
@@ -122,7 +113,7 @@ final class Colouring {
                     footprint.work(0),
                     unused ->
                         routeNumbers.computeIfAbsent(
-                            Routes.of(machine, group, footprint), met -> routeNumbers.size()));
+                            footprint.timings(), met -> routeNumbers.size()));
         long use = mix(mix(groupColours[index], entry.getValue()), routes);
         int work = 0;
         for (int member = 0; member < group.ranks().size(); member++) {
@@ -162,6 +153,14 @@ final class Colouring {
     groupColours = nextGroups;
     linkColours = nextLinks;
     rankColours = nextRanks;
+  }
+
+  /** A hash of what a library chose, which is the same in every run. */
+  private static long signature(Execution execution) {
+    return execution
+        .tuning()
+        .map(tuning -> mix(mix(tuning.name().hashCode(), tuning.channels()), tuning.chunks()))
+        .orElse(0L);
   }
 
   /** Single precision, so that the order in which a load was summed does not split a class. */

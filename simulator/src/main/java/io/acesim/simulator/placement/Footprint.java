@@ -29,7 +29,7 @@ public final class Footprint {
   public record Charge(int link, double psPerByte) {}
 
   /** What a phase's time depends on besides its members' work and their links' loads. */
-  record Timing(double meanHops, List<StepTimes> steps) {}
+  record Timing(double meanHops, List<StepTimes> steps, double busiestPsPerByte) {}
 
   private record Way(Phase phase, boolean oddChunk) {}
 
@@ -44,7 +44,13 @@ public final class Footprint {
   /** From the links in {@link #linkPsPerByte} to the group's own. */
   private final int linkShift;
 
-  Footprint(Fabric fabric, Group group, Schedule schedule) {
+  private final Charge busiest;
+
+  /**
+   * If {@code pooled}, every member is given the mean member's work, and the mean load on each of
+   * its own links to a switch. Ranks then fold although each has its own place in a tree.
+   */
+  Footprint(Fabric fabric, Group group, Schedule schedule, boolean pooled) {
     this.fabric = fabric;
     this.schedule = schedule;
     stepTimes = new HashMap<>();
@@ -64,6 +70,15 @@ public final class Footprint {
       }
       works.add(new MemberWork(schedule.inputShare(member), schedule.outputShare(member), phases));
     }
+    busiest =
+        linkPsPerByte.stream()
+            .flatMap(loads -> loads.entrySet().stream())
+            .max(Map.Entry.comparingByValue())
+            .map(load -> new Charge(load.getKey(), load.getValue()))
+            .orElse(new Charge(0, 0));
+    if (pooled && !uniform) {
+      pool();
+    }
   }
 
   /** The same for a group that is a shifted copy of the original's, in like surroundings. */
@@ -74,6 +89,7 @@ public final class Footprint {
     uniform = original.uniform;
     stepTimes = original.stepTimes;
     works = original.works;
+    busiest = original.busiest;
     linkPsPerByte = original.linkPsPerByte;
     linkShift = (ranks.get(0) - original.ranks.get(0)) * fabric.ports();
   }
@@ -88,7 +104,12 @@ public final class Footprint {
   }
 
   public MemberWork work(int member) {
-    return works.get(schedule.symmetric() ? 0 : member);
+    return works.get(works.size() == 1 ? 0 : member);
+  }
+
+  /** The link that sets the pace of all members. */
+  public Charge busiest() {
+    return new Charge(busiest.link() + linkShift, busiest.psPerByte());
   }
 
   /** Each different part that a member has. */
@@ -142,8 +163,11 @@ public final class Footprint {
         .map(
             phase ->
                 phase.exchange().regular()
-                    ? new Timing(meanHops(phase), List.of())
-                    : new Timing(1, List.of(stepTimes(phase, false), stepTimes(phase, true))))
+                    ? new Timing(meanHops(phase), List.of(), 0)
+                    : new Timing(
+                        1,
+                        List.of(stepTimes(phase, false), stepTimes(phase, true)),
+                        (float) busiest.psPerByte()))
         .toList();
   }
 
@@ -154,6 +178,30 @@ public final class Footprint {
         .get(uniform ? 0 : member)
         .forEach((link, ps) -> charges.add(new Charge(link + shift, ps)));
     return charges;
+  }
+
+  private void pool() {
+    MemberWork mean = works.size() == 1 ? works.get(0) : MemberWork.mean(works);
+    works.clear();
+    works.add(mean);
+    var byPort = new TreeMap<Integer, Double>();
+    for (int member = 0; member < ranks.size(); member++) {
+      for (var loads = linkPsPerByte.get(member).entrySet().iterator(); loads.hasNext(); ) {
+        Map.Entry<Integer, Double> load = loads.next();
+        if (fabric.owner(load.getKey()) == ranks.get(member)
+            && fabric.isPlainSwitchPort(load.getKey())) {
+          byPort.merge(load.getKey() % fabric.ports(), load.getValue() / ranks.size(), Double::sum);
+          loads.remove();
+        }
+      }
+    }
+    for (int member = 0; member < ranks.size(); member++) {
+      for (Map.Entry<Integer, Double> load : byPort.entrySet()) {
+        linkPsPerByte
+            .get(member)
+            .put(ranks.get(member) * fabric.ports() + load.getKey(), load.getValue());
+      }
+    }
   }
 
   /** Routes a phase's transfers, charges the links, and times the phase on an idle fabric. */
@@ -184,7 +232,29 @@ public final class Footprint {
         latencyPs,
         alonePs * inSeries,
         pairedPs * inSeries,
-        Time.PS_PER_SECOND / slowestPsPerByte);
+        Time.PS_PER_SECOND / slowestPsPerByte,
+        peers(phase, false),
+        peers(phase, true));
+  }
+
+  /** Those that each step's busiest member sends to, in {@code otherNodes} or in any, summed. */
+  private double peers(Phase phase, boolean otherNodes) {
+    Exchange exchange = phase.exchange();
+    if (!exchange.regular()) {
+      StepTimes steps = stepTimes(phase, false);
+      return otherNodes ? steps.networkPeers() : steps.peers();
+    }
+    // In a flat ring only some members leave their node, and the last is one of them.
+    int last = ranks.size() - 1;
+    return (double) exchange.steps()
+        * exchange.bundles(phase.placeOf(last)).stream()
+            .filter(send -> send.step() == 0)
+            .filter(
+                send ->
+                    !otherNodes
+                        || fabric.leavesNode(
+                            ranks.get(last), ranks.get(phase.memberAt(last, send.to()))))
+            .count();
   }
 
   /**
@@ -244,7 +314,10 @@ public final class Footprint {
   private static Map<Integer, Double> sendsByDistance(Exchange exchange, int place) {
     var counts = new TreeMap<Integer, Double>();
     for (Exchange.Bundle send : exchange.bundles(place)) {
-      counts.merge(Math.floorMod(send.to() - place, exchange.places()), send.slices(), Double::sum);
+      counts.merge(
+          Math.floorMod(send.to() - place, exchange.places()),
+          send.slices() * (exchange.periodic() ? exchange.steps() : 1),
+          Double::sum);
     }
     return counts;
   }

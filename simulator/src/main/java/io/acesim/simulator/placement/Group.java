@@ -2,11 +2,15 @@ package io.acesim.simulator.placement;
 
 import static java.util.Objects.requireNonNull;
 
+import io.acesim.aceengine.algorithm.NodeLayout;
 import io.acesim.aceengine.algorithm.Schedule;
+import io.acesim.aceengine.library.Tuning;
 import io.acesim.core.CollectiveKind;
 import io.acesim.core.Skew;
+import io.acesim.core.plugin.EndpointDesign;
 import io.acesim.core.topology.GroupShape;
-import io.acesim.noc.fabric.Fabric;
+import io.acesim.core.topology.Topology;
+import io.acesim.simulator.machine.Machine;
 import io.acesim.workloads.graph.Work;
 import java.util.BitSet;
 import java.util.Collection;
@@ -25,9 +29,11 @@ public final class Group {
   /**
    * What decides a collective's schedule; {@code bytes} are those of one of its step's chunks.
    *
+   * @param stretches the chunks that together go once round a ring
    * @param piece names one phase going one way, or is {@link #WHOLE}
    */
-  public record Use(CollectiveKind kind, int root, Optional<Skew> skew, long bytes, int piece) {
+  public record Use(
+      CollectiveKind kind, int root, Optional<Skew> skew, long bytes, int stretches, int piece) {
     public static final int WHOLE = -1;
 
     public static int piece(int phase, boolean down) {
@@ -35,7 +41,7 @@ public final class Group {
     }
 
     public Use inPiece(int other) {
-      return new Use(kind, root, skew, bytes, other);
+      return new Use(kind, root, skew, bytes, stretches, other);
     }
 
     public static Use of(Step step) {
@@ -45,31 +51,42 @@ public final class Group {
           collective.root(),
           collective.skew(),
           step.pieceOf(collective.bytes(), 0),
+          step.ringParts(),
           WHOLE);
     }
 
     /** A hash that is the same in every run. */
     long signature() {
-      return ((long) Objects.hash(root, skew, bytes, piece) << Byte.SIZE) + kind.ordinal();
+      return ((long) Objects.hash(root, skew, bytes, stretches, piece) << Byte.SIZE)
+          + kind.ordinal();
     }
   }
 
+  /** What decides a footprint. */
+  private record Layout(Schedule schedule, double nodeLinkShare, boolean pooled) {}
+
   private final List<Integer> ranks;
+  private final Machine machine;
   private final GroupShape shape;
-  private final Map<Use, Footprint> footprints = new LinkedHashMap<>();
-  private final Map<Schedule, Footprint> tried = new HashMap<>();
+  private final NodeLayout nodes;
+  private final Optional<String> via;
+  private final Map<Use, Execution> executions = new LinkedHashMap<>();
+  private final Map<Layout, Footprint> tried = new HashMap<>();
   private final Set<Footprint> adopted = new LinkedHashSet<>();
-  private final Fabric fabric;
+
   private final @Nullable Group original;
   private int lanes;
   private final BitSet scopes = new BitSet();
 
   /** {@code original} is a group of which this one is a shifted copy, in like surroundings. */
-  Group(List<Integer> ranks, Fabric fabric, @Nullable Group original) {
+  Group(List<Integer> ranks, Optional<String> via, Machine machine, @Nullable Group original) {
+    Topology topology = machine.fabric().topology();
     this.ranks = ranks;
-    this.fabric = fabric;
+    this.via = via;
+    this.machine = machine;
     this.original = original;
-    shape = original == null ? fabric.topology().shapeOf(ranks) : original.shape;
+    shape = original == null ? topology.shapeOf(ranks) : original.shape;
+    nodes = original == null ? NodeLayout.of(ranks, topology.dimensions().get(0)) : original.nodes;
   }
 
   public List<Integer> ranks() {
@@ -80,8 +97,21 @@ public final class Group {
     return shape;
   }
 
+  NodeLayout nodes() {
+    return nodes;
+  }
+
+  /** The endpoint that runs its collectives in place of the chips' own. */
+  public Optional<String> via() {
+    return via;
+  }
+
+  public Execution execution(Use use) {
+    return requireNonNull(executions.get(use));
+  }
+
   public Footprint footprint(Use use) {
-    return requireNonNull(footprints.get(use));
+    return execution(use).footprint();
   }
 
   /** One for each different schedule. */
@@ -89,17 +119,38 @@ public final class Group {
     return adopted;
   }
 
-  Map<Use, Footprint> footprintsByUse() {
-    return footprints;
+  public Map<Use, Execution> executions() {
+    return executions;
   }
 
-  Footprint trial(Schedule schedule) {
+  Execution trial(Choices.Choice choice, Use use) {
+    EndpointDesign design =
+        choice
+            .tuning()
+            .map(Tuning::design)
+            .orElseGet(() -> machine.chipOf(ranks.get(0)).endpoints().via(via).design());
+    // A library deals the parts of its rings and trees out evenly, so that no member stands out.
+    boolean pooled =
+        choice.tuning().isPresent()
+            && !use.kind().rooted()
+            && use.kind() != CollectiveKind.ALL_TO_ALL;
+    Footprint footprint =
+        laidOut(new Layout(choice.schedule(), design.control().wire().nodeLinkShare(), pooled));
+    return new Execution(
+        footprint, choice.tuning(), via, choice.tuning().isPresent() ? use.stretches() : 1);
+  }
+
+  private Footprint laidOut(Layout layout) {
     return tried.computeIfAbsent(
-        schedule,
+        layout,
         unused ->
             original == null
-                ? new Footprint(fabric, this, schedule)
-                : new Footprint(original.trial(schedule), this));
+                ? new Footprint(
+                    machine.fabric().withNodeLinkShare(layout.nodeLinkShare()),
+                    this,
+                    layout.schedule(),
+                    layout.pooled())
+                : new Footprint(original.laidOut(layout), this));
   }
 
   /** How many splits it can serve at once. */
@@ -117,13 +168,15 @@ public final class Group {
     for (int phase = 0; phase < schedule.phases().size(); phase++) {
       for (boolean odd : new boolean[] {false, true}) {
         boolean down = schedule.phases().get(phase).splitGoesDown(odd);
-        adopt(use.inPiece(Use.piece(phase, down)), schedule.piece(phase, down));
+        adopt(
+            use.inPiece(Use.piece(phase, down)),
+            new Choices.Choice(schedule.piece(phase, down), Optional.empty()));
       }
     }
   }
 
-  void adopt(Use use, Schedule schedule) {
-    footprints.put(use, trial(schedule));
+  void adopt(Use use, Choices.Choice choice) {
+    executions.put(use, trial(choice, use));
     adopted.add(footprint(use));
   }
 

@@ -13,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +22,7 @@ public final class Membership {
   /** A rank's place in a group. */
   public record Seat(Group group, int member) {}
 
-  private record GroupKey(List<Integer> ranks, int sender) {}
+  private record GroupKey(List<Integer> ranks, int sender, Optional<String> via) {}
 
   private final List<BitSet> ranksByScope = new ArrayList<>();
   private final List<Map<Integer, Seat>> seatsByScope = new ArrayList<>();
@@ -29,7 +30,7 @@ public final class Membership {
   private final Map<GroupKey, Group> groups = new LinkedHashMap<>();
 
   public Membership(Steps steps, Machine machine, CollectivePolicy policy, Stopwatch stopwatch) {
-    var choices = new Choices(policy.algorithm(), machine, stopwatch);
+    var choices = new Choices(policy, machine, stopwatch);
     var usesByScope = new HashMap<Integer, Set<Group.Use>>();
     for (Step step : steps.all()) {
       if (step.work() instanceof Work.Collective) {
@@ -46,7 +47,8 @@ public final class Membership {
         ranks.forEach(ranksByScope.get(number)::set);
         Set<Group.Use> uses = usesByScope.get(number);
         if (uses != null) {
-          Group group = seat(number, new GroupKey(ranks, channel.sender()), machine.fabric());
+          Group group =
+              seat(number, new GroupKey(ranks, channel.sender(), Optional.empty()), machine);
           for (Group.Use use : uses) {
             group.adopt(use, choices.of(group, use));
             if (channel.sender() == Steps.Channel.COLLECTIVES) {
@@ -71,9 +73,9 @@ public final class Membership {
     return seatsByScope.get(scope).get(rank);
   }
 
-  private Group group(List<Integer> ranks, Fabric fabric) {
-    List<Integer> pattern = pattern(ranks, fabric);
-    var group = new Group(ranks, fabric, originals.get(pattern));
+  private Group group(GroupKey key, Machine machine) {
+    List<Integer> pattern = pattern(key.ranks(), machine.fabric());
+    var group = new Group(key.ranks(), key.via(), machine, originals.get(pattern));
     originals.putIfAbsent(pattern, group);
     return group;
   }
@@ -110,9 +112,9 @@ public final class Membership {
     return pattern;
   }
 
-  private Group seat(int scope, GroupKey key, Fabric fabric) {
+  private Group seat(int scope, GroupKey key, Machine machine) {
     List<Integer> ranks = key.ranks();
-    Group group = groups.computeIfAbsent(key, unused -> group(ranks, fabric));
+    Group group = groups.computeIfAbsent(key, unused -> group(key, machine));
     group.scopes().set(scope);
     for (int member = 0; member < ranks.size(); member++) {
       seatsByScope.get(scope).put(ranks.get(member), new Seat(group, member));

@@ -4,7 +4,9 @@ import io.acesim.aceengine.algorithm.Exchange;
 import io.acesim.aceengine.algorithm.Phase;
 import io.acesim.noc.fabric.Fabric;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 
@@ -14,27 +16,46 @@ import java.util.Map;
  * @param latenciesPs of its longest route
  * @param psPerByte on its busiest link, per byte of a chunk
  * @param shares of a chunk that its busiest member sends or receives
+ * @param peers that each step's busiest member sends to, summed
+ * @param networkPeers the same for those in other nodes
  */
-public record StepTimes(List<Double> latenciesPs, List<Double> psPerByte, List<Double> shares) {
+public record StepTimes(
+    List<Double> latenciesPs,
+    List<Double> psPerByte,
+    List<Double> shares,
+    double peers,
+    double networkPeers) {
   /** If {@code uniform}, the first member's ports stand for everyone's. */
   static StepTimes of(
       Phase phase, boolean downward, List<Integer> ranks, Fabric fabric, boolean uniform) {
     Exchange exchange = phase.exchange();
-    double[] latenciesPs = new double[exchange.steps()];
-    double[] psPerByte = new double[exchange.steps()];
-    double[] shares = new double[exchange.steps()];
+    int steps = exchange.periodic() ? 1 : exchange.steps();
+    double[] latenciesPs = new double[steps];
+    double[] psPerByte = new double[steps];
+    double[] shares = new double[steps];
+    double[] peers = new double[steps];
+    double[] networkPeers = new double[steps];
     var linkLoads = new Loads(psPerByte);
     var sent = new Loads(shares);
     var received = new Loads(shares);
     for (int place = 0; place < (uniform ? 1 : exchange.places()); place++) {
+      var reached = new HashSet<Long>();
+      var near = new Loads(peers);
+      var far = new Loads(networkPeers);
+      int from = ranks.get(phase.memberAt(0, place));
       for (Exchange.Bundle bundle : exchange.bundles(place)) {
         int step = bundle.step();
         int peer = bundle.to();
         double share = bundle.slices() * phase.sliceShare();
+        int to = ranks.get(phase.memberAt(0, peer));
+        if (reached.add((long) peer * steps + step)) {
+          near.add(step, place, 1);
+          far.add(step, place, fabric.leavesNode(from, to) ? 1 : 0);
+        }
         long routePs =
             fabric.route(
-                ranks.get(phase.memberAt(0, place)),
-                ranks.get(phase.memberAt(0, peer)),
+                from,
+                to,
                 downward,
                 link ->
                     linkLoads.add(
@@ -46,7 +67,13 @@ public record StepTimes(List<Double> latenciesPs, List<Double> psPerByte, List<D
         received.add(step, peer, share);
       }
     }
-    return new StepTimes(list(latenciesPs), list(psPerByte), list(shares));
+    int repeats = exchange.steps() / steps;
+    return new StepTimes(
+        list(latenciesPs, repeats),
+        list(psPerByte, repeats),
+        list(shares, repeats),
+        repeats * Arrays.stream(peers).sum(),
+        repeats * Arrays.stream(networkPeers).sum());
   }
 
   double latencyPs() {
@@ -58,8 +85,10 @@ public record StepTimes(List<Double> latenciesPs, List<Double> psPerByte, List<D
     return latencyPs() + chunkBytes * psPerByte.stream().mapToDouble(Double::doubleValue).sum();
   }
 
-  private static List<Double> list(double[] values) {
-    return Arrays.stream(values).boxed().toList();
+  private static List<Double> list(double[] values, int repeats) {
+    return repeats > 1
+        ? Collections.nCopies(repeats, values[0])
+        : Arrays.stream(values).boxed().toList();
   }
 
   /** Sums what each link or place carries in each step, and keeps each step's largest sum. */

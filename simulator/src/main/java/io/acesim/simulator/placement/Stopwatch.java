@@ -6,5 +6,5 @@ public interface Stopwatch {
    * Infinite if an endpoint is too small for it, or if it is plain that it takes over {@code
    * limitPs}.
    */
-  double soloPs(Group group, Footprint footprint, long bytes, double limitPs);
+  double soloPs(Group group, Execution execution, long bytes, double limitPs);
 }

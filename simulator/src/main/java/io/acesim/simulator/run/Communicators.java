@@ -1,13 +1,13 @@
 package io.acesim.simulator.run;
 
-import io.acesim.aceengine.library.Tuning;
+import io.acesim.aceengine.library.Channels;
 import io.acesim.simulator.machine.Chip;
 import io.acesim.simulator.machine.CollectivePolicy;
+import io.acesim.simulator.placement.Execution;
 import io.acesim.simulator.placement.Group;
 import io.acesim.simulator.placement.Placement;
 import io.acesim.simulator.placement.Step;
 import io.acesim.simulator.placement.Team;
-import io.acesim.simulator.placement.Tunings;
 import io.acesim.workloads.graph.Launch;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -24,15 +24,16 @@ import java.util.stream.IntStream;
  * posts one, even while it waits for its peers.
  */
 final class Communicators {
-  private record Request(int team, Group.Use use, int ringParts) {}
 
-  private record Claim(int team, int step, int units) {}
+  private record Claim(int team, int step, int units, Channels.Counts counts) {}
 
   private final Placement placement;
   private final CollectivePolicy policy;
   private final Hardware hardware;
-  private final boolean tuned;
-  private final Map<Request, Optional<Tuning>> tunings = new HashMap<>();
+
+  /** By team: the channels of its library, if one runs its collectives. */
+  private final List<Optional<Channels.Counts>> libraries = new ArrayList<>();
+
   private final List<PriorityQueue<CollectiveLaunch>> waitingByTeam = new ArrayList<>();
   private final List<List<Claim>> claimsByRank = new ArrayList<>();
   private final Map<List<Integer>, Integer> chunksDone = new HashMap<>();
@@ -44,13 +45,17 @@ final class Communicators {
     this.placement = placement;
     this.policy = policy;
     this.hardware = hardware;
-    tuned = placement.machine().library().isPresent();
-    if (tuned) {
-      placement
-          .teams()
-          .forEach(team -> waitingByTeam.add(new PriorityQueue<>(CollectiveLaunch.PRECEDENCE)));
-      IntStream.range(0, placement.ranks()).forEach(rank -> claimsByRank.add(new ArrayList<>()));
+    for (Team team : placement.teams()) {
+      Group group = team.members().get(0).seat().group();
+      libraries.add(
+          placement
+              .machine()
+              .library(group.via())
+              .filter(unused -> group.ranks().size() > 1)
+              .map(library -> library.channels().counts()));
+      waitingByTeam.add(new PriorityQueue<>(CollectiveLaunch.PRECEDENCE));
     }
+    IntStream.range(0, placement.ranks()).forEach(rank -> claimsByRank.add(new ArrayList<>()));
   }
 
   /**
@@ -58,13 +63,13 @@ final class Communicators {
    * before a program would post it.
    */
   void posted(int rank, Team team, Step step) {
-    if (holdsEarly(step)) {
+    if (isTuned(team) && holdsEarly(step)) {
       claim(rank, team, step);
     }
   }
 
   void start(CollectiveLaunch launch) {
-    if (!tuned) {
+    if (!isTuned(launch.team())) {
       hardware.start(launch);
       return;
     }
@@ -78,7 +83,7 @@ final class Communicators {
 
   /** Returns what results call the algorithm that ran it. */
   String finished(CollectiveLaunch launch) {
-    if (!tuned) {
+    if (!isTuned(launch.team())) {
       return launch.schedule().algorithm();
     }
     int team = launch.team().index();
@@ -91,9 +96,7 @@ final class Communicators {
     }
     busyTeams.clear(team);
     changedTeams.set(team);
-    return tuning(launch.team(), launch.step())
-        .map(tuning -> tuning.name(launch.schedule().algorithm()))
-        .orElse(launch.schedule().algorithm());
+    return execution(launch.team(), launch.step()).name();
   }
 
   /** Called once an instant's collectives have all been started. */
@@ -124,8 +127,12 @@ final class Communicators {
             == 0;
   }
 
+  private boolean isTuned(Team team) {
+    return libraries.get(team.index()).isPresent();
+  }
+
   private boolean holdsEarly(Step step) {
-    return tuned && policy.overlap() && !step.kind().equals("send");
+    return policy.overlap() && !step.kind().equals("send");
   }
 
   private void claim(int rank, Team team, Step step) {
@@ -133,34 +140,26 @@ final class Communicators {
         .get(rank)
         .add(
             new Claim(
-                team.index(), step.index(), tuning(team, step).map(Tuning::channels).orElse(0)));
+                team.index(),
+                step.index(),
+                execution(team, step).tuning().orElseThrow().channels(),
+                libraries.get(team.index()).orElseThrow()));
     changedRanks.set(rank);
   }
 
   /** One unit is always left, so that ranks which wait for each other's kernels still get on. */
   private int held(int rank) {
     var byTeam = new HashMap<Integer, Integer>();
-    claimsByRank.get(rank).forEach(claim -> byTeam.merge(claim.team(), claim.units(), Math::max));
+    List<Claim> claims = claimsByRank.get(rank);
+    claims.forEach(claim -> byTeam.merge(claim.team(), claim.units(), Math::max));
     Chip chip = placement.chip(rank);
     int channels = byTeam.values().stream().mapToInt(Integer::intValue).sum();
-    return chip.endpoint().reservedUnits() > 0
+    return claims.isEmpty() || chip.endpoint().reservedUnits() > 0
         ? 0
-        : Math.min(
-            chip.compute().units() - 1,
-            chip.endpoint().library().orElseThrow().heldUnits(channels));
+        : Math.min(chip.compute().units() - 1, claims.get(0).counts().heldUnits(channels));
   }
 
-  private Optional<Tuning> tuning(Team team, Step step) {
-    Team.Member first = team.members().get(0);
-    return tunings.computeIfAbsent(
-        new Request(team.index(), Group.Use.of(step), step.ringParts()),
-        request ->
-            Tunings.ofPart(
-                placement.machine(),
-                first.seat().group().ranks(),
-                first.footprint(request.use()),
-                request.use().bytes(),
-                policy.wish(),
-                request.ringParts()));
+  private static Execution execution(Team team, Step step) {
+    return team.members().get(0).execution(Group.Use.of(step));
   }
 }

@@ -2,9 +2,11 @@ package io.acesim.simulator.run;
 
 import io.acesim.aceengine.algorithm.DesignedExchange;
 import io.acesim.aceengine.algorithm.Phase;
-import io.acesim.aceengine.endpoint.DesignedEndpoint;
+import io.acesim.aceengine.endpoint.DataPath;
+import io.acesim.aceengine.endpoint.Endpoint;
 import io.acesim.aceengine.endpoint.MemberWork;
 import io.acesim.core.plugin.Stage;
+import io.acesim.simulator.machine.Chip;
 import io.acesim.simulator.placement.Footprint;
 import io.acesim.simulator.placement.Placement;
 import io.acesim.simulator.placement.Team;
@@ -20,12 +22,14 @@ final class PluginCounts {
       double ranks = placement.weight(member.rank());
       Footprint footprint = member.footprint(launch.use());
       MemberWork work = footprint.work(member.seat().member());
-      if (placement.chip(member.rank()).endpoint() instanceof DesignedEndpoint endpoint
-          && !work.phases().isEmpty()) {
+      Chip chip = placement.chip(member.rank());
+      Endpoint endpoint = chip.endpoints().via(member.seat().group().via());
+      if (endpoint.fromPlugin() && !work.phases().isEmpty()) {
+        var path = new DataPath(endpoint.design(), chip.host(), work);
         for (Stage.Unit unit : endpoint.design().units()) {
           totals.merge(
-              endpoint.name() + "." + unit.name() + "_bytes",
-              ranks * launch.bytes() * endpoint.passes(unit, work),
+              endpoint.kind() + "." + unit.name() + "_bytes",
+              ranks * launch.bytes() * path.passes(unit),
               Double::sum);
         }
       }

@@ -6,7 +6,7 @@ import io.acesim.core.Time;
 import io.acesim.core.event.EventLoop;
 import io.acesim.core.probe.Probes;
 import io.acesim.simulator.machine.Chip;
-import io.acesim.simulator.placement.Island;
+import io.acesim.simulator.placement.ClosedLoop;
 import io.acesim.simulator.placement.Placement;
 import io.acesim.simulator.placement.Step;
 import io.acesim.simulator.placement.Steps;
@@ -22,9 +22,9 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Simulates a loop's round once, and then only lets its time pass. That is done where it is certain
- * that the round would take the same course: on an {@link Island} whose ranks have nothing under
- * way, for as many rounds as release no other step and wait for none. A rank's steps start only
- * when others of its own finish, so nothing can then disturb it.
+ * that the round would take the same course: on an {@link ClosedLoop} whose ranks have nothing
+ * under way, for as many rounds as release no other step and wait for none. A rank's steps start
+ * only when others of its own finish, so nothing can then disturb it.
  */
 final class Repeats {
   /** Bounds the search for the first round that has to wait for something outside its loop. */
@@ -46,9 +46,9 @@ final class Repeats {
     UNUSABLE
   }
 
-  /** An island's round. */
+  /** A closed loop's round. */
   private static final class Round {
-    final Island island;
+    final ClosedLoop closedLoop;
     final Tally tally = new Tally();
 
     /** What the round adds to each rank's reading. */
@@ -61,8 +61,8 @@ final class Repeats {
     long skipping;
     long skipped;
 
-    Round(Island island) {
-      this.island = island;
+    Round(ClosedLoop closedLoop) {
+      this.closedLoop = closedLoop;
     }
   }
 
@@ -73,7 +73,7 @@ final class Repeats {
   private final List<RankProgress> ranks;
   private final EventLoop loop;
   private final Runner runner;
-  private final Island.Finder finder;
+  private final ClosedLoop.Finder finder;
   private final boolean skips;
   private final int resumed;
   private final Map<Long, Optional<Round>> roundsByPlace = new HashMap<>();
@@ -97,7 +97,7 @@ final class Repeats {
     this.loop = loop;
     this.runner = runner;
     this.skips = skips;
-    finder = new Island.Finder(steps, placement);
+    finder = new ClosedLoop.Finder(steps, placement);
     recording = new Round[ranks.size()];
     resumed = loop.register(this::resume);
   }
@@ -141,8 +141,8 @@ final class Repeats {
       Round round = start.round();
       if (round.skipping == 0
           && round.state != State.RECORDING
-          && start.rank() == round.island.ranks().get(0)
-          && round.island.ranks().stream()
+          && start.rank() == round.closedLoop.ranks().get(0)
+          && round.closedLoop.ranks().stream()
               .allMatch(rank -> Optional.of(round).equals(chosen.get(rank)))) {
         open(round);
       }
@@ -165,7 +165,7 @@ final class Repeats {
 
   void finished(int rank, Step step) {
     Round round = recording[rank];
-    if (round == null || step.index() != round.island.last().index()) {
+    if (round == null || step.index() != round.closedLoop.last().index()) {
       return;
     }
     recording[rank] = null;
@@ -186,10 +186,10 @@ final class Repeats {
   double skippedOperations() {
     double operations = 0;
     for (Round round : rounds) {
-      for (int rank : round.island.ranks()) {
+      for (int rank : round.closedLoop.ranks()) {
         operations +=
             (double) round.skipped
-                * round.island.body().stream()
+                * round.closedLoop.body().stream()
                     .filter(
                         step -> !(step.work() instanceof Work.Delay) && ranks.get(rank).runs(step))
                     .mapToInt(Step::chunks)
@@ -254,7 +254,7 @@ final class Repeats {
     Optional<Round> round = finder.of(around, rank).map(Round::new);
     round.ifPresent(rounds::add);
     round
-        .map(found -> found.island.ranks())
+        .map(found -> found.closedLoop.ranks())
         .orElse(List.of(rank))
         .forEach(member -> roundsByPlace.put(place(around, member), round));
     return round;
@@ -266,15 +266,15 @@ final class Repeats {
 
   private void open(Round round) {
     long count = Long.MAX_VALUE;
-    for (int rank : round.island.ranks()) {
-      count = Math.min(count, undisturbedRounds(round.island, ranks.get(rank)));
+    for (int rank : round.closedLoop.ranks()) {
+      count = Math.min(count, undisturbedRounds(round.closedLoop, ranks.get(rank)));
     }
     if (count == 0) {
       return;
     } else if (round.state == State.UNKNOWN) {
       round.state = State.RECORDING;
       round.startPs = loop.nowPs();
-      for (int rank : round.island.ranks()) {
+      for (int rank : round.closedLoop.ranks()) {
         recording[rank] = round;
         round.gains.put(rank, runner.reading(rank));
       }
@@ -288,15 +288,16 @@ final class Repeats {
           count > leftPs / round.durationPs
               ? Time.LIMIT_PS
               : loop.nowPs() + count * round.durationPs;
-      loop.schedule(endPs, resumed, place(round.island.loop(), round.island.ranks().get(0)));
+      loop.schedule(
+          endPs, resumed, place(round.closedLoop.loop(), round.closedLoop.ranks().get(0)));
     }
   }
 
-  private long undisturbedRounds(Island island, RankProgress progress) {
-    Steps.Loop around = island.loop();
-    long done = progress.instance(island.last());
+  private long undisturbedRounds(ClosedLoop closedLoop, RankProgress progress) {
+    Steps.Loop around = closedLoop.loop();
+    long done = progress.instance(closedLoop.last());
     long count = progress.busy() ? 0 : around.count() - done % around.count();
-    for (Step step : island.body()) {
+    for (Step step : closedLoop.body()) {
       if (count == 0 || !progress.runs(step)) {
         continue;
       } else if (progress.instance(step) != done * step.chunks()) {
@@ -309,7 +310,8 @@ final class Repeats {
       }
       for (int index : steps.successors(step)) {
         if (index != around.closing() && !around.contains(index)) {
-          count = Math.min(count, roundsBeforeRelease(steps.all().get(index), island, progress));
+          count =
+              Math.min(count, roundsBeforeRelease(steps.all().get(index), closedLoop, progress));
         }
       }
     }
@@ -332,33 +334,35 @@ final class Repeats {
   }
 
   /** The whole rounds that can pass before a step outside the loop may start. */
-  private long roundsBeforeRelease(Step outside, Island island, RankProgress progress) {
+  private long roundsBeforeRelease(Step outside, ClosedLoop closedLoop, RankProgress progress) {
     if (!progress.runs(outside) || progress.instance(outside) == outside.instances()) {
       return Long.MAX_VALUE;
     }
     Step.Need need = progress.unmet(outside);
-    if (need == null || !island.loop().contains(need.step())) {
+    if (need == null || !closedLoop.loop().contains(need.step())) {
       return need == null ? 0 : Long.MAX_VALUE;
     }
     Step awaited = steps.all().get(need.step());
     long missing = need.before(progress.instance(outside)) - progress.instance(awaited);
-    return awaited.index() == island.last().index() ? missing : (missing - 1) / awaited.chunks();
+    return awaited.index() == closedLoop.last().index()
+        ? missing
+        : (missing - 1) / awaited.chunks();
   }
 
   private void resume(long nowPs, long place) {
     Round round = requireNonNull(roundsByPlace.get(place)).orElseThrow();
-    for (int rank : round.island.ranks()) {
+    for (int rank : round.closedLoop.ranks()) {
       RankProgress progress = ranks.get(rank);
-      for (Step step : round.island.body()) {
+      for (Step step : round.closedLoop.body()) {
         if (progress.runs(step)) {
           progress.pass(step, round.skipping * step.chunks());
         }
       }
       // No step but the last has released any other.
-      for (int successor : steps.successors(round.island.last())) {
+      for (int successor : steps.successors(round.closedLoop.last())) {
         runner.consider(rank, successor);
       }
-      runner.consider(rank, round.island.last().index());
+      runner.consider(rank, round.closedLoop.last().index());
     }
     round.skipped += round.skipping;
     round.skipping = 0;

@@ -1,16 +1,12 @@
 package io.acesim.simulator.scenario;
 
-import static java.util.Objects.requireNonNull;
-
 import io.acesim.aceengine.algorithm.Algorithm;
 import io.acesim.aceengine.algorithm.Algorithms;
 import io.acesim.aceengine.algorithm.InSwitch;
-import io.acesim.aceengine.algorithm.Schedule;
-import io.acesim.aceengine.library.Layout;
+import io.acesim.aceengine.library.ChannelLayout;
 import io.acesim.aceengine.library.LibraryReader;
 import io.acesim.aceengine.library.Protocol;
-import io.acesim.aceengine.library.Wish;
-import io.acesim.core.CollectiveKind;
+import io.acesim.aceengine.library.TuningOverrides;
 import io.acesim.core.Names;
 import io.acesim.core.extension.Context;
 import io.acesim.core.input.Field;
@@ -18,7 +14,6 @@ import io.acesim.core.key.Condition;
 import io.acesim.core.key.Key;
 import io.acesim.core.key.Section;
 import io.acesim.core.key.Types;
-import io.acesim.core.topology.GroupShape;
 import io.acesim.simulator.machine.Machine;
 import java.util.List;
 import java.util.Locale;
@@ -28,7 +23,7 @@ import java.util.Optional;
  * What {@code collectives.algorithm} and {@code collectives.protocol} mean on a machine, which may
  * have a library or a switch that reduces.
  */
-record AlgorithmChoice(Algorithm algorithm, Wish wish) {
+record AlgorithmChoice(Algorithm algorithm, TuningOverrides overrides) {
   private static final String AUTO = "auto";
   private static final Condition WITH_LIBRARY =
       new Condition(
@@ -48,19 +43,6 @@ record AlgorithmChoice(Algorithm algorithm, Wish wish) {
               "auto",
               "default");
 
-  /** A library lays its channels over the schedule that {@code auto} prefers. */
-  private record Preferred(Algorithm automatic) implements Algorithm {
-    @Override
-    public String description() {
-      return automatic.description();
-    }
-
-    @Override
-    public Schedule schedule(CollectiveKind kind, GroupShape group, int root) {
-      return automatic.schedule(kind, group, root);
-    }
-  }
-
   static AlgorithmChoice read(Field keys, Machine machine, Context context) {
     Algorithm general = Algorithms.read(keys, context);
     Field named = Algorithms.ALGORITHM.field(keys);
@@ -71,17 +53,20 @@ record AlgorithmChoice(Algorithm algorithm, Wish wish) {
           "this machine's switch cannot reduce. Set machine.fabric.switch_reduction, with a switch as the first dimension.");
     }
     Optional<Protocol> protocol = PROTOCOL.in(keys);
-    Optional<Layout> layout = Names.find(Layout.class, name).filter(found -> found != Layout.GIVEN);
+    Optional<ChannelLayout> layout =
+        Names.find(ChannelLayout.class, name).filter(found -> found != ChannelLayout.GIVEN);
 
-    if (machine.library().isPresent() && (name.equals(AUTO) || layout.isPresent())) {
-      return new AlgorithmChoice(
-          new Preferred(requireNonNull(Algorithms.byName().get(AUTO))), new Wish(layout, protocol));
-    }
     boolean forced = name.equals("nvls");
     Algorithm algorithm =
-        inSwitch > 0 && (forced || name.equals(AUTO))
+        inSwitch > 0 && (forced || name.equals(AUTO) || name.equals("hierarchical"))
             ? new InSwitch(general, inSwitch, forced)
             : general;
-    return new AlgorithmChoice(algorithm, new Wish(Optional.of(Layout.GIVEN), protocol));
+    return new AlgorithmChoice(
+        algorithm,
+        new TuningOverrides(
+            name.equals(AUTO)
+                ? Optional.empty()
+                : layout.or(() -> Optional.of(ChannelLayout.GIVEN)),
+            protocol));
   }
 }

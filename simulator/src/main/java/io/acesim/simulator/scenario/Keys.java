@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.acesim.aceengine.algorithm.Algorithms;
 import io.acesim.aceengine.algorithm.Selection;
+import io.acesim.aceengine.endpoint.BuiltInEndpoints;
 import io.acesim.aceengine.endpoint.Endpoints;
 import io.acesim.aceengine.library.LibraryReader;
 import io.acesim.core.extension.Addition;
@@ -39,6 +40,7 @@ public final class Keys {
           HbmReader.KEYS,
           DramReader.KEYS,
           Endpoints.KEYS,
+          BuiltInEndpoints.KEYS,
           LibraryReader.KEYS,
           FabricReader.KEYS,
           CostModel.KEYS,

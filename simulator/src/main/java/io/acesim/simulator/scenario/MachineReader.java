@@ -1,6 +1,5 @@
 package io.acesim.simulator.scenario;
 
-import io.acesim.aceengine.endpoint.Endpoint;
 import io.acesim.aceengine.endpoint.Endpoints;
 import io.acesim.core.Names;
 import io.acesim.core.compute.ComputeConfig;
@@ -96,8 +95,7 @@ final class MachineReader {
     Fabric fabric = FabricReader.read(machine);
     double inSwitch = FabricReader.SWITCH_REDUCTION.in(machine);
     boolean switched = fabric.topology().dimensions().get(0).wiring() == Dimension.Wiring.SWITCH;
-    long launchPs = Endpoints.LAUNCH.in(machine.get("endpoint"));
-    boolean ideal = Endpoints.KIND.in(machine.get("endpoint")).equalsIgnoreCase("ideal");
+
     return new Machine(
         UnlikeRanks.classes(machine, fabric.topology().ranks()).stream()
             .map(
@@ -105,8 +103,7 @@ final class MachineReader {
             .toList(),
         fabric,
         FabricReader.PACKET.in(machine).intValue(),
-        switched ? inSwitch : 0,
-        ideal ? 0 : launchPs);
+        switched ? inSwitch : 0);
   }
 
   private static Chip chip(Field machine, boolean continuous, Context context) {
@@ -114,7 +111,7 @@ final class MachineReader {
     ComputeConfig compute = ComputeReader.read(machine.get("compute"), noc, continuous);
     DramConfig dram = DramReader.read(machine.get("hbm"));
     Field endpointKeys = machine.get("endpoint");
-    Endpoint endpoint = Endpoints.read(endpointKeys, compute.units(), context);
+    Endpoints.OnChip endpoints = Endpoints.read(endpointKeys, compute, context);
     var cache =
         new CacheConfig(
             CACHE_CAPACITY.in(machine),
@@ -138,7 +135,7 @@ final class MachineReader {
         NOC_EFFICIENCY.in(machine),
         HbmReader.read(machine, context),
         new Chip.Stacks(dram, () -> DramReader.scaled(dram, HbmReader.BANDWIDTH.field(machine))),
-        endpoint,
+        endpoints,
         busBytesPerSecond,
         Endpoints.BYTES_IN_FLIGHT.in(endpointKeys),
         UnlikeRanks.SLOWDOWN.in(machine));

@@ -1,8 +1,10 @@
 package io.acesim.simulator.scenario;
 
 import io.acesim.aceengine.algorithm.Selection;
-import io.acesim.aceengine.library.Layout;
-import io.acesim.aceengine.library.Wish;
+import io.acesim.aceengine.endpoint.ChunkPipeline;
+import io.acesim.aceengine.library.ChannelLayout;
+import io.acesim.aceengine.library.LibraryReader;
+import io.acesim.aceengine.library.TuningOverrides;
 import io.acesim.core.QueueOrder;
 import io.acesim.core.Time;
 import io.acesim.core.extension.Context;
@@ -59,12 +61,13 @@ public final class PolicyReader {
           "lifo",
           "ASTRA-sim's default");
   private static final Key<Long> CHUNK =
-      KEYS.key(
-          "chunk",
-          Types.bytes(256, 1L << 40),
-          "the largest piece of a collective that pipelines by itself",
-          "64 KiB",
-          "ACE paper (unconfirmed)");
+      KEYS.only(LibraryReader.NOT_IN_CHARGE)
+          .key(
+              "chunk",
+              Types.bytes(256, 1L << 40),
+              "the largest piece of a collective that pipelines by itself",
+              "64 KiB",
+              "ACE paper (unconfirmed)");
   private static final Key<Long> MESSAGE =
       KEYS.key(
           "message",
@@ -83,7 +86,7 @@ public final class PolicyReader {
     var choice = AlgorithmChoice.read(keys, machine, context);
     Selection selection = Selection.read(keys, choice.algorithm());
     Optional<Splitting> splitting = splitting(keys);
-    if (splitting.isPresent() && machine.library().isPresent()) {
+    if (splitting.isPresent() && machine.library(Optional.empty()).isPresent()) {
       throw SPLITS
           .field(keys)
           .error(
@@ -96,10 +99,11 @@ public final class PolicyReader {
         MESSAGE.in(keys),
         Resolved.OVERLAP.in(root),
         selection.spellsOut()
-            ? new Wish(Optional.of(Layout.GIVEN), choice.wish().protocol())
-            : choice.wish(),
+            ? new TuningOverrides(Optional.of(ChannelLayout.GIVEN), choice.overrides().protocol())
+            : choice.overrides(),
         splitting,
-        !context.additions().all().isEmpty());
+        !context.additions().all().isEmpty(),
+        context.cache(ChunkPipeline.Cache.class, ChunkPipeline.Cache::new));
   }
 
   /** The scenario with its MSCCL files named so that they are found from any folder. */

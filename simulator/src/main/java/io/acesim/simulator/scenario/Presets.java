@@ -142,7 +142,7 @@ final class Presets {
     }
     var document = new Field("", YamlReader.read(name.file()));
     Resolved.requireSchema(document);
-    var own = new Field("", withoutNotes(document.mapping()));
+    var own = new Field("", Migrations.machine(withoutNotes(document.mapping())));
     keys.check(own, "machine");
     if (!isSaved(own)) {
       handWritten.add(own.mapping());

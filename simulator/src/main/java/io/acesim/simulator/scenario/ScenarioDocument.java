@@ -39,6 +39,9 @@ public record ScenarioDocument(
       Resolved.requireSchema(root);
       root = new Field("", root.get("scenario").mapping());
     }
+    if (root.mapping().entries().get(MACHINE) instanceof Node.Mapping stored) {
+      root = new Field("", root.mapping().with(MACHINE, Migrations.machine(stored)));
+    }
     Node.Mapping tree = root.mapping().without(Resolved.GIVEN.name());
     Optional<List<String>> listed = Resolved.GIVEN.find(root);
     Optional<Field> machine = root.find(MACHINE);

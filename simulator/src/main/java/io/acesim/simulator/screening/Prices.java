@@ -1,6 +1,5 @@
 package io.acesim.simulator.screening;
 
-import io.acesim.aceengine.library.Tuning;
 import io.acesim.core.CollectiveKind;
 import io.acesim.core.DataType;
 import io.acesim.core.QueueOrder;
@@ -13,11 +12,10 @@ import io.acesim.simulator.flow.CollectiveCost;
 import io.acesim.simulator.flow.FlowStopwatch;
 import io.acesim.simulator.machine.CollectivePolicy;
 import io.acesim.simulator.machine.Machine;
-import io.acesim.simulator.placement.Footprint;
+import io.acesim.simulator.placement.Execution;
 import io.acesim.simulator.placement.Group;
 import io.acesim.simulator.placement.Membership;
 import io.acesim.simulator.placement.Steps;
-import io.acesim.simulator.placement.Tunings;
 import io.acesim.workloads.graph.Graph;
 import io.acesim.workloads.graph.Op;
 import io.acesim.workloads.graph.Scope;
@@ -137,34 +135,33 @@ public final class Prices {
               0,
               Origin.named("price"));
       var steps = new Steps(new Graph(List.of(op), false, List.of()));
-      Footprint footprint =
+      Execution execution =
           new Membership(steps, machine, policy, stopwatch)
               .groups()
               .iterator()
               .next()
-              .footprint(Group.Use.of(steps.all().get(0)));
+              .execution(Group.Use.of(steps.all().get(0)));
       var links = new Demands();
-      Optional<Tuning> tuning = Tunings.of(machine, ranks, footprint, bytes, policy.wish());
+      double payloadShare =
+          execution.design(machine.chipOf(ranks.get(0))).control().wire().payloadShare();
       for (int member = 0; member < ranks.size(); member++) {
-        footprint
+        execution
+            .footprint()
             .charges(member)
-            .forEach(
-                charge ->
-                    links.add(charge.link(), Tunings.psPerByte(tuning, machine.fabric(), charge)));
+            .forEach(charge -> links.add(charge.link(), charge.psPerByte() / payloadShare));
       }
       double busiestPs =
           IntStream.range(0, links.size()).mapToDouble(links::amount).max().orElse(0);
       Timing timing =
-          timings.computeIfAbsent(new Likeness(likeness, bytes), unused -> time(footprint, bytes));
+          timings.computeIfAbsent(new Likeness(likeness, bytes), unused -> time(execution, bytes));
       return new Price(this, bytes, timing.soloPs(), busiestPs, links, timing.heldUnits());
     }
 
-    private Timing time(Footprint footprint, long bytes) {
+    private Timing time(Execution execution, long bytes) {
       List<CollectiveCost.Seat> seats =
           IntStream.range(0, ranks.size())
               .mapToObj(
-                  member ->
-                      new CollectiveCost.Seat(ranks, footprint, member, modelOf(ranks.get(member))))
+                  member -> new CollectiveCost.Seat(execution, member, modelOf(ranks.get(member))))
               .toList();
       var cost =
           new CollectiveCost(seats, bytes, DataType.FP16, policy, machine, /* launchShare= */ 1);

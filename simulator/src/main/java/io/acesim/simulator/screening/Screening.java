@@ -6,6 +6,7 @@ import io.acesim.core.rate.MaxMinSolver;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -92,7 +93,7 @@ public final class Screening {
     kernels = new int[ranks];
     transfers = new int[ranks];
     heldUnits = new int[ranks];
-    library = prices.machine().library().isPresent();
+    library = prices.machine().library(Optional.empty()).isPresent();
     for (int link = 0; link < ranks * prices.machine().fabric().ports(); link++) {
       solver.addResource(1);
     }

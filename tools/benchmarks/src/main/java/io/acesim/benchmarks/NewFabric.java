@@ -3,7 +3,7 @@ package io.acesim.benchmarks;
 import io.acesim.simulator.Result;
 import io.acesim.simulator.Scenario;
 
-/** Runs a scenario on a fabric unlike any before, so that no collective's rehearsal is reused. */
+/** Runs a scenario on a fabric unlike any before, so that no collective's timing is reused. */
 final class NewFabric {
   private long runs;
 

@@ -5,13 +5,14 @@ import static java.util.Objects.requireNonNull;
 import io.acesim.aceengine.algorithm.Phase;
 import io.acesim.aceengine.algorithm.Schedule;
 import io.acesim.aceengine.algorithm.ScheduleChecker;
+import io.acesim.aceengine.algorithm.Sums;
 import io.acesim.aceengine.algorithm.Transfer;
-import io.acesim.aceengine.endpoint.IdealEndpoint;
 import io.acesim.simulator.Result;
 import io.acesim.simulator.placement.Placement;
 import io.acesim.simulator.placement.Team;
 import io.acesim.simulator.run.CollectiveLaunch;
 import io.acesim.simulator.run.RunObserver;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -52,7 +53,11 @@ final class ByteMonitor implements RunObserver {
       double leaving = bytes * Cut.leaving(launch.work(), group, rank -> rank == own);
       scheduledBytes += bytes * buffers / group.size();
       leastSentBytes += leaving;
-      if (!(requireNonNull(placement).chip(member.rank()).endpoint() instanceof IdealEndpoint)) {
+      if (requireNonNull(placement)
+          .chip(member.rank())
+          .endpoints()
+          .via(member.seat().group().via())
+          .usesMemory()) {
         leastReadBytes += leaving;
         leastWrittenBytes += bytes * Cut.leaving(launch.work(), group, rank -> rank != own);
       }
@@ -75,13 +80,12 @@ final class ByteMonitor implements RunObserver {
         });
     double any = Double.POSITIVE_INFINITY;
     Result.BytesPerRank moved = result.bytesPerRank();
-    // A library may lay a collective out in its own way.
-    boolean tuned = requireNonNull(placement).machine().library().isPresent();
+
     require(
         "the bytes sent",
         moved.fabricSent() * result.ranks(),
-        tuned ? leastSentBytes : Math.max(leastSentBytes, scheduledBytes),
-        tuned ? any : scheduledBytes,
+        Math.max(leastSentBytes, scheduledBytes),
+        scheduledBytes,
         slackBytes);
     require(
         "the bytes read",
@@ -110,12 +114,18 @@ final class ByteMonitor implements RunObserver {
     double buffers = 0;
     for (Phase phase : schedule.phases()) {
       int places = phase.exchange().places();
-      double slices =
-          IntStream.range(0, places)
-              .boxed()
-              .flatMap(place -> phase.exchange().sends(place).stream())
-              .mapToDouble(Transfer::size)
-              .sum();
+      double slices = 0;
+      for (int place = 0; place < places; place++) {
+        List<Transfer> sends = phase.exchange().sends(place);
+        // What a switch copies is sent once.
+        BitSet copied =
+            Sums.of(sends, phase.exchange().receives(place), phase.exchange()).replicated();
+        slices +=
+            IntStream.range(0, sends.size())
+                .filter(index -> !copied.get(index))
+                .mapToDouble(index -> sends.get(index).size())
+                .sum();
+      }
       buffers += slices * phase.sliceShare() * schedule.members() / places;
     }
     return buffers;

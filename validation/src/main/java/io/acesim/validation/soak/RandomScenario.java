@@ -143,6 +143,19 @@ public final class RandomScenario {
     if (endpoint.containsKey("library") || preset.equals("ace-2021") || preset.startsWith("tpu")) {
       collectives.remove("protocol");
     }
+    boolean onOwnUnits =
+        "sm".equals(endpoint.get("kind"))
+            && !endpoint.containsKey("library")
+            && !preset.equals("ace-2021")
+            && !preset.startsWith("tpu");
+    if (onOwnUnits) {
+      // A library cuts and stages collectives by its own rules.
+      collectives.keySet().removeAll(List.of("chunk", "hierarchy", "directions"));
+      endpoint.remove("staging");
+      // The paper's split was sized by the chunk.
+      endpoint.keySet().removeAll(List.of("sram", "sram_split"));
+      sometimes(endpoint, "library", "nccl-symmetric");
+    }
     var hbm =
         Documents.map("arbitration", random.pick("shared", "shared", "partitioned", "priority"));
     if (!Catalog.arbiters().isEmpty()) {

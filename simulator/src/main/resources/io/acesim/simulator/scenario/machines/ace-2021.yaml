@@ -39,6 +39,10 @@ endpoint:
   fsms: 16
   alus: 4
   alu_width: 64 B
+  control:
+    sm: {signal: 0 ns}
+    dma: {command: 0 ns, signal: 0 ns}
+    ace: {start: 0 ns, signal: 0 ns}
 fabric:
   dimensions:
     - {topology: ring, size: 4, bandwidth: 200 GB/s, latency: 72 ns}
@@ -91,6 +95,11 @@ sources:
   endpoint.fsms: *paper
   endpoint.alus: *paper
   endpoint.alu_width: *paper
+  endpoint.control.sm.signal: &free "the paper charges nothing for control"
+  endpoint.control.dma.command: *free
+  endpoint.control.dma.signal: *free
+  endpoint.control.ace.start: *free
+  endpoint.control.ace.signal: *free
   fabric.dimensions: "ACE paper (unconfirmed): latencies of 90 and 500 cycles"
   fabric.efficiency: *paper
   fabric.packet: *paper

@@ -36,12 +36,11 @@ endpoint:
   kind: sm
   library: nccl
   sms: 24
-  launch: 7.67 us
+  launch: 8 us
   channels:
-    rate: 13.3 GB/s
-    step: 604 ns
-    proxy: 3.81 us
-    store_efficiency: 0.893
+    rate: 16.5 GB/s
+    barrier: 3.78 us
+    store_efficiency: 0.874
   bus_bandwidth: 600 GB/s
   bytes_in_flight: 512 KiB
   staging: 32 MiB
@@ -54,9 +53,9 @@ endpoint:
 fabric:
   dimensions:
     - {topology: switch, size: 8, bandwidth: 300 GB/s, latency: 400 ns}
-    - {topology: switch, size: 1, bandwidth: 200 Gb/s, latency: 2.7 us}
+    - {topology: switch, size: 1, bandwidth: 200 Gb/s, latency: 1.5 us}
   efficiency: 0.889
-  network_efficiency: 0.952
+  network_efficiency: 0.95
 cost:
   basis: a V100-like chip at 12 nm, not this one
 
@@ -92,8 +91,7 @@ sources:
   endpoint.sms: the library's channels on one node, from its logs
   endpoint.launch: &collectives "fitted to the measured collectives of this machine"
   endpoint.channels.rate: *collectives
-  endpoint.channels.step: *collectives
-  endpoint.channels.proxy: *collectives
+  endpoint.channels.barrier: *collectives
   endpoint.channels.store_efficiency: *collectives
   endpoint.bus_bandwidth: "assumed: twice the links' rate, so that it never limits them"
   endpoint.bytes_in_flight: "assumed: keeps the bus full over a miss"
@@ -104,7 +102,7 @@ sources:
   endpoint.sram_banks: *engine
   endpoint.fsms: *engine
   endpoint.alus: *engine
-  fabric.dimensions: vendor's specification; latencies assumed from NCCL's tuning tables
+  fabric.dimensions: "vendor's specification; latencies assumed: NCCL's tuning tables, less its own flags and proxy"
   fabric.efficiency: "derived: 256 B of payload behind 32 B of header, which also gives the known 80% for 128 B"
   fabric.network_efficiency: *collectives
   cost.basis: the coefficients are those of ace-2021

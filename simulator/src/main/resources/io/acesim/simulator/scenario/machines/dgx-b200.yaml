@@ -37,14 +37,12 @@ endpoint:
   kind: sm
   library: nccl
   sms: 32
-  launch: 8.8 us
+  launch: 11.3 us
   channels:
-    rate: 34 GB/s
-    step: 0.7 us
-    proxy: 1.01 us
-    store_efficiency: 0.9
-    slice: 700 KiB
-    ll128_rate: 0.55
+    rate: 34.7 GB/s
+    barrier: 2.5 us
+    store_efficiency: 0.856
+    symmetric_launch: 0.85
     in_switch: 24
   bus_bandwidth: 1800 GB/s
   bytes_in_flight: 1024 KiB
@@ -58,10 +56,10 @@ endpoint:
 fabric:
   dimensions:
     - {topology: switch, size: 8, bandwidth: 900 GB/s, latency: 400 ns}
-    - {topology: switch, size: 1, bandwidth: 400 Gb/s, latency: 2.7 us}
+    - {topology: switch, size: 1, bandwidth: 400 Gb/s, latency: 1.5 us}
   efficiency: 0.889
-  network_efficiency: 0.96
-  switch_reduction: 0.74
+  network_efficiency: 0.975
+  switch_reduction: 0.647
 cost:
   basis: a V100-like chip at 12 nm, not this one
 
@@ -98,8 +96,7 @@ sources:
   endpoint.sms: the library's channels on one node, from its logs
   endpoint.launch: &collectives "fitted to the measured collectives of this machine"
   endpoint.channels.rate: fitted to the measured collectives of this machine and of B300
-  endpoint.channels.step: *collectives
-  endpoint.channels.proxy: *collectives
+  endpoint.channels.barrier: *collectives
   endpoint.channels.store_efficiency: "derived: 40.1 GB/s of a 50 GB/s link, according to the maintainers of NCCL"
   endpoint.bus_bandwidth: "assumed: twice the links' rate, so that it never limits them"
   endpoint.bytes_in_flight: "assumed: keeps the bus full over a miss"
@@ -110,10 +107,9 @@ sources:
   endpoint.sram_banks: *engine
   endpoint.fsms: *engine
   endpoint.alus: *engine
-  endpoint.channels.slice: *collectives
-  endpoint.channels.ll128_rate: *collectives
+  endpoint.channels.symmetric_launch: "derived: NCCL's tuner has 11 us for a small symmetric all-reduce on Blackwell, with its one step"
   endpoint.channels.in_switch: NCCL's logs
-  fabric.dimensions: vendor's specification; latencies assumed from NCCL's tuning tables
+  fabric.dimensions: "vendor's specification; latencies assumed: NCCL's tuning tables, less its own flags and proxy"
   fabric.efficiency: "derived: 256 B of payload behind 32 B of header, which also gives the known 80% for 128 B"
   fabric.network_efficiency: *collectives
   fabric.switch_reduction: NCCL's tuning table

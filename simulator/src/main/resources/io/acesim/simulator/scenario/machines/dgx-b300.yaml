@@ -7,7 +7,7 @@ hbm:
 fabric:
   dimensions:
     - {topology: switch, size: 8, bandwidth: 900 GB/s, latency: 400 ns}
-    - {topology: switch, size: 1, bandwidth: 800 Gb/s, latency: 2.7 us}
+    - {topology: switch, size: 1, bandwidth: 800 Gb/s, latency: 1.5 us}
 
 sources:
   hbm.capacity: vendor's specification (unconfirmed)

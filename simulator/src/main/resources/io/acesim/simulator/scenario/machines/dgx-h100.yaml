@@ -40,9 +40,8 @@ endpoint:
   launch: 5.6 us
   channels:
     rate: 29.3 GB/s
-    step: 286 ns
-    proxy: 3.02 us
-    store_efficiency: 0.885
+    barrier: 1.2 us
+    store_efficiency: 0.872
   bus_bandwidth: 900 GB/s
   bytes_in_flight: 512 KiB
   staging: 32 MiB
@@ -55,10 +54,10 @@ endpoint:
 fabric:
   dimensions:
     - {topology: switch, size: 8, bandwidth: 450 GB/s, latency: 400 ns}
-    - {topology: switch, size: 1, bandwidth: 400 Gb/s, latency: 2.7 us}
+    - {topology: switch, size: 1, bandwidth: 400 Gb/s, latency: 1.5 us}
   efficiency: 0.889
-  network_efficiency: 0.901
-  switch_reduction: 0.879
+  network_efficiency: 0.975
+  switch_reduction: 0.885
 cost:
   basis: a V100-like chip at 12 nm, not this one
 
@@ -95,8 +94,7 @@ sources:
   endpoint.sms: the library's channels on one node, from its logs
   endpoint.launch: &collectives "fitted to the measured collectives of this machine"
   endpoint.channels.rate: *collectives
-  endpoint.channels.step: *collectives
-  endpoint.channels.proxy: *collectives
+  endpoint.channels.barrier: *collectives
   endpoint.channels.store_efficiency: *collectives
   endpoint.bus_bandwidth: "assumed: twice the links' rate, so that it never limits them"
   endpoint.bytes_in_flight: "assumed: keeps the bus full over a miss"
@@ -107,7 +105,7 @@ sources:
   endpoint.sram_banks: *engine
   endpoint.fsms: *engine
   endpoint.alus: *engine
-  fabric.dimensions: vendor's specification; latencies assumed from NCCL's tuning tables
+  fabric.dimensions: "vendor's specification; latencies assumed: NCCL's tuning tables, less its own flags and proxy"
   fabric.efficiency: "derived: 256 B of payload behind 32 B of header, which also gives the known 80% for 128 B"
   fabric.network_efficiency: *collectives
   fabric.switch_reduction: *collectives

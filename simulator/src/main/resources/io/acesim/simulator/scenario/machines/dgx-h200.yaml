@@ -10,11 +10,8 @@ hbm:
   efficiency:
     stream: 0.88
     mixed: 0.835
-endpoint:
-  channels:
-    proxy: 2 us
 fabric:
-  network_efficiency: 0.85
+  network_efficiency: 0.861
 
 sources:
   hbm.bandwidth: &spec "vendor's specification"
@@ -23,5 +20,4 @@ sources:
   hbm.stacks: *spec
   hbm.efficiency.stream: &copy "from the measured copy and triad rates in Azure/AI-benchmarking-guide"
   hbm.efficiency.mixed: *copy
-  endpoint.channels.proxy: fitted to the measured collectives of this machine, on RoCE
   fabric.network_efficiency: fitted to the measured collectives of this machine, on RoCE

@@ -37,10 +37,9 @@ endpoint:
   sms: 12
   launch: 8 us
   channels:
-    rate: 16.8 GB/s
-    step: 0.6 us
-    proxy: 2.5 us
-    store_efficiency: 0.967
+    rate: 15.2 GB/s
+    step: 1.42 us
+    store_efficiency: 0.991
   bus_bandwidth: 300 GB/s
   bytes_in_flight: 256 KiB
   staging: 32 MiB
@@ -53,7 +52,7 @@ endpoint:
 fabric:
   dimensions:
     - {topology: switch, size: 16, bandwidth: 150 GB/s, latency: 400 ns}
-    - {topology: switch, size: 1, bandwidth: 50 Gb/s, latency: 2.7 us}
+    - {topology: switch, size: 1, bandwidth: 50 Gb/s, latency: 1.5 us}
   efficiency: 0.889
   network_efficiency: 0.94
 cost:
@@ -90,8 +89,7 @@ sources:
   endpoint.sms: "assumed: two channels for each link"
   endpoint.launch: "assumed: about A100's; the one measured log has a 60 us floor that is its host's"
   endpoint.channels.rate: &collectives "fitted to the measured collectives of this machine"
-  endpoint.channels.step: "assumed: as A100's, which is fitted"
-  endpoint.channels.proxy: "assumed: about A100's"
+  endpoint.channels.step: *collectives
   endpoint.channels.store_efficiency: *collectives
   endpoint.bus_bandwidth: "assumed: twice the links' rate, so that it never limits them"
   endpoint.bytes_in_flight: "assumed: keeps the bus full over a miss"
@@ -102,7 +100,7 @@ sources:
   endpoint.sram_banks: *engine
   endpoint.fsms: *engine
   endpoint.alus: *engine
-  fabric.dimensions: "vendor's specification, but the NICs are assumed: eight of 100 Gb/s a node; latencies assumed from NCCL's tuning tables"
+  fabric.dimensions: "vendor's specification, but the NICs are assumed: eight of 100 Gb/s a node; latencies assumed: NCCL's tuning tables, less its own flags and proxy"
   fabric.efficiency: "derived: 256 B of payload behind 32 B of header, which also gives the known 80% for 128 B"
   fabric.network_efficiency: "assumed: as A100's"
   cost.basis: the coefficients are those of ace-2021

@@ -11,7 +11,7 @@ hbm:
 fabric:
   dimensions:
     - {topology: switch, size: 72, bandwidth: 900 GB/s, latency: 400 ns}
-    - {topology: switch, size: 1, bandwidth: 400 Gb/s, latency: 2.7 us}
+    - {topology: switch, size: 1, bandwidth: 400 Gb/s, latency: 1.5 us}
 
 sources:
   compute.clock: "derived: the clock that gives the rated 2500 TFLOPS (unconfirmed)"

@@ -37,20 +37,21 @@ endpoint:
   kind: sm
   library: rccl
   sms: 56
-  launch: 3.92 us
+  launch: 3.9 us
   channels:
-    rate: 10.4 GB/s
-    step: 236 ns
-    proxy: 2.5 us
-    store_efficiency: 0.95
-    knee: 2
+    rate: 10.5 GB/s
+    barrier: 1.28 us
+    store_efficiency: 0.81
     per_nic: 7
+    across_nodes: 56
     unit_multiple: 32
   bus_bandwidth: 896 GB/s
   bytes_in_flight: 512 KiB
   staging: 32 MiB
-  copy_engines: 4
-  copy_bandwidth: 224 GB/s
+  copy_engines: 7
+  copy_bandwidth: 47 GB/s
+  control:
+    dma: {command: 5 us, signal: 5 us}
   sram: 8 MiB
   sram_banks: 8
   fsms: 128
@@ -58,7 +59,7 @@ endpoint:
 fabric:
   dimensions:
     - {topology: full, size: 8, bandwidth: 64 GB/s, latency: 400 ns}
-    - {topology: switch, size: 1, bandwidth: 400 Gb/s, latency: 2.7 us}
+    - {topology: switch, size: 1, bandwidth: 400 Gb/s, latency: 1.5 us}
   efficiency: 0.889
   network_efficiency: 0.96
 cost:
@@ -97,22 +98,23 @@ sources:
   endpoint.sms: "measured: nothing changes beyond 56 channels"
   endpoint.launch: &collectives "fitted to the measured collectives of this machine"
   endpoint.channels.rate: *collectives
-  endpoint.channels.step: *collectives
-  endpoint.channels.proxy: "assumed: about A100's"
+  endpoint.channels.barrier: *collectives
   endpoint.channels.store_efficiency: *collectives
   endpoint.bus_bandwidth: "assumed: twice the links' rate, so that it never limits them"
   endpoint.bytes_in_flight: "assumed: keeps the bus full over a miss"
   endpoint.staging: "assumed: several of NCCL's 4 MiB buffers, so that staging never limits the rate"
-  endpoint.copy_engines: &engines "assumed: two engines fill the links"
-  endpoint.copy_bandwidth: *engines
+  endpoint.copy_engines: "AMD's DMA collectives use one SDMA engine for each peer"
+  endpoint.copy_bandwidth: fitted to the measured all-gathers on this machine's copy engines
+  endpoint.control.dma.command: &latte "derived from DMA-Latte (arXiv 2511.06605): command, doorbell and completion take about 5 us"
+  endpoint.control.dma.signal: *latte
   endpoint.sram: &engine "assumed: the ACE paper's engine, scaled until the links limit it"
   endpoint.sram_banks: *engine
   endpoint.fsms: *engine
   endpoint.alus: *engine
-  endpoint.channels.knee: *collectives
-  endpoint.channels.per_nic: "assumed: all channels are used across nodes too"
+  endpoint.channels.per_nic: &all "assumed: all channels are used across nodes too"
+  endpoint.channels.across_nodes: *all
   endpoint.channels.unit_multiple: "fitted to the measured GEMMs beside a collective: eight dies of four shader engines, rather than eight dies"
-  fabric.dimensions: vendor's specification; the NICs' rate is inferred from a measurement; latencies assumed from NCCL's tuning tables
+  fabric.dimensions: "vendor's specification; the NICs' rate is inferred from a measurement; latencies assumed: NCCL's tuning tables, less its own flags and proxy"
   fabric.efficiency: "assumed: as NVLink's"
   fabric.network_efficiency: "assumed: 48 GB/s from 400 Gb/s"
   cost.basis: the coefficients are those of ace-2021

@@ -38,6 +38,8 @@ endpoint:
   staging: 32 MiB
   copy_engines: 4
   copy_bandwidth: 135 GB/s
+  control:
+    dma: {command: 0 ns, signal: 100 ns}
   sram: 4 MiB
   sram_banks: 4
   fsms: 64
@@ -84,6 +86,8 @@ sources:
   endpoint.staging: "assumed: several of NCCL's 4 MiB buffers, so that staging never limits the rate"
   endpoint.copy_engines: &engines "assumed: two engines fill the links"
   endpoint.copy_bandwidth: *engines
+  endpoint.control.dma.command: "assumed: the compiler prepares the descriptors"
+  endpoint.control.dma.signal: "assumed: a semaphore on the chip"
   endpoint.sram: &engine "assumed: the ACE paper's engine, scaled until the links limit it"
   endpoint.sram_banks: *engine
   endpoint.fsms: *engine

@@ -3,7 +3,7 @@ package io.acesim.simulator.cycle.collective;
 import io.acesim.aceengine.algorithm.Phase;
 import io.acesim.aceengine.algorithm.Schedule;
 import io.acesim.aceengine.algorithm.Transfer;
-import io.acesim.aceengine.cycle.Cargo;
+import io.acesim.aceengine.cycle.Payload;
 import io.acesim.core.CollectiveKind;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -14,7 +14,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** A random integer for each byte of each member's buffer, and what a collective makes of them. */
-final class Tensors implements Cargo {
+final class Tensors implements Payload {
   private final CollectiveKind kind;
   private final int members;
   private final int root;
@@ -104,13 +104,14 @@ final class Tensors implements Cargo {
     public Runnable pack(int member, Phase phase, Transfer transfer, long offset, long bytes) {
       int receiver = phase.memberAt(member, transfer.to());
       int[][] from = blocksOf(phase, member, transfer.slice());
-      int[][] into = blocksOf(phase, receiver, transfer.intoSlice());
+
       int first = (int) offset;
       int[] values =
           IntStream.range(first, first + (int) bytes)
               .map(at -> from[at / size][at % size])
               .toArray();
       return () -> {
+        int[][] into = blocksOf(phase, receiver, transfer.intoSlice());
         for (int at = first; at < first + values.length; at++) {
           int[] block = into[at / size];
           block[at % size] = values[at - first] + (transfer.reduces() ? block[at % size] : 0);

@@ -1,0 +1,107 @@
+package io.acesim.aceengine.algorithm;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * NCCL's trees for an all-reduce. Each sums its part of the buffer along a chain in every node, up
+ * and down two binary trees among the chains' heads, and copies it back along the chain. Each has
+ * its heads on one NIC.
+ */
+final class ChannelTrees implements Exchange {
+  private final int[][] orders;
+  private final int[][] positions;
+
+  /** The first member of each node, and then the number of members. */
+  private final int[] firsts;
+
+  private final int chainSteps;
+
+  /** None for one node. */
+  private final List<Exchange> twins;
+
+  ChannelTrees(NodeLayout layout, int trees) {
+    orders = IntStream.range(0, trees).mapToObj(t -> layout.order(t, false)).toArray(int[][]::new);
+    positions = Arrays.stream(orders).map(NodeLayout::inverse).toArray(int[][]::new);
+    firsts = new int[layout.nodes() + 1];
+    for (int node = 0; node < layout.nodes(); node++) {
+      firsts[node + 1] = firsts[node] + layout.sizes().get(node);
+    }
+    chainSteps = Collections.max(layout.sizes()) - 1;
+    Exchange among = TreeExchange.allReduce(layout.nodes());
+    twins = layout.nodes() == 1 ? List.of() : List.of(among, among.reversed());
+  }
+
+  @Override
+  public int places() {
+    return orders[0].length;
+  }
+
+  @Override
+  public int slices() {
+    return orders.length * Math.max(1, twins.size());
+  }
+
+  @Override
+  public int steps() {
+    return 2 * chainSteps + (twins.isEmpty() ? 0 : twins.get(0).steps());
+  }
+
+  @Override
+  public boolean symmetric() {
+    return false;
+  }
+
+  @Override
+  public List<Transfer> sends(int place) {
+    return around(place).stream().filter(transfer -> transfer.from() == place).toList();
+  }
+
+  @Override
+  public List<Transfer> receives(int place) {
+    return around(place).stream().filter(transfer -> transfer.to() == place).toList();
+  }
+
+  @Override
+  public Exchange reversed() {
+    return this;
+  }
+
+  private List<Transfer> around(int place) {
+    int found = Arrays.binarySearch(firsts, place);
+    int node = found >= 0 ? found : -found - 2;
+    var transfers = new ArrayList<Transfer>();
+    for (int slice = 0; slice < slices(); slice++) {
+      int[] order = orders[slice % orders.length];
+      int position = positions[slice % orders.length][place];
+      int last = Math.min(position + 1, firsts[node + 1] - 1);
+      for (int child = Math.max(position, firsts[node] + 1); child <= last; child++) {
+        int up = chainSteps - (child - firsts[node]);
+        transfers.add(new Transfer(up, order[child], order[child - 1], slice, slice, true));
+        transfers.add(
+            new Transfer(steps() - 1 - up, order[child - 1], order[child], slice, slice, false));
+      }
+      if (position == firsts[node] && !twins.isEmpty()) {
+        Exchange twin = twins.get(slice / orders.length);
+        for (List<Transfer> hops : List.of(twin.sends(node), twin.receives(node))) {
+          for (Transfer hop : hops) {
+            transfers.add(
+                new Transfer(
+                    chainSteps + hop.step(),
+                    order[firsts[hop.from()]],
+                    order[firsts[hop.to()]],
+                    slice,
+                    slice,
+                    hop.reduces()));
+          }
+        }
+      }
+    }
+    transfers.sort(Comparator.comparingInt(Transfer::step));
+    return transfers;
+  }
+}

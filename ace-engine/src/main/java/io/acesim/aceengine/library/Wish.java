@@ -1,6 +1,0 @@
-package io.acesim.aceengine.library;
-
-import java.util.Optional;
-
-/** What the user has forced on a library; it chooses whatever is left empty. */
-public record Wish(Optional<Layout> layout, Optional<Protocol> protocol) {}

@@ -1,0 +1,64 @@
+package io.acesim.simulator.scenario;
+
+import io.acesim.core.input.Field;
+import io.acesim.core.input.Node;
+import java.util.List;
+import java.util.Optional;
+
+/** Rewrites the machine keys of a file stored by an earlier release, as it is read. */
+final class Migrations {
+  private Migrations() {}
+
+  static Node.Mapping machine(Node.Mapping machine) {
+    Node.Mapping migrated = timedChannels(machine);
+    for (String list : List.of("unlike", "groups")) {
+      if (machine.entries().get(list) instanceof Node.Sequence chips) {
+        List<Node> items =
+            chips.items().stream()
+                .map(chip -> chip instanceof Node.Mapping keys ? machine(keys) : chip)
+                .toList();
+        migrated = migrated.with(list, new Node.Sequence(items, chips.origin()));
+      }
+    }
+    return migrated;
+  }
+
+  /**
+   * A library's time was once a formula, with {@code knee} and {@code slice} to shape it. Its
+   * {@code step} held two trips to memory and its {@code proxy} the network's latency, which are
+   * now timed by themselves.
+   */
+  private static Node.Mapping timedChannels(Node.Mapping machine) {
+    List<String> path = List.of("endpoint", "channels");
+    if (!(Trees.find(machine, path).orElse(null) instanceof Node.Mapping old)
+        || !(old.entries().containsKey("knee") || old.entries().containsKey("slice"))) {
+      return machine;
+    }
+    var keys = new Field("machine", machine);
+    long memoryPs =
+        latencyPs(keys.findDotted("cache.latency")) + latencyPs(keys.findDotted("hbm.latency"));
+    long networkPs =
+        latencyPs(
+            Trees.find(machine, List.of("fabric", "dimensions", "1", "latency"))
+                .map(node -> new Field("machine.fabric.dimensions.1.latency", node)));
+    Node.Mapping channels = old.without("knee").without("slice");
+    channels = shortened(shortened(channels, "step", 2 * memoryPs), "proxy", networkPs);
+    return Trees.with(machine, path, channels);
+  }
+
+  private static Node.Mapping shortened(Node.Mapping channels, String key, long byPs) {
+    return new Field("machine.endpoint.channels", channels)
+        .find(key)
+        .map(
+            time -> {
+              // A fit scales a value, so none is left at zero.
+              long ps = Math.max(time.latencyPs() / 100, time.latencyPs() - byPs);
+              return channels.with(key, new Node.Scalar(ps + " ps", false, time.node().origin()));
+            })
+        .orElse(channels);
+  }
+
+  private static long latencyPs(Optional<Field> field) {
+    return field.map(Field::latencyPs).orElse(0L);
+  }
+}
