@@ -70,7 +70,23 @@
                   </includes>
                 </filter>
               </filters>
+              <!-- Spark's own versions of these come first on the class path. -->
+              <relocations>
+                <relocation>
+                  <pattern>com.fasterxml.jackson</pattern>
+                  <shadedPattern>io.acesim.shaded.jackson</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>com.google.protobuf</pattern>
+                  <shadedPattern>io.acesim.shaded.protobuf</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.apache.commons.io</pattern>
+                  <shadedPattern>io.acesim.shaded.commonsio</shadedPattern>
+                </relocation>
+              </relocations>
               <transformers>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
                   <mainClass>io.acesim.sweepspark.SparkSweep</mainClass>
                 </transformer>
