@@ -32,8 +32,10 @@ public record AstraSetup(Scenario scenario, List<String> ignored) {
     var given = new AstraKeys(flags);
     var system = new AstraKeys(AstraKeys.parse(file(given.get("system-configuration"), ".txt")));
     var network = new AstraKeys(AstraKeys.parse(file(given.get("network-configuration"), ".txt")));
+    Node workload = workload(given, Roofline.isOn(system));
     Scenario scenario =
-        ScenarioAccess.with(scenario(system, network, given), "workload", workload(given));
+        Roofline.applied(
+            system, ScenarioAccess.with(scenario(system, network, given), "workload", workload));
 
     given
         .find("remote-memory-configuration")
@@ -100,7 +102,7 @@ public record AstraSetup(Scenario scenario, List<String> ignored) {
   }
 
   /** A layer table, or the prefix of Chakra files. */
-  private static Node workload(AstraKeys flags) {
+  private static Node workload(AstraKeys flags, boolean roofline) {
     Field named = flags.get("workload-configuration");
     Path path = file(named, ".0.et", ".0.et.gz", ".txt");
     var keys = new LinkedHashMap<String, Node>();
@@ -113,6 +115,9 @@ public record AstraSetup(Scenario scenario, List<String> ignored) {
 
     if (taken.contains("passes")) {
       keys.put("passes", AstraKeys.value(1, named));
+    }
+    if (roofline && taken.contains("kernels")) {
+      keys.put("kernels", AstraKeys.value("modelled", named));
     }
     Map.of(
             "num-passes",

@@ -209,20 +209,17 @@ final class SystemFile {
         .filter(field -> field.number(0, 1e9) > 0)
         .ifPresent(
             field -> {
-              if (reduces) {
+              if (!reduces) {
+                keys.put("reduce_bandwidth", AstraKeys.value(field.text() + " GB/s", field));
+              } else if (!Roofline.isOn(file)) {
                 file.ignore(
                     "the endpoint reduces in the chip's own memory. Set machine.hbm.bandwidth.",
                     field.path());
-              } else {
-                keys.put("reduce_bandwidth", AstraKeys.value(field.text() + " GB/s", field));
               }
             });
     String bus = "there is no LogGP bus. --contention models the endpoint's own.";
     file.ignoreIfOn(bus, "model-shared-bus");
     file.ignore(bus, "L", "o", "g", "G", "local-reduction-delay");
-    String roofline = "nodes without a duration are timed on machine.compute and machine.hbm.";
-    file.ignoreIfOn(roofline, "roofline-enabled");
-    file.ignore(roofline, "peak-perf");
     file.ignoreIfOn("collectives are always simulated.", "replay-only");
     file.ignoreIfOn("--out writes a trace.", "trace-enabled");
     file.ignoreIfOn("tensors' memory is not tracked.", "track-local-mem");

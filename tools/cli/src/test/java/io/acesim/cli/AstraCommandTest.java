@@ -162,4 +162,15 @@ class AstraCommandTest {
               });
     }
   }
+
+  @Test
+  void aRooflineSetsTheChipsRates() {
+    String system = SYSTEM + "roofline-enabled: 1 peak-perf: 1000 local-mem-bw: 8000\n";
+    String kernel = "ops: [{id: a, op: compute, pipe: vector, flops: %s, bytes: %s GB}]";
+
+    assertThat(nanoseconds(astra(kernel.formatted("1e12", 1), system, RING)))
+        .isCloseTo(1e6, within(1e3));
+    assertThat(nanoseconds(astra(kernel.formatted("1e9", 16), system, RING)))
+        .isCloseTo(2e6, within(1e3));
+  }
 }
