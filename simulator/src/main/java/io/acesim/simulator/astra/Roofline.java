@@ -1,13 +1,15 @@
 package io.acesim.simulator.astra;
 
-import java.util.LinkedHashMap;
-import io.acesim.core.input.Node;
-import io.acesim.simulator.ScenarioAccess;
 import io.acesim.core.input.Field;
+import io.acesim.core.input.Node;
 import io.acesim.simulator.Scenario;
+import io.acesim.simulator.ScenarioAccess;
+import java.util.LinkedHashMap;
 import java.util.List;
 
-/** The chip that a system file's roofline describes: one peak for all arithmetic, and one memory. */
+/**
+ * The chip that a system file's roofline describes: one peak for all arithmetic, and one memory.
+ */
 final class Roofline {
   private static final String SWITCH = "roofline-enabled";
 

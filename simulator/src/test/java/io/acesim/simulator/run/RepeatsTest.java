@@ -3,10 +3,15 @@ package io.acesim.simulator.run;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import io.acesim.core.input.Documents;
 import io.acesim.simulator.Scenario;
 import io.acesim.simulator.placement.Placed;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.SplittableRandom;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -14,6 +19,7 @@ import net.jqwik.api.ShrinkingMode;
 import net.jqwik.api.constraints.IntRange;
 import net.jqwik.api.statistics.Statistics;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class RepeatsTest {
   private static final long PS_PER_NS = 1000;
@@ -134,5 +140,32 @@ class RepeatsTest {
       ops.add("{id: o%s, %s%s}".formatted(index, work, random.nextInt(6) == 0 ? "" : order));
     }
     return ops;
+  }
+
+  @Test
+  void aDumpsLoopIsSimulatedOnce(@TempDir Path folder) throws IOException {
+    Path dump =
+        Files.writeString(
+            folder.resolve("m.hlo"),
+            """
+            body {
+              x = s8[5] parameter(0)
+              ROOT y = s8[5] all-reduce(x), replica_groups={}
+            }
+            test {
+              x = s8[5] parameter(0)
+              ROOT go = pred[] constant(true)
+            }
+            ENTRY e {
+              x = s8[5] parameter(0)
+              ROOT w = s8[5] while(x), condition=test, body=body, backend_config={"known_trip_count":{"n":"1000"}}
+            }
+            """);
+    FixedTimeHardware hardware = hardware();
+    Scenario scenario =
+        on4Ranks().with("workload", Documents.jsonLine(Map.of("file", dump.toString())));
+
+    assertThat(hardware.runner(scenario).reusingRounds().run().endPs()).isEqualTo(PS_PER_NS * 5000);
+    assertThat(hardware.operations()).isEqualTo(1);
   }
 }

@@ -44,7 +44,7 @@ final class WorkloadArgument {
         ScenarioAccess.with(
             Scenario.parse("{}"),
             "workload.file",
-            new Node.Scalar(name, true, Origin.named("FILE")));
+            new Node.Scalar(name, true, Origin.named("command line")));
     Field workload = ScenarioAccess.resolve(overrides.applyTo(scenario)).root().get("workload");
     Standalone file = Workloads.standalone(workload, dimensionSizes(), toRun);
     if (file.ranksAssumed()) {

@@ -20,7 +20,9 @@ final class LoopBarriers {
   static Work.Loop apart(long count, List<Op> body, Scope scope, Origin origin) {
     var nothing = new Work.Delay(0);
     var ops = new ArrayList<>(body);
+    // First, so that the runner sees iterations that follow each other, and can reuse one.
     ops.add(
+        0,
         new Op(
             START.id(),
             nothing,
