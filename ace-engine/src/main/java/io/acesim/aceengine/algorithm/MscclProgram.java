@@ -33,6 +33,11 @@ record MscclProgram(String file, String protocol, long minBytes, long maxBytes, 
     throw requireNonNull(fault);
   }
 
+  MscclProgram includingMax() {
+    return new MscclProgram(
+        file, protocol, minBytes, maxBytes == Long.MAX_VALUE ? maxBytes : maxBytes + 1, schedule);
+  }
+
   boolean isMeantFor(long bytes) {
     return bytes >= minBytes && bytes < maxBytes;
   }

@@ -79,15 +79,20 @@ public record Selection(
   /**
    * Lays the keys under {@code collectives} that bear on schedules over the {@code general}
    * algorithm.
+   *
+   * @param underRccl whether an MSCCL file's {@code maxBytes} is inclusive, as RCCL takes it
    */
-  public static Selection read(Field keys, Algorithm general) {
+  public static Selection read(Field keys, Algorithm general, boolean underRccl) {
     Hierarchy hierarchy = HIERARCHY.in(keys);
 
     var byKind = new EnumMap<CollectiveKind, Algorithm>(CollectiveKind.class);
     PER_DIMENSION.forEach(
         (kind, key) -> key.find(keys).ifPresent(rule -> byKind.put(kind, rule.with(hierarchy))));
     return new Selection(
-        MSCCL.in(keys).stream().map(MscclProgram::read).toList(),
+        MSCCL.in(keys).stream()
+            .map(MscclProgram::read)
+            .map(program -> underRccl ? program.includingMax() : program)
+            .toList(),
         ANY_SIZE.in(keys),
         byKind,
         general.with(hierarchy),

@@ -54,6 +54,7 @@ class MscclProgramTest {
         .containsExactly(new Transfer(0, 0, 1, 1, 1, true), new Transfer(1, 0, 1, 0, 0, false));
     assertThat(ScheduleChecker.findFault(program.schedule())).isEmpty();
     assertThat(LongStream.range(0, 30).filter(program::isMeantFor)).hasSize(10).startsWith(10L);
+    assertThat(LongStream.range(0, 30).filter(program.includingMax()::isMeantFor)).endsWith(20L);
   }
 
   @Test

@@ -84,7 +84,9 @@ public final class PolicyReader {
   static CollectivePolicy read(Field root, Machine machine, Context context) {
     Field keys = root.get("collectives");
     var choice = AlgorithmChoice.read(keys, machine, context);
-    Selection selection = Selection.read(keys, choice.algorithm());
+    Selection selection =
+        Selection.read(
+            keys, choice.algorithm(), Condition.has(root, "machine.endpoint.library", "rccl"));
     Optional<Splitting> splitting = splitting(keys);
     if (splitting.isPresent() && machine.library(Optional.empty()).isPresent()) {
       throw SPLITS
