@@ -10,6 +10,7 @@ import io.acesim.core.input.YamlReader;
 import io.acesim.simulator.Scenario;
 import io.acesim.simulator.ScenarioAccess;
 import io.acesim.simulator.scenario.Bundle;
+import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -31,6 +32,16 @@ public record Testbed(Optional<String> machine, Map<String, Node> settings) {
   private static final String COLUMN = "machine";
   private static final int MOST_ON_A_TRAY = 4;
   private static final int MOST_ON_A_HOST = 16;
+
+  /** A column in which a row departs from its preset, and the key and unit that it stands for. */
+  private record Departure(String column, String key, String unit) {}
+
+  private static final List<Departure> DEPARTURES =
+      List.of(
+          new Departure("hbm_gbs", "machine.hbm.bandwidth", "GB/s"),
+          new Departure("cache_mib", "machine.cache.capacity", "MiB"),
+          new Departure("link_gbs", "machine.fabric.dimensions.0.bandwidth", "GB/s"),
+          new Departure("nic_gbps", "machine.fabric.dimensions.1.bandwidth", "Gb/s"));
 
   /** The same with more settings, which win. */
   Testbed with(Map<String, Node> more) {
@@ -54,10 +65,11 @@ public record Testbed(Optional<String> machine, Map<String, Node> settings) {
               + "\" is neither a bundled machine nor a file. "
               + Names.suggest(preset.text(), Bundle.MACHINES));
     }
+    Map<String, Object> all = departures(row);
+    all.putAll(keys);
     return () -> {
-      Scenario scenario = scenario(row, keys);
       try {
-        return simulation.apply(scenario);
+        return simulation.apply(scenario(row, all));
       } catch (InputException refusal) {
         // A fault in the machine or the settings is the user's to mend, and not this row's.
         idle(row).validate();
@@ -88,6 +100,16 @@ public record Testbed(Optional<String> machine, Map<String, Node> settings) {
                           .orElseThrow()
                       : onHost);
             });
+    return keys;
+  }
+
+  private static Map<String, Object> departures(Row row) {
+    var keys = new LinkedHashMap<String, Object>();
+    for (Departure departure : DEPARTURES) {
+      row.find(departure.column())
+          .map(cell -> BigDecimal.valueOf(cell.number(0.001, 1e9)).toPlainString())
+          .ifPresent(amount -> keys.put(departure.key(), amount + " " + departure.unit()));
+    }
     return keys;
   }
 

@@ -99,24 +99,43 @@ class MeasuredTablesTest {
         dgx-b200,16,4,all_gather,1000000000
         """;
 
-    List<Double> timesUs =
-        Validation.run(
-                Measurements.parse(table, Origin.named("t"), Testbed.AS_GIVEN, LogHints.NONE),
-                Testbed.AS_GIVEN,
-                1)
-            .rows()
-            .stream()
-            .map(
-                row ->
-                    requireNonNull(((Prediction.Values) row.prediction()).byColumn().get("time_us"))
-                        .doubleValue())
-            .toList();
+    List<Double> timesUs = predicted(table, "time_us");
 
     assertThat(timesUs.get(0)).isEqualTo(timesUs.get(1));
     // Three quarters of the buffer enter each node through four NICs of 50 GB/s.
     assertThat(timesUs.get(2))
         .isGreaterThan(0.75e9 / 200e9 * 1e6)
         .isGreaterThan(2 * timesUs.get(0));
+  }
+
+  @Test
+  void aRowDepartsFromItsPresetByItsColumns() {
+    List<Double> timesUs =
+        predicted(
+            """
+            machine,ranks,collective,bytes,link_gbs,nic_gbps,hbm_gbs
+            dgx-h100,8,all_gather,8000000000,20,,
+            dgx-h100,16,all_gather,8000000000,,8,
+            dgx-h100,8,all_gather,8000000000,,,100
+            """,
+            "time_us");
+
+    // Seven eighths enter by the link; half enters a node by eight NICs; all of it is written.
+    assertThat(timesUs.get(0)).isBetween(7e9 / 20e3, 1.4 * 7e9 / 20e3);
+    assertThat(timesUs.get(1)).isBetween(4e9 / 8e3, 2.2 * 4e9 / 8e3);
+    assertThat(timesUs.get(2)).isGreaterThan(7e9 / 100e3);
+  }
+
+  static List<Double> predicted(String table, String column) {
+    return Validation.run(
+            Measurements.parse(table, Origin.named("t"), Testbed.AS_GIVEN, LogHints.NONE),
+            Testbed.AS_GIVEN,
+            1)
+        .rows()
+        .stream()
+        .map(row -> requireNonNull(((Prediction.Values) row.prediction()).byColumn().get(column)))
+        .map(Number::doubleValue)
+        .toList();
   }
 
   private static double statedPercent(String page, Score score, String machine) {
