@@ -167,6 +167,7 @@ record ContentionTable(Testbed testbed) implements TableKind {
         row.find("comm_engine").map(Field::text).orElse("nccl").toLowerCase(Locale.ROOT);
     if (engine.equals("copy-engine")) {
       keys.put("machine.endpoint.kind", "dma");
+      return false;
     } else if (engine.equals("multimem")) {
       keys.put("machine.endpoint.library", "nccl-symmetric");
       keys.put("collectives.algorithm", "nvls");
