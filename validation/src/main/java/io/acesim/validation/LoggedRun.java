@@ -96,6 +96,9 @@ final class LoggedRun {
   /** For a file that lists no devices. */
   Optional<String> usualMachine = Optional.empty();
 
+  /** Whether its footer has been read. */
+  boolean ended;
+
   int statedRanks;
   int statedNodes = 1;
 
@@ -114,6 +117,20 @@ final class LoggedRun {
   /** {@code check} is the row's {@code #wrong}. */
   void add(Size size, String check) {
     (WRONG.matcher(check).matches() ? wrongSizes : sizes).add(size);
+  }
+
+  boolean hasReached(long bytes) {
+    return !sizes.isEmpty() && sizes.get(sizes.size() - 1).bytes() >= bytes;
+  }
+
+  /** Another run of the same collective on the same ranks. */
+  LoggedRun again() {
+    var next = new LoggedRun();
+    next.collective = collective;
+    next.hosts.putAll(hosts);
+    next.groups.putAll(groups);
+    next.device = device;
+    return next;
   }
 
   boolean hasRows() {

@@ -11,10 +11,10 @@ import java.util.stream.Stream;
 
 /** The variables that steered NCCL in one run. */
 final class NcclEnvironment {
-  /** As NCCL reports one, or as a command line sets it. */
+  /** As NCCL reports one, or as a script sets or labels it. */
   private static final Pattern SETTING =
       Pattern.compile(
-          "\\b(NCCL_(?:ALGO|PROTO|(?:MIN|MAX)_(?:NCHANNELS|CTAS)|NVLS_ENABLE|(?:P2P|IB)_DISABLE))(?: set by environment to |=)[\"']?([\\w^,;:]+)");
+          "\\b(?:NCCL_)?(ALGO|PROTO|(?:MIN|MAX)_(?:NCHANNELS|CTAS)|NVLS_ENABLE|(?:P2P|IB)_DISABLE)(?: set by environment to |=)[\"']?([\\w^,;:]+)");
 
   private static final List<String> HARMLESS =
       List.of(
@@ -25,8 +25,12 @@ final class NcclEnvironment {
   /** Takes whatever settings this text holds. */
   void read(String text) {
     for (Matcher setting = SETTING.matcher(text); setting.find(); ) {
-      values.put(setting.group(1), setting.group(2));
+      values.put("NCCL_" + setting.group(1), setting.group(2));
     }
+  }
+
+  boolean isEmpty() {
+    return values.isEmpty();
   }
 
   void moveTo(NcclEnvironment other) {

@@ -102,7 +102,9 @@ final class NcclLog {
       described();
       timeColumn = words.indexOf("algbw") - 1;
     } else if (line.contains("Avg bus bandwidth")) {
-      environment.moveTo(runs.get(runs.size() - 1).environment);
+      LoggedRun run = runs.get(runs.size() - 1);
+      environment.moveTo(run.environment);
+      run.ended = run.hasRows();
     } else if (ROW.matcher(line).matches()) {
       dropPending();
       pending = words;
@@ -139,6 +141,11 @@ final class NcclLog {
       throw file.atLine(pendingLine).error("the log is over the limit of " + ROW_LIMIT + " rows.");
     }
     LoggedRun run = runs.get(runs.size() - 1);
+    // A script may keep only a footer or a setting between the rows of two runs.
+    if (run.ended || (!environment.isEmpty() && run.hasReached(bytes))) {
+      run = run.again();
+      runs.add(run);
+    }
     environment.moveTo(run.environment);
     run.add(
         new LoggedRun.Size(

@@ -214,4 +214,22 @@ class NcclLogTest {
     assertThat(rows(read(report.replace('\'', '"'), LogHints.NONE)))
         .containsExactly("mi300x 4  AllGather 1000000 100.0");
   }
+
+  @Test
+  void aSettingBetweenBareRowsStartsARun() {
+    String log = RANKS + "NCCL_ALGO=Ring\n" + ROW + "NCCL_ALGO=Tree\n" + ROW;
+
+    assertThat(read(log, LogHints.NONE).table().rows())
+        .extracting(row -> row.text("algorithm"))
+        .containsExactly("ring", "tree");
+  }
+
+  @Test
+  void aFooterEndsARunThoughNoHeaderFollows() {
+    String log = RANKS + ROW + "# Avg bus bandwidth : 15\n" + ROW.replace("15.00", "17.50");
+
+    assertThat(read(log, LogHints.NONE).table().rows())
+        .extracting(row -> row.text("ranks"))
+        .containsExactly("4", "8");
+  }
 }

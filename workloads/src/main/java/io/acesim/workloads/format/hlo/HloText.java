@@ -32,10 +32,13 @@ public final class HloText implements WorkloadFormat {
   private static final Pattern SHARDING_CALL =
       Pattern.compile("Sharding|SPMDFullToShardShape|xla\\.sdy\\..*");
 
-  /** A tiled or manual sharding, or one of Shardy's that names an axis. */
-  private static final Pattern SPLIT =
-      Pattern.compile("devices=|\\{manual}|sdy\\.sharding[^>]{0,999}\\{\\\\*\"");
+  /**
+   * A manual sharding, or one of Shardy's that names an axis. A mesh of one device has these too.
+   */
+  private static final Pattern OVER_MESH =
+      Pattern.compile("\\{manual}|sdy\\.sharding[^>]{0,999}\\{\\\\*\"");
 
+  private static final Pattern AXIS_OVER_ONE = Pattern.compile("\"=(?!1\\b)\\d");
   private static final long MOST_ITERATIONS = 1_000_000_000_000L;
   private static final Key<Long> MAX_ITERATIONS =
       new Key<>(
@@ -180,14 +183,22 @@ public final class HloText implements WorkloadFormat {
                 .anyMatch(
                     opcode ->
                         opcode.equals("fusion") || ReplicaGroups.COMMUNICATES.contains(opcode));
+    boolean severalDevices =
+        !module.header().getOrDefault("num_partitions", "1").equals("1")
+            || AXIS_OVER_ONE
+                .matcher(module.header().getOrDefault("frontend_attributes", ""))
+                .find();
     if (annotated || !compiled) {
       module
           .instructions()
           .filter(
               op ->
-                  SPLIT
-                      .matcher(op.attribute("sharding") + op.attribute("frontend_attributes"))
-                      .find())
+                  op.attribute("sharding").contains("devices=")
+                      || (severalDevices
+                          && OVER_MESH
+                              .matcher(
+                                  op.attribute("sharding") + op.attribute("frontend_attributes"))
+                              .find()))
           .findFirst()
           .ifPresent(
               op -> {

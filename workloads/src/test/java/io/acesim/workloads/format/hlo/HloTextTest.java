@@ -489,5 +489,11 @@ class HloTextTest {
     assertThatThrownBy(() -> read(text.formatted("main"), 4, ""))
         .hasMessageContainingAll("m.hlo:3: ", "before partitioning");
     assertThat(read(text.formatted("main_spmd"), 4, "").ops()).hasSize(1);
+
+    String manual = text.formatted("main").replace("devices=[4]<=[4]", "manual");
+    assertThat(read(manual, 1, "").ops()).hasSize(1);
+    assertThatThrownBy(
+            () -> read(manual.replace("HloModule m", "HloModule m, num_partitions=4"), 4, ""))
+        .hasMessageContaining("before partitioning");
   }
 }
