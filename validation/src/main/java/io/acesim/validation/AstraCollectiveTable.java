@@ -27,8 +27,8 @@ final class AstraCollectiveTable implements TableKind {
   private enum Sort {
     RING(0.02),
     OTHER_SOUND(0.02),
-    OVERFULL_LINKS(Figure.NO_TARGET),
-    STORE_AND_FORWARD(Figure.NO_TARGET);
+    OVERFULL_LINKS(Metric.NO_TARGET),
+    STORE_AND_FORWARD(Metric.NO_TARGET);
 
     private final double target;
 
@@ -50,9 +50,9 @@ final class AstraCollectiveTable implements TableKind {
   }
 
   @Override
-  public List<Figure> figures() {
+  public List<Metric> figures() {
     return Stream.of(Sort.values())
-        .map(sort -> new Figure(Names.of(sort), TIME, row -> sortOf(row) == sort, sort.target))
+        .map(sort -> new Metric(Names.of(sort), TIME, row -> sortOf(row) == sort, sort.target))
         .toList();
   }
 

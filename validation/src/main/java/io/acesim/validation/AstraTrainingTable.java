@@ -32,8 +32,8 @@ final class AstraTrainingTable implements TableKind {
   }
 
   @Override
-  public List<Figure> figures() {
-    return List.of(new Figure("total", "total_ns", row -> true, 0.05));
+  public List<Metric> figures() {
+    return List.of(new Metric("total", "total_ns", row -> true, 0.05));
   }
 
   @Override

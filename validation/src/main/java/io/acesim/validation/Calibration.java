@@ -44,7 +44,7 @@ public record Calibration(
   static Calibration run(Measurements data, Testbed testbed, List<String> keys, int threads) {
     TableKind kind = data.kind(testbed);
     Origin origin = data.table().headerOrigin();
-    if (kind.knobs().isEmpty()) {
+    if (kind.fitParameters().isEmpty()) {
       throw origin.error(
           "the " + kind.name() + " table holds no measurements of a machine to fit.");
     } else if (data.machines().size() > 1) {
@@ -54,17 +54,17 @@ public record Calibration(
               + ". Name one with --machine, or give a table of one.");
     }
     Validation before = Validation.run(data, testbed, threads);
-    List<KnobSearch.Term> terms = KnobSearch.terms(kind, before);
+    List<FitObjective.Term> terms = FitObjective.terms(kind, before);
     Field root = ScenarioAccess.resolve(testbed.idle(data.table().rows().get(0))).root();
-    List<Knob> offered = knobs(kind, keys, root);
-    List<Knob> felt = new KnobSearch(data, testbed, offered, root, terms, threads).felt();
+    List<FitParameter> offered = fitParameters(kind, keys, root);
+    List<FitParameter> felt = new FitObjective(data, testbed, offered, root, terms, threads).felt();
     if (felt.isEmpty() || terms.size() < 2) {
       throw origin.error(
           "a fit needs at least 2 rows that have a measured result and depend on one of "
-              + offered.stream().map(Knob::key).toList()
+              + offered.stream().map(FitParameter::key).toList()
               + ".");
     }
-    var search = new KnobSearch(data, testbed, felt, root, terms, threads);
+    var search = new FitObjective(data, testbed, felt, root, terms, threads);
     Fit.Point best = search.best();
     return new Calibration(
         IntStream.range(0, felt.size())
@@ -75,7 +75,10 @@ public record Calibration(
                         value(root, felt.get(i).key()).text(),
                         felt.get(i).text(Math.exp(best.values[i]))))
             .toList(),
-        offered.stream().filter(knob -> !felt.contains(knob)).map(Knob::key).toList(),
+        offered.stream()
+            .filter(parameter -> !felt.contains(parameter))
+            .map(FitParameter::key)
+            .toList(),
         search.testbed(best.values).idle(data.table().rows().get(0)),
         before,
         search.predict(best.values),
@@ -86,15 +89,20 @@ public record Calibration(
   static Testbed afresh(Measurements data, int threads) {
     TableKind kind = data.kind(Testbed.AS_GIVEN);
     Row first = data.table().rows().get(0);
-    List<Knob> knobs =
-        knobs(kind, List.of(), ScenarioAccess.resolve(Testbed.AS_GIVEN.idle(first)).root());
+    List<FitParameter> fitParameters =
+        fitParameters(kind, List.of(), ScenarioAccess.resolve(Testbed.AS_GIVEN.idle(first)).root());
     Testbed typical =
         Testbed.AS_GIVEN.with(
-            knobs.stream().collect(Collectors.toMap(Knob::key, knob -> knob.node(knob.typical()))));
+            fitParameters.stream()
+                .collect(
+                    Collectors.toMap(
+                        FitParameter::key, parameter -> parameter.node(parameter.typical()))));
     Field root = ScenarioAccess.resolve(typical.idle(first)).root();
-    List<KnobSearch.Term> terms = KnobSearch.terms(kind, Validation.run(data, typical, threads));
-    List<Knob> felt = new KnobSearch(data, typical, knobs, root, terms, threads).felt();
-    var search = new KnobSearch(data, typical, felt, root, terms, threads);
+    List<FitObjective.Term> terms =
+        FitObjective.terms(kind, Validation.run(data, typical, threads));
+    List<FitParameter> felt =
+        new FitObjective(data, typical, fitParameters, root, terms, threads).felt();
+    var search = new FitObjective(data, typical, felt, root, terms, threads);
     return felt.isEmpty() ? typical : search.testbed(search.best().values);
   }
 
@@ -116,14 +124,16 @@ public record Calibration(
   }
 
   /** A switch that cannot reduce stays so, as does a key that the machine lacks or ignores. */
-  private static List<Knob> knobs(TableKind kind, List<String> keys, Field root) {
+  private static List<FitParameter> fitParameters(TableKind kind, List<String> keys, Field root) {
     if (keys.isEmpty()) {
-      return kind.knobs().stream()
-          .filter(knob -> Keys.BUILT_IN.applies(knob.key(), root))
+      return kind.fitParameters().stream()
+          .filter(parameter -> Keys.BUILT_IN.applies(parameter.key(), root))
           .filter(
-              knob ->
-                  find(root, knob.key())
-                      .filter(value -> !knob.equals(Knob.SWITCH) || knob.read(value) > 0)
+              parameter ->
+                  find(root, parameter.key())
+                      .filter(
+                          value ->
+                              !parameter.equals(FitParameter.SWITCH) || parameter.read(value) > 0)
                       .isPresent())
           .toList();
     }
@@ -131,10 +141,10 @@ public record Calibration(
         .distinct()
         .map(
             key ->
-                kind.knobs().stream()
-                    .filter(knob -> knob.key().equals(key))
+                kind.fitParameters().stream()
+                    .filter(parameter -> parameter.key().equals(key))
                     .findFirst()
-                    .orElseGet(() -> Knob.of(key, value(root, key))))
+                    .orElseGet(() -> FitParameter.of(key, value(root, key))))
         .toList();
   }
 

@@ -30,24 +30,24 @@ record CollectiveTable(Testbed testbed) implements TableKind {
   }
 
   @Override
-  public List<Figure> figures() {
+  public List<Metric> figures() {
     Predicate<Row> large = row -> row.get("bytes").bytes() >= LARGE_BYTES;
     return List.of(
-        new Figure("collectives from 16 MiB", TIME, large, 0.08),
-        new Figure("smaller collectives", TIME, large.negate(), 0.25));
+        new Metric("collectives from 16 MiB", TIME, large, 0.08),
+        new Metric("smaller collectives", TIME, large.negate(), 0.25));
   }
 
   @Override
-  public List<Knob> knobs() {
+  public List<FitParameter> fitParameters() {
     return List.of(
-        Knob.LAUNCH,
-        Knob.STEP,
-        Knob.BARRIER,
-        Knob.CHANNEL_RATE,
-        Knob.STORES,
-        Knob.SWITCH,
-        Knob.PROXY,
-        Knob.NETWORK);
+        FitParameter.LAUNCH,
+        FitParameter.STEP,
+        FitParameter.BARRIER,
+        FitParameter.CHANNEL_RATE,
+        FitParameter.STORES,
+        FitParameter.SWITCH,
+        FitParameter.PROXY,
+        FitParameter.NETWORK);
   }
 
   @Override

@@ -76,33 +76,33 @@ record ContentionTable(Testbed testbed) implements TableKind {
   }
 
   @Override
-  public List<Figure> figures() {
+  public List<Metric> figures() {
     Predicate<Row> gemm = row -> is(row, "compute", "gemm");
     Function<Row, Optional<Double>> slowdown =
         row ->
-            Figure.cell(row, ALONE)
+            Metric.cell(row, ALONE)
                 .flatMap(
-                    alone -> Figure.cell(row, OVERLAPPED).map(overlapped -> overlapped / alone));
+                    alone -> Metric.cell(row, OVERLAPPED).map(overlapped -> overlapped / alone));
     return List.of(
-        new Figure(GEMM_SLOWDOWN, SLOWDOWN, gemm, 0.10, slowdown),
-        new Figure("GEMM and collective", BOTH, gemm, 0.12),
-        new Figure("collective by units", COMM_ALONE, row -> is(row, "kind", "sms"), 0.12),
-        new Figure(
+        new Metric(GEMM_SLOWDOWN, SLOWDOWN, gemm, 0.10, slowdown),
+        new Metric("GEMM and collective", BOTH, gemm, 0.12),
+        new Metric("collective by units", COMM_ALONE, row -> is(row, "kind", "sms"), 0.12),
+        new Metric(
             "traced kernel's slowdown",
             SLOWDOWN,
             row -> is(row, "kind", "kernel"),
-            Figure.NO_TARGET,
+            Metric.NO_TARGET,
             slowdown),
-        new Figure(
+        new Metric(
             "attention block and collective",
             BOTH,
             row -> is(row, "compute", "attention-block"),
-            Figure.NO_TARGET));
+            Metric.NO_TARGET));
   }
 
   @Override
-  public List<Knob> knobs() {
-    return List.of(Knob.SUSTAINED, Knob.CHANNEL_RATE, Knob.STORES);
+  public List<FitParameter> fitParameters() {
+    return List.of(FitParameter.SUSTAINED, FitParameter.CHANNEL_RATE, FitParameter.STORES);
   }
 
   @Override

@@ -5,7 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 
 /**
- * Predicts each machine's rows from a fit to its other rows. Every fit starts from the knobs'
+ * Predicts each machine's rows from a fit to its other rows. Every fit starts from the parameters'
  * typical values rather than the machine's own, which have already seen all the rows.
  */
 final class CrossValidation {

@@ -29,16 +29,20 @@ record GemmTable(Testbed testbed) implements TableKind {
   }
 
   @Override
-  public List<Figure> figures() {
-    Predicate<Row> isShort = row -> Figure.cell(row, TIME).orElse(0.0) < SHORT_US;
+  public List<Metric> figures() {
+    Predicate<Row> isShort = row -> Metric.cell(row, TIME).orElse(0.0) < SHORT_US;
     return List.of(
-        new Figure(LONG_GEMMS, TIME, isShort.negate(), 0.10),
-        new Figure("shorter GEMMs", TIME, isShort, 0.25));
+        new Metric(LONG_GEMMS, TIME, isShort.negate(), 0.10),
+        new Metric("shorter GEMMs", TIME, isShort, 0.25));
   }
 
   @Override
-  public List<Knob> knobs() {
-    return List.of(Knob.SUSTAINED, Knob.EPILOGUE, Knob.KERNEL_LAUNCH, Knob.FP8_RATE);
+  public List<FitParameter> fitParameters() {
+    return List.of(
+        FitParameter.SUSTAINED,
+        FitParameter.EPILOGUE,
+        FitParameter.KERNEL_LAUNCH,
+        FitParameter.FP8_RATE);
   }
 
   @Override

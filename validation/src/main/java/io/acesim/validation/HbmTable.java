@@ -69,11 +69,11 @@ final class HbmTable implements TableKind {
   }
 
   @Override
-  public List<Figure> figures() {
+  public List<Metric> figures() {
     return List.of(
-        new Figure(
+        new Metric(
             "saturated bandwidth", "total_GBps", row -> row.text("saturated").equals("1"), 0.08),
-        new Figure("latency", "read_latency_ns", row -> row.text("saturated").equals("0"), 0.10));
+        new Metric("latency", "read_latency_ns", row -> row.text("saturated").equals("0"), 0.10));
   }
 
   @Override

@@ -44,12 +44,12 @@ final class NetworkTable implements TableKind {
   }
 
   @Override
-  public List<Figure> figures() {
+  public List<Metric> figures() {
     return List.of(
-        new Figure(
+        new Metric(
             "latency", LATENCY, row -> !isPoint(row, "knee") && !isPoint(row, "overload"), 0.05),
-        new Figure("knee load", LOAD, row -> isPoint(row, "knee"), 0.05),
-        new Figure("overload", ACCEPTED, row -> isPoint(row, "overload"), 0.12));
+        new Metric("knee load", LOAD, row -> isPoint(row, "knee"), 0.05),
+        new Metric("overload", ACCEPTED, row -> isPoint(row, "overload"), 0.12));
   }
 
   @Override

@@ -42,7 +42,7 @@ public record Score(
   }
 
   public boolean hasTarget() {
-    return allowedMeanError != Figure.NO_TARGET;
+    return allowedMeanError != Metric.NO_TARGET;
   }
 
   public boolean holds() {

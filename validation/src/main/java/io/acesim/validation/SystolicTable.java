@@ -26,9 +26,9 @@ final class SystolicTable implements TableKind {
   }
 
   @Override
-  public List<Figure> figures() {
+  public List<Metric> figures() {
     return List.of(
-        new Figure("cycles", "total_cycles", row -> row.find(BANDWIDTH).isEmpty(), 0.005));
+        new Metric("cycles", "total_cycles", row -> row.find(BANDWIDTH).isEmpty(), 0.005));
   }
 
   @Override

@@ -10,12 +10,12 @@ interface TableKind {
   /** The columns a table must have to be of this kind. Columns match in any letter case. */
   List<String> requiredColumns();
 
-  List<Figure> figures();
+  List<Metric> figures();
 
   /**
    * The machine keys that calibration fits to it; none unless it holds measurements of a machine.
    */
-  default List<Knob> knobs() {
+  default List<FitParameter> fitParameters() {
     return List.of();
   }
 

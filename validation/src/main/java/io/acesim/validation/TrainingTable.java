@@ -70,13 +70,13 @@ record TrainingTable(Testbed testbed) implements TableKind {
   }
 
   @Override
-  public List<Figure> figures() {
-    return List.of(new Figure("training steps", TIME, row -> true, 0.08));
+  public List<Metric> figures() {
+    return List.of(new Metric("training steps", TIME, row -> true, 0.08));
   }
 
   @Override
-  public List<Knob> knobs() {
-    return List.of(Knob.CONTINUOUS);
+  public List<FitParameter> fitParameters() {
+    return List.of(FitParameter.CONTINUOUS);
   }
 
   @Override

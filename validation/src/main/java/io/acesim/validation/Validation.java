@@ -37,7 +37,7 @@ public record Validation(
   /** Simulates every row of a table or of an nccl-tests log. */
   public static Validation run(Path file, Testbed testbed, LogHints hints, int threads) {
     Measurements data = Measurements.read(file, testbed, hints);
-    if (!testbed.equals(Testbed.AS_GIVEN) && data.kind(testbed).knobs().isEmpty()) {
+    if (!testbed.equals(Testbed.AS_GIVEN) && data.kind(testbed).fitParameters().isEmpty()) {
       throw Origin.of(file)
           .error(
               "the "
@@ -116,7 +116,7 @@ public record Validation(
 
   private static Supplier<RowResult> plan(TableKind kind, Row row) {
     Supplier<Prediction> simulation = kind.read(row);
-    var references = new LinkedHashMap<Figure, Double>();
+    var references = new LinkedHashMap<Metric, Double>();
     kind.figures()
         .forEach(figure -> figure.reference(row).ifPresent(value -> references.put(figure, value)));
     return () -> {

@@ -34,7 +34,7 @@ class CalibrationTest {
     var truth =
         new Testbed(
             Optional.empty(),
-            Map.of(LAUNCH, Knob.LAUNCH.node(40e-6), STORES, Knob.STORES.node(0.5)));
+            Map.of(LAUNCH, FitParameter.LAUNCH.node(40e-6), STORES, FitParameter.STORES.node(0.5)));
     List<RowResult> rows =
         Validation.run(table(header + String.join("\n", settings)), truth, 1).rows();
     var text = new StringBuilder(header);
@@ -53,13 +53,13 @@ class CalibrationTest {
   void recoversTheValuesThatMadeATableDespiteAnOutlier() {
     Calibration fit =
         Calibration.run(
-            slowHost(3), Testbed.AS_GIVEN, List.of(LAUNCH, STORES, Knob.PROXY.key()), 1);
+            slowHost(3), Testbed.AS_GIVEN, List.of(LAUNCH, STORES, FitParameter.PROXY.key()), 1);
 
     Field endpoint = ScenarioAccess.resolve(fit.machine()).root().get("machine").get("endpoint");
     assertThat((double) endpoint.get("launch").picoseconds()).isCloseTo(40e6, withinPercentage(2));
     assertThat(endpoint.get("channels").get("store_efficiency").number(0, 1))
         .isCloseTo(0.5, withinPercentage(2));
-    assertThat(fit.unused()).containsExactly(Knob.PROXY.key());
+    assertThat(fit.unused()).containsExactly(FitParameter.PROXY.key());
     // Left out, the row that is three times too slow is predicted at a third.
     assertThat(fit.leftOut().scores().get(0).worstError()).isCloseTo(2.0 / 3, within(0.01));
   }

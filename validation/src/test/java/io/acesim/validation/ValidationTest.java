@@ -28,8 +28,8 @@ class ValidationTest {
     }
 
     @Override
-    public List<Figure> figures() {
-      return List.of(new Figure("area", "Area", row -> !row.text("colour").equals("grey"), 0.1));
+    public List<Metric> figures() {
+      return List.of(new Metric("area", "Area", row -> !row.text("colour").equals("grey"), 0.1));
     }
 
     @Override

@@ -11,8 +11,8 @@ import java.util.Optional;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 
-/** The rows' errors as a function of some knobs. */
-final class KnobSearch {
+/** The rows' errors as a function of some parameters. */
+final class FitObjective {
   /**
    * Errors are weighed by this over their figure's target, so that noisy figures count for less.
    */
@@ -25,42 +25,44 @@ final class KnobSearch {
   private final Fit fit;
   private final Measurements data;
   private final Testbed testbed;
-  private final List<Knob> knobs;
+  private final List<FitParameter> fitParameters;
   private final List<Term> terms;
   private final int threads;
 
-  KnobSearch(
+  FitObjective(
       Measurements data,
       Testbed testbed,
-      List<Knob> knobs,
+      List<FitParameter> fitParameters,
       Field root,
       List<Term> terms,
       int threads) {
     this.data = data;
     this.testbed = testbed;
-    this.knobs = knobs;
+    this.fitParameters = fitParameters;
     this.terms = terms;
     this.threads = threads;
     start =
         logarithms(
-            knob ->
+            parameter ->
                 Math.max(
-                    knob.least(),
-                    Math.min(knob.most(), knob.read(Calibration.value(root, knob.key())))));
+                    parameter.least(),
+                    Math.min(
+                        parameter.most(),
+                        parameter.read(Calibration.value(root, parameter.key())))));
     fit =
         new Fit(
             this::residuals,
             start,
-            logarithms(Knob::least),
-            logarithms(Knob::most),
-            knobs.stream().mapToDouble(Knob::pull).toArray());
+            logarithms(FitParameter::least),
+            logarithms(FitParameter::most),
+            fitParameters.stream().mapToDouble(FitParameter::pull).toArray());
   }
 
   static List<Term> terms(TableKind kind, Validation validation) {
     var terms = new ArrayList<Term>();
     for (int row = 0; row < validation.rows().size(); row++) {
-      for (Figure figure : kind.figures()) {
-        if (figure.allowedMeanError() != Figure.NO_TARGET
+      for (Metric figure : kind.figures()) {
+        if (figure.allowedMeanError() != Metric.NO_TARGET
             && validation.rows().get(row).comparisons().containsKey(figure.name())) {
           terms.add(new Term(row, figure.name(), FULL_WEIGHT_TARGET / figure.allowedMeanError()));
         }
@@ -69,12 +71,12 @@ final class KnobSearch {
     return terms;
   }
 
-  /** The knobs that some row depends on. */
-  List<Knob> felt() {
+  /** The parameters that some row depends on. */
+  List<FitParameter> felt() {
     double[][] slopes = fit.slopes(fit.at(start));
-    return IntStream.range(0, knobs.size())
+    return IntStream.range(0, fitParameters.size())
         .filter(i -> Arrays.stream(slopes[i]).anyMatch(slope -> slope != 0))
-        .mapToObj(knobs::get)
+        .mapToObj(fitParameters::get)
         .toList();
   }
 
@@ -89,7 +91,7 @@ final class KnobSearch {
   Testbed testbed(double[] logarithms) {
     var settings = new LinkedHashMap<String, Node>();
     for (int i = 0; i < logarithms.length; i++) {
-      settings.put(knobs.get(i).key(), knobs.get(i).node(Math.exp(logarithms[i])));
+      settings.put(fitParameters.get(i).key(), fitParameters.get(i).node(Math.exp(logarithms[i])));
     }
     return testbed.with(settings);
   }
@@ -127,7 +129,9 @@ final class KnobSearch {
         .toArray();
   }
 
-  private double[] logarithms(ToDoubleFunction<Knob> value) {
-    return knobs.stream().mapToDouble(knob -> Math.log(value.applyAsDouble(knob))).toArray();
+  private double[] logarithms(ToDoubleFunction<FitParameter> value) {
+    return fitParameters.stream()
+        .mapToDouble(parameter -> Math.log(value.applyAsDouble(parameter)))
+        .toArray();
   }
 }

@@ -11,7 +11,7 @@ import java.util.function.Predicate;
  * @param allowedMeanError the target, as a fraction; {@link #NO_TARGET} if it is only reported
  * @param measured a row's own value
  */
-record Figure(
+record Metric(
     String name,
     String column,
     Predicate<Row> counts,
@@ -20,7 +20,7 @@ record Figure(
   static final double NO_TARGET = 0;
 
   /** One that stands in a column of the table. */
-  Figure(String name, String column, Predicate<Row> counts, double allowedMeanError) {
+  Metric(String name, String column, Predicate<Row> counts, double allowedMeanError) {
     this(name, column, counts, allowedMeanError, row -> cell(row, column));
   }
 

@@ -15,7 +15,7 @@ import java.util.regex.Pattern;
  * @param least in seconds, bytes a second, bytes or as a bare number, as are the others
  * @param typical what one would guess without measurements, from NCCL's tuning tables if they say
  */
-record Knob(String key, Unit unit, double least, double typical, double most) {
+record FitParameter(String key, Unit unit, double least, double typical, double most) {
   enum Unit {
     TIME,
     RATE,
@@ -26,27 +26,35 @@ record Knob(String key, Unit unit, double least, double typical, double most) {
   private static final Pattern SHARE =
       Pattern.compile("efficiency|sustained|continuous|switch_reduction|ll(128)?_rate");
 
-  static final Knob SUSTAINED = new Knob("machine.compute.sustained", Unit.NUMBER, 0.1, 0.8, 1);
-  static final Knob CONTINUOUS = new Knob("machine.compute.continuous", Unit.NUMBER, 0.1, 0.85, 1);
-  static final Knob EPILOGUE = new Knob("machine.compute.epilogue", Unit.NUMBER, 1, 128, 4096);
-  static final Knob KERNEL_LAUNCH = new Knob("machine.compute.launch", Unit.TIME, 1e-8, 4e-6, 1e-3);
-  static final Knob FP8_RATE = new Knob("machine.compute.fp8_rate", Unit.NUMBER, 0.5, 2, 2);
-  static final Knob LAUNCH = new Knob("machine.endpoint.launch", Unit.TIME, 1e-7, 6.6e-6, 1e-2);
-  static final Knob CHANNEL_RATE =
-      new Knob("machine.endpoint.channels.rate", Unit.RATE, 1e8, 2e10, 6e10);
-  static final Knob STEP = new Knob("machine.endpoint.channels.step", Unit.TIME, 1e-9, 1e-7, 1e-4);
-  static final Knob BARRIER =
-      new Knob("machine.endpoint.channels.barrier", Unit.TIME, 1e-8, 1.5e-6, 1e-4);
-  static final Knob PROXY =
-      new Knob("machine.endpoint.channels.proxy", Unit.TIME, 1e-8, 5e-7, 1e-3);
-  static final Knob STORES =
-      new Knob("machine.endpoint.channels.store_efficiency", Unit.NUMBER, 0.005, 0.9, 1);
-  static final Knob NETWORK =
-      new Knob("machine.fabric.network_efficiency", Unit.NUMBER, 0.005, 0.94, 1);
-  static final Knob SWITCH = new Knob("machine.fabric.switch_reduction", Unit.NUMBER, 0.1, 0.85, 1);
+  static final FitParameter SUSTAINED =
+      new FitParameter("machine.compute.sustained", Unit.NUMBER, 0.1, 0.8, 1);
+  static final FitParameter CONTINUOUS =
+      new FitParameter("machine.compute.continuous", Unit.NUMBER, 0.1, 0.85, 1);
+  static final FitParameter EPILOGUE =
+      new FitParameter("machine.compute.epilogue", Unit.NUMBER, 1, 128, 4096);
+  static final FitParameter KERNEL_LAUNCH =
+      new FitParameter("machine.compute.launch", Unit.TIME, 1e-8, 4e-6, 1e-3);
+  static final FitParameter FP8_RATE =
+      new FitParameter("machine.compute.fp8_rate", Unit.NUMBER, 0.5, 2, 2);
+  static final FitParameter LAUNCH =
+      new FitParameter("machine.endpoint.launch", Unit.TIME, 1e-7, 6.6e-6, 1e-2);
+  static final FitParameter CHANNEL_RATE =
+      new FitParameter("machine.endpoint.channels.rate", Unit.RATE, 1e8, 2e10, 6e10);
+  static final FitParameter STEP =
+      new FitParameter("machine.endpoint.channels.step", Unit.TIME, 1e-9, 1e-7, 1e-4);
+  static final FitParameter BARRIER =
+      new FitParameter("machine.endpoint.channels.barrier", Unit.TIME, 1e-8, 1.5e-6, 1e-4);
+  static final FitParameter PROXY =
+      new FitParameter("machine.endpoint.channels.proxy", Unit.TIME, 1e-8, 5e-7, 1e-3);
+  static final FitParameter STORES =
+      new FitParameter("machine.endpoint.channels.store_efficiency", Unit.NUMBER, 0.005, 0.9, 1);
+  static final FitParameter NETWORK =
+      new FitParameter("machine.fabric.network_efficiency", Unit.NUMBER, 0.005, 0.94, 1);
+  static final FitParameter SWITCH =
+      new FitParameter("machine.fabric.switch_reduction", Unit.NUMBER, 0.1, 0.85, 1);
 
   /** Any other key that holds a positive time, rate, size or number; it may move a hundredfold. */
-  static Knob of(String key, Field value) {
+  static FitParameter of(String key, Field value) {
     String text = value.text().strip();
     Unit unit =
         Character.isDigit(text.charAt(text.length() - 1))
@@ -54,12 +62,12 @@ record Knob(String key, Unit unit, double least, double typical, double most) {
             : text.endsWith("/s") || text.endsWith("bps")
                 ? Unit.RATE
                 : text.endsWith("B") ? Unit.SIZE : Unit.TIME;
-    double now = new Knob(key, unit, 0, 0, 0).read(value);
+    double now = new FitParameter(key, unit, 0, 0, 0).read(value);
     if (now == 0) {
       throw value.error("a fit scales a value, so it cannot start from 0. Give it one with --set.");
     }
     boolean share = unit == Unit.NUMBER && SHARE.matcher(key).find();
-    return new Knob(key, unit, now / 100, now, share ? 1 : now * 100);
+    return new FitParameter(key, unit, now / 100, now, share ? 1 : now * 100);
   }
 
   double read(Field value) {
