@@ -47,7 +47,7 @@ final class RandomGraphs {
           after.add(new Dependency(earlier.id(), kind));
         }
       }
-      Work work = work(depth);
+      Work work = work(depth).via(Optional.of("ace").filter(unused -> random.nextBoolean()));
       int chunks = work instanceof Work.Loop || work instanceof Work.Delay ? 1 : upTo(3);
       Origin origin = Origin.named("random");
       ops.add(new Op(name(left), work, scope(work), after, upTo(3) - 2, chunks, amount(), origin));

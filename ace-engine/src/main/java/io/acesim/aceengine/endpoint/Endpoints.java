@@ -12,10 +12,14 @@ import io.acesim.core.key.Section;
 import io.acesim.core.key.Types;
 import io.acesim.core.plugin.EndpointDesign;
 import io.acesim.core.plugin.Stage;
+import java.util.Collection;
 import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
+import java.util.stream.Stream;
 
 /** The kinds that {@code machine.endpoint.kind} can name, and the keys that all of them have. */
 public final class Endpoints {
@@ -46,13 +50,34 @@ public final class Endpoints {
    * What can run collectives on one chip.
    *
    * @param own runs those that name no other
-   * @param byName every kind, and the sm kind under each library's name
+   * @param byName every kind, and the sm kind under each library's name, in lower case
+   * @param fitted those that the chip has: its own, and those that the workload names
    */
-  public record OnChip(Endpoint own, Map<String, Endpoint> byName) {
-    public static final OnChip NONE = new OnChip(Endpoint.IDEAL, Map.of());
+  public record OnChip(Endpoint own, Map<String, Endpoint> byName, List<Endpoint> fitted) {
+    public static final OnChip NONE = new OnChip(Endpoint.IDEAL, Map.of(), List.of());
 
     public Endpoint via(Optional<String> name) {
-      return name.isEmpty() ? own : requireNonNull(byName.get(name.get()));
+      return name.isEmpty() ? own : requireNonNull(byName.get(name.get().toLowerCase(Locale.ROOT)));
+    }
+
+    /** With these too. */
+    public OnChip with(Collection<String> names) {
+      Stream<Endpoint> more = names.stream().map(name -> via(Optional.of(name)));
+      return new OnChip(own, byName, Stream.concat(fitted.stream(), more).distinct().toList());
+    }
+
+    /** Compute units that computation never gets. Libraries share those of the sm kind. */
+    public int reservedUnits() {
+      int units = 0;
+      for (int i = 0; i < fitted.size(); i++) {
+        units = Math.max(units, fitted.get(i).reservedUnits());
+      }
+      return units;
+    }
+
+    /** Whether any touches HBM, and so has use for a partition of it. */
+    public boolean usesMemory() {
+      return fitted.stream().anyMatch(Endpoint::usesMemory);
     }
   }
 
@@ -88,7 +113,9 @@ public final class Endpoints {
     LibraryReader.named(keys).ifPresent(name -> all.put(SM, requireNonNull(all.get(name))));
     Endpoint own = requireNonNull(all.get(KIND.field(keys).choice(kinds.keySet())));
     requireUnits(own, keys, compute.units());
-    return new OnChip(own, all);
+    var byName = new LinkedHashMap<String, Endpoint>();
+    all.forEach((name, endpoint) -> byName.putIfAbsent(name.toLowerCase(Locale.ROOT), endpoint));
+    return new OnChip(own, byName, List.of(own));
   }
 
   /** Refuses an endpoint that asks for compute units which the chip cannot give it. */

@@ -89,7 +89,10 @@ public final class CostModel {
     }
 
     double of(Chip chip) {
-      EndpointDesign design = chip.endpoint().design();
+      return chip.endpoints().fitted().stream().mapToDouble(each -> of(each.design(), chip)).sum();
+    }
+
+    private double of(EndpointDesign design, Chip chip) {
       if (design.buffer().split() == EndpointDesign.Split.NONE) {
         return 0;
       }

@@ -52,8 +52,8 @@ final class ChipKernels {
     var twin = new SoloReplay.Twin(alone);
     replay.started(twin, startPs);
     chip.units.start(new RunningKernel(program, () -> onEnd.accept(finish(startPs, twin))));
-    if (config.endpoint().reservedUnits() > 0
-        || (config.endpoint().usesMemory() && config.hbm().unreservedShare() < 1)) {
+    if (config.endpoints().reservedUnits() > 0
+        || (config.endpoints().usesMemory() && config.hbm().unreservedShare() < 1)) {
       expectContention();
     }
   }

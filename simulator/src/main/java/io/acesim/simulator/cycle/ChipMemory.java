@@ -60,7 +60,7 @@ final class ChipMemory {
     flitBytes = noc.flitBytes();
     cyclePs = Time.PS_PER_SECOND / noc.clockHz();
     // A partition is only set aside for an endpoint that has use for it.
-    HbmConfig hbm = chip.endpoint().usesMemory() ? chip.hbm() : chip.hbm().shared();
+    HbmConfig hbm = chip.endpoints().usesMemory() ? chip.hbm() : chip.hbm().shared();
     shared =
         new SharedMemory(
             chip.cache(), hbm, chip.dram(), loop, byId::get, access -> reply((Request) access));

@@ -54,7 +54,7 @@ final class CycleChip implements EndpointPorts {
 
   CycleChip(Chip chip, EventLoop loop) {
     memory = new ChipMemory(chip, loop);
-    units = new UnitArray(chip.compute(), chip.endpoint().reservedUnits(), loop, memory::unit);
+    units = new UnitArray(chip.compute(), chip.endpoints().reservedUnits(), loop, memory::unit);
   }
 
   @Override

@@ -111,7 +111,7 @@ public final class ChipModel implements MemoryPath {
   public KernelPlan plan(KernelLaunch launch) {
     KernelPlan solo = soloPlan(launch);
     int usable = Math.min(launch.work().maxUnits(), (int) capacity(UNITS));
-    return solo instanceof KernelPlan.Tiled && chip.endpoint().reservedUnits() > 0
+    return solo instanceof KernelPlan.Tiled && chip.endpoints().reservedUnits() > 0
         ? units.plan(launch.work().kernel(), launch.step().chunks(), usable)
         : solo;
   }
@@ -150,8 +150,8 @@ public final class ChipModel implements MemoryPath {
   /** What activities share of a slot, after anything reserved for communication. */
   double capacity(int slot) {
     return switch (slot) {
-      case UNITS -> chip.compute().units() - chip.endpoint().reservedUnits();
-      case HBM -> chip.endpoint().usesMemory() ? chip.hbm().unreservedShare() : 1;
+      case UNITS -> chip.compute().units() - chip.endpoints().reservedUnits();
+      case HBM -> chip.endpoints().usesMemory() ? chip.hbm().unreservedShare() : 1;
       default -> 1;
     };
   }

@@ -76,7 +76,7 @@ final class FlowChip {
     for (int slot = 1; slot < left.length; slot++) {
       activities.addResource(kind.model.capacity(slot));
     }
-    heldUnits = kind.model.chip().endpoint().reservedUnits();
+    heldUnits = kind.model.chip().endpoints().reservedUnits();
     meters.setHeldUnits(heldUnits);
   }
 
@@ -162,7 +162,7 @@ final class FlowChip {
    * now meets another queue at memory.
    */
   boolean divideUnits() {
-    int wanted = Math.max(leastUnits, kind.model.chip().endpoint().reservedUnits());
+    int wanted = Math.max(leastUnits, kind.model.chip().endpoints().reservedUnits());
     for (int claim : unitClaims) {
       wanted = Math.max(wanted, claim);
     }

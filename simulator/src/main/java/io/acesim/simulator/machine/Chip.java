@@ -55,6 +55,10 @@ public record Chip(
 
   /** The same chip with no endpoint, and so with nothing reserved. */
   public Chip withoutCommunication() {
+    return with(Endpoints.OnChip.NONE);
+  }
+
+  Chip with(Endpoints.OnChip others) {
     return new Chip(
         compute,
         cache,
@@ -62,7 +66,7 @@ public record Chip(
         nocEfficiency,
         hbm,
         stacks,
-        Endpoints.OnChip.NONE,
+        others,
         busBytesPerSecond,
         dmaBytesInFlight,
         slowdown);

@@ -1,8 +1,10 @@
 package io.acesim.simulator.machine;
 
+import io.acesim.aceengine.endpoint.Endpoint;
 import io.acesim.aceengine.library.Library;
 import io.acesim.noc.fabric.Fabric;
 import java.util.BitSet;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -44,6 +46,46 @@ public record Machine(
     return all.size() < classes.size()
         ? Optional.empty()
         : all.stream().min(Comparator.comparingInt(each -> each.channels().counts().most()));
+  }
+
+  /** The names that {@code via} may give on every rank. */
+  public List<String> endpointNames() {
+    return classes.get(0).chip().endpoints().byName().keySet().stream()
+        .filter(
+            name ->
+                classes.stream()
+                    .allMatch(each -> each.chip().endpoints().byName().containsKey(name)))
+        .toList();
+  }
+
+  /** The first of an endpoint's names, or none if it is every chip's own. */
+  public Optional<String> otherEndpoint(String name) {
+    List<Endpoint> named = endpoints(Optional.of(name));
+    return named.equals(endpoints(Optional.empty()))
+        ? Optional.empty()
+        : endpointNames().stream()
+            .filter(each -> endpoints(Optional.of(each)).equals(named))
+            .findFirst();
+  }
+
+  /** The same machine, whose chips also have these endpoints. */
+  public Machine withEndpoints(Collection<String> names) {
+    return names.isEmpty()
+        ? this
+        : new Machine(
+            classes.stream()
+                .map(
+                    each ->
+                        new RankClass(
+                            each.chip().with(each.chip().endpoints().with(names)), each.ranks()))
+                .toList(),
+            fabric,
+            packetBytes,
+            switchEfficiency);
+  }
+
+  private List<Endpoint> endpoints(Optional<String> via) {
+    return classes.stream().map(each -> each.chip().endpoints().via(via)).toList();
   }
 
   public Chip chipOf(int rank) {

@@ -1,5 +1,8 @@
 package io.acesim.simulator.placement;
 
+import io.acesim.core.input.Field;
+import io.acesim.core.input.Node;
+import io.acesim.core.input.Origin;
 import io.acesim.core.topology.Dimension;
 import io.acesim.noc.fabric.Fabric;
 import io.acesim.simulator.machine.CollectivePolicy;
@@ -24,12 +27,14 @@ public final class Membership {
 
   private record GroupKey(List<Integer> ranks, int sender, Optional<String> via) {}
 
+  private final List<String> endpoints = new ArrayList<>();
   private final List<BitSet> ranksByScope = new ArrayList<>();
   private final List<Map<Integer, Seat>> seatsByScope = new ArrayList<>();
   private final Map<List<Integer>, Group> originals = new HashMap<>();
   private final Map<GroupKey, Group> groups = new LinkedHashMap<>();
 
   public Membership(Steps steps, Machine machine, CollectivePolicy policy, Stopwatch stopwatch) {
+    steps.vias().forEach((name, origin) -> endpoints.add(checked(name, origin, machine, policy)));
     var choices = new Choices(policy, machine, stopwatch);
     var usesByScope = new HashMap<Integer, Set<Group.Use>>();
     for (Step step : steps.all()) {
@@ -43,12 +48,12 @@ public final class Membership {
       int number = ranksByScope.size();
       ranksByScope.add(new BitSet());
       seatsByScope.add(new HashMap<>());
+      Optional<String> via = channel.via().flatMap(machine::otherEndpoint);
       for (List<Integer> ranks : channel.scope().groups(machine.ranks())) {
         ranks.forEach(ranksByScope.get(number)::set);
         Set<Group.Use> uses = usesByScope.get(number);
         if (uses != null) {
-          Group group =
-              seat(number, new GroupKey(ranks, channel.sender(), Optional.empty()), machine);
+          Group group = seat(number, new GroupKey(ranks, channel.sender(), via), machine);
           for (Group.Use use : uses) {
             group.adopt(use, choices.of(group, use));
             if (channel.sender() == Steps.Channel.COLLECTIVES) {
@@ -64,6 +69,11 @@ public final class Membership {
     return groups.values();
   }
 
+  /** Those that operations name with {@code via}, which the chips therefore have. */
+  List<String> endpoints() {
+    return endpoints;
+  }
+
   List<BitSet> ranksByScope() {
     return ranksByScope;
   }
@@ -71,6 +81,17 @@ public final class Membership {
   /** Null where the rank is outside the scope, or the scope never communicates. */
   @Nullable Seat seat(int scope, int rank) {
     return seatsByScope.get(scope).get(rank);
+  }
+
+  private static String checked(
+      String name, Origin origin, Machine machine, CollectivePolicy policy) {
+    var via = new Field("via", new Node.Scalar(name, true, origin));
+    String known = via.choice(machine.endpointNames());
+    if (policy.splitting().isPresent() && machine.library(Optional.of(known)).isPresent()) {
+      throw via.error(
+          "this library cuts collectives up by itself. Take collectives.splits away, or name another endpoint.");
+    }
+    return known;
   }
 
   private Group group(GroupKey key, Machine machine) {

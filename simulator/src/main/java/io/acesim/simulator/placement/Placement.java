@@ -28,7 +28,7 @@ public final class Placement {
   private final Map<Long, Integer> linksByColour = new HashMap<>();
 
   public Placement(Machine machine, Membership membership, boolean fold) {
-    this.machine = machine;
+    this.machine = machine.withEndpoints(membership.endpoints());
     this.membership = membership;
     colouring =
         fold ? Colouring.refined(machine, membership) : Colouring.distinct(machine, membership);

@@ -6,6 +6,7 @@ import io.acesim.core.CollectiveKind;
 import io.acesim.core.DataType;
 import io.acesim.core.Names;
 import io.acesim.core.QueueOrder;
+import io.acesim.core.input.Origin;
 import io.acesim.workloads.graph.Dependency;
 import io.acesim.workloads.graph.Graph;
 import io.acesim.workloads.graph.Launch;
@@ -26,15 +27,17 @@ import org.jspecify.annotations.Nullable;
 /** A graph flattened into steps. The last step ends an iteration: it waits for all the others. */
 public final class Steps {
   private static final Work NOTHING = new Work.Delay(0);
-  private static final Channel EVERY_RANK = new Channel(new Scope.All(), Channel.COLLECTIVES);
+  private static final Channel EVERY_RANK =
+      new Channel(new Scope.All(), Channel.COLLECTIVES, Optional.empty());
 
   /**
    * Ranks, and which of their queues is meant. Sends have one each way, apart from the
    * collectives'.
    *
    * @param sender the rank that sends, or {@link #COLLECTIVES}
+   * @param via the endpoint that is named, which has queues of its own
    */
-  public record Channel(Scope scope, int sender) {
+  public record Channel(Scope scope, int sender, Optional<String> via) {
     static final int COLLECTIVES = -1;
   }
 
@@ -51,6 +54,7 @@ public final class Steps {
   private final Map<String, Integer> awaitedByRuns = new HashMap<>();
   private final List<Step> steps = new ArrayList<>();
   private final Map<Channel, Integer> scopeNumbers = new LinkedHashMap<>();
+  private final Map<String, Origin> vias = new LinkedHashMap<>();
   private final BitSet pairScopes = new BitSet();
   private final Map<Integer, Loop> loopsByFirstStep = new HashMap<>();
   private final BitSet firstSteps = new BitSet();
@@ -96,6 +100,11 @@ public final class Steps {
 
   List<Channel> scopes() {
     return List.copyOf(scopeNumbers.keySet());
+  }
+
+  /** Each endpoint that an operation names, with where that is first done. */
+  Map<String, Origin> vias() {
+    return vias;
   }
 
   /** Whether it joins two pipeline stages, where waiting for the peer is a bubble and so idle. */
@@ -190,6 +199,7 @@ public final class Steps {
 
   private Step plain(Op op, long rounds) {
     Work work = op.work();
+    work.via().ifPresent(via -> vias.putIfAbsent(via, op.origin()));
     String kind = "";
     if (work instanceof Work.Collective collective) {
       kind = Names.of(collective.kind());
@@ -221,7 +231,9 @@ public final class Steps {
 
   private static Channel channel(Op op) {
     return new Channel(
-        op.scope(), op.work() instanceof Work.Send send ? send.from() : Channel.COLLECTIVES);
+        op.scope(),
+        op.work() instanceof Work.Send send ? send.from() : Channel.COLLECTIVES,
+        op.work().via());
   }
 
   private void findAwaitedByRuns(List<Op> ops) {

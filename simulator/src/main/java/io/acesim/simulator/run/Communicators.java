@@ -154,7 +154,7 @@ final class Communicators {
     claims.forEach(claim -> byTeam.merge(claim.team(), claim.units(), Math::max));
     Chip chip = placement.chip(rank);
     int channels = byTeam.values().stream().mapToInt(Integer::intValue).sum();
-    return claims.isEmpty() || chip.endpoint().reservedUnits() > 0
+    return claims.isEmpty() || chip.endpoints().reservedUnits() > 0
         ? 0
         : Math.min(chip.compute().units() - 1, claims.get(0).counts().heldUnits(channels));
   }

@@ -218,7 +218,7 @@ final class Repeats {
         double counted =
             busy.component().equals(Probes.UNITS)
                 ? (double) round.durationPs
-                    * chip.endpoint().reservedUnits()
+                    * chip.endpoints().reservedUnits()
                     / chip.compute().units()
                 : 0;
         int at = Ledger.TOTALS + 2 * i;

@@ -68,7 +68,7 @@ final class GemmProbeCommand implements Runnable {
                 List.of(scenario.with("fidelity", "flow"), scenario.with("fidelity", "cycle")),
                 output.err());
     Chip chip = machine.chip();
-    int units = chip.compute().units() - chip.endpoint().reservedUnits();
+    int units = chip.compute().units() - chip.endpoints().reservedUnits();
     var plan =
         (KernelPlan.Tiled)
             new ComputeUnits(chip.compute(), new ChipModel(chip)).plan(gemm, 1, units);

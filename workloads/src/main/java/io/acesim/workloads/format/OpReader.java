@@ -56,11 +56,11 @@ final class OpReader {
       kind(
           Names.of(kind),
           PLACED
-              + "size dtype order"
+              + "size dtype order via"
               + (kind.rooted() ? " root" : "")
               + (kind == CollectiveKind.ALL_TO_ALL ? " weights" : ""));
     }
-    kind("send", "size from to count chunks launch");
+    kind("send", "size from to count chunks launch via");
     kind("delay", "time cause ranks groups pairs");
     kind("loop", "count ops ranks groups pairs");
   }
@@ -111,7 +111,7 @@ final class OpReader {
     }
     String kind = op.get("op").choice(KEYS.keySet());
     op.allowOnly(requireNonNull(KEYS.get(kind)));
-    Work work = work(kind, op);
+    Work work = work(kind, op).via(op.find("via").map(Field::text));
     if (work instanceof Work.Collective) {
       op.find("ranks").ifPresent(OpReader::refuseCount);
     }

@@ -51,6 +51,7 @@ final class OpWriter {
       putUnless(List.of(), OpReader.key(kind), ids);
     }
     putUnless(List.of(), "after_runs", op.afterRuns().stream().map(OpWriter::runs).toList());
+    op.work().via().ifPresent(via -> put("via", via));
     putUnless(0, "priority", op.priority());
     putUnless(1, "chunks", op.chunks());
     putUnless(Names.of(Launch.EACH), "launch", Names.of(op.launch()));

@@ -33,6 +33,7 @@ public sealed interface Work {
    * @param root the root's place in its group, counted from 0; 0 for a kind without a root
    * @param order overrides the scenario's order for this collective
    * @param skew makes an all-to-all uneven, and {@code bytes} the mean rank's buffer
+   * @param via the endpoint kind or library that runs it, in place of the chip's own
    */
   record Collective(
       CollectiveKind kind,
@@ -40,12 +41,33 @@ public sealed interface Work {
       DataType type,
       int root,
       Optional<QueueOrder> order,
-      Optional<Skew> skew)
+      Optional<Skew> skew,
+      Optional<String> via)
       implements Work {
+    public Collective(
+        CollectiveKind kind,
+        long bytes,
+        DataType type,
+        int root,
+        Optional<QueueOrder> order,
+        Optional<Skew> skew) {
+      this(kind, bytes, type, root, order, skew, Optional.empty());
+    }
+
     /** One that is even. */
     public Collective(
         CollectiveKind kind, long bytes, DataType type, int root, Optional<QueueOrder> order) {
       this(kind, bytes, type, root, order, Optional.empty());
+    }
+
+    /** One of the stages that it is split into, which is queued and run as it is. */
+    public Collective stage(CollectiveKind other, long otherBytes) {
+      return new Collective(other, otherBytes, type, 0, order, Optional.empty(), via);
+    }
+
+    @Override
+    public Collective via(Optional<String> endpoint) {
+      return new Collective(kind, bytes, type, root, order, skew, endpoint);
     }
   }
 
@@ -53,7 +75,16 @@ public sealed interface Work {
    * A transfer that starts when both ranks have reached it. Its scope lists those two ranks, or is
    * {@link Scope.Pairs} of which they are the first.
    */
-  record Send(long bytes, int from, int to) implements Work {}
+  record Send(long bytes, int from, int to, Optional<String> via) implements Work {
+    public Send(long bytes, int from, int to) {
+      this(bytes, from, to, Optional.empty());
+    }
+
+    @Override
+    public Send via(Optional<String> endpoint) {
+      return new Send(bytes, from, to, endpoint);
+    }
+  }
 
   /** A wait that occupies nothing, such as a gap on the host. */
   record Delay(long durationPs, Cause cause) implements Work {
@@ -69,6 +100,16 @@ public sealed interface Work {
     public Delay(long durationPs) {
       this(durationPs, Cause.OTHER);
     }
+  }
+
+  /** The endpoint kind or library that it names, if it is a collective or a send. */
+  default Optional<String> via() {
+    return Optional.empty();
+  }
+
+  /** A copy that this endpoint runs, if it is a collective or a send. */
+  default Work via(Optional<String> endpoint) {
+    return this;
   }
 
   /** Whether it is communication known only by its length. */

@@ -117,8 +117,7 @@ final class SlicedUpdates {
         like(
             allReduce,
             scatter,
-            new Work.Collective(
-                CollectiveKind.REDUCE_SCATTER, whole.bytes(), whole.type(), 0, whole.order()),
+            whole.stage(CollectiveKind.REDUCE_SCATTER, whole.bytes()),
             allReduce.after()),
         like(
                 allReduce,
@@ -129,8 +128,7 @@ final class SlicedUpdates {
         like(
                 allReduce,
                 allReduce.id(),
-                new Work.Collective(
-                    CollectiveKind.ALL_GATHER, whole.bytes(), whole.type(), 0, whole.order()),
+                whole.stage(CollectiveKind.ALL_GATHER, whole.bytes()),
                 after(updated))
             .launched(later));
   }

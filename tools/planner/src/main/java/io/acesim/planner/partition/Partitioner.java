@@ -204,9 +204,7 @@ final class Partitioner {
             case OUTER ->
                 Groups.of(op.scope(), ranks).orElseThrow().outer(decomposition.inner(), ranks);
           };
-      stages.add(
-          Map.entry(
-              new Work.Collective(stage.kind(), bytes, whole.type(), 0, whole.order()), scope));
+      stages.add(Map.entry(whole.stage(stage.kind(), bytes), scope));
     }
     // In two stages, shards lie by inner place first, whereas ranks are numbered by outer place
     // first.
