@@ -4,6 +4,7 @@ import io.acesim.core.Names;
 import io.acesim.core.extension.Context;
 import io.acesim.core.input.Field;
 import io.acesim.core.input.Node;
+import io.acesim.core.input.YamlReader;
 import io.acesim.simulator.machine.Machine;
 import io.acesim.simulator.run.RunObserver;
 import io.acesim.simulator.scenario.Bundle;
@@ -29,11 +30,16 @@ public final class ScenarioAccess {
 
   /** Loads the file or bundled example that a key of another document names. */
   public static Scenario load(Field name) {
+    return of(read(name));
+  }
+
+  /** The same as a document. */
+  public static Node read(Field name) {
     Path file = name.file();
     if (Files.exists(file) && !(Files.isDirectory(file) && Bundle.EXAMPLES.contains(name.text()))) {
-      return Scenario.load(file);
+      return YamlReader.read(file);
     } else if (Bundle.EXAMPLES.contains(name.text())) {
-      return of(Bundle.document("examples/" + name.text()));
+      return Bundle.document("examples/" + name.text());
     }
     throw name.error(
         "\"%s\" is neither a file nor a bundled example. %s"

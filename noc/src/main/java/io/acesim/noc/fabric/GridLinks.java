@@ -1,5 +1,6 @@
 package io.acesim.noc.fabric;
 
+import io.acesim.core.Parallel;
 import io.acesim.core.topology.Dimension;
 import io.acesim.core.topology.Topology;
 import java.util.Arrays;
@@ -82,6 +83,8 @@ final class GridLinks implements Links {
 
   @Override
   public long route(int from, int to, boolean downward, IntConsumer links) {
+    // Setting up a large machine is mostly routing, so this is where it can be stopped.
+    Parallel.stopIfInterrupted("result");
     long latencyPs = 0;
     int at = from;
     for (int d = firstDimension(from, to); d < dimensions.length; d++) {

@@ -66,7 +66,8 @@ final class Runs {
           "--paused needs --serve, since only the dashboard can resume a run.");
     }
     Optional<OutputFiles> files = Optional.ofNullable(folder).map(into -> claim(into, scenarios));
-    if (scenarios.size() > 1 || serve.given()) {
+    // A dashboard checks each once it is on show, since that can take long.
+    if (scenarios.size() > 1 && !serve.given()) {
       scenarios.values().forEach(Scenario::validate);
     }
     serve.around(

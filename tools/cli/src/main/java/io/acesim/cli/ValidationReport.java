@@ -19,10 +19,31 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 
 /** A validation as tables and as a page with a plot for each figure. */
 final class ValidationReport {
   private static final int WORST_ROWS = 10;
+
+  /** The unit that a table's column ends in, as a multiple of an SI one if it is that. */
+  private record Unit(String name, double scale) {
+    static Unit of(Score score) {
+      return switch (score.column().substring(score.column().lastIndexOf('_') + 1)) {
+        case "s" -> new Unit("s", 1);
+        case "us" -> new Unit("s", 1e-6);
+        case "ns" -> new Unit("s", 1e-9);
+        case "GBps" -> new Unit("B/s", 1e9);
+        case "cycles" -> new Unit("cycles", 1);
+        case "cycle" -> new Unit("flits/node/cycle", 1);
+        case "slowdown" -> new Unit("×", 1);
+        default -> new Unit("", 1);
+      };
+    }
+
+    String amount(double value) {
+      return Listing.amount(scale * value, name);
+    }
+  }
 
   private ValidationReport() {}
 
@@ -49,14 +70,16 @@ final class ValidationReport {
 
   /** The comparisons that are furthest off, among the figures that have a target. */
   static Listing worstRows(Validation validation) {
-    List<String> targeted =
-        validation.scores().stream().filter(Score::hasTarget).map(Score::figure).toList();
+    Map<String, Unit> targeted =
+        validation.scores().stream()
+            .filter(Score::hasTarget)
+            .collect(Collectors.toMap(Score::figure, Unit::of));
     List<List<String>> rows =
         validation.rows().stream()
             .flatMap(
                 row ->
                     row.comparisons().entrySet().stream()
-                        .filter(each -> targeted.contains(each.getKey()))
+                        .filter(each -> targeted.containsKey(each.getKey()))
                         .map(each -> Map.entry(row, each)))
             .sorted(
                 Comparator.comparingDouble(each -> -Math.abs(each.getValue().getValue().error())))
@@ -64,11 +87,12 @@ final class ValidationReport {
             .map(
                 each -> {
                   RowResult.Comparison pair = each.getValue().getValue();
+                  Unit unit = requireNonNull(targeted.get(each.getValue().getKey()));
                   return List.of(
                       each.getKey().id(),
                       each.getValue().getKey(),
-                      Listing.amount(pair.predicted(), ""),
-                      Listing.amount(pair.reference(), ""),
+                      unit.amount(pair.predicted()),
+                      unit.amount(pair.reference()),
                       TextTable.percent(pair.error()),
                       each.getKey().settings());
                 })
@@ -120,9 +144,8 @@ final class ValidationReport {
         validation.rows().stream()
             .filter(row -> row.comparisons().containsKey(score.figure()))
             .toList();
-    boolean micros = score.column().endsWith("_us");
-    String unit = micros || score.column().endsWith("_s") ? "s" : "";
-    double scale = micros ? 1e-6 : 1;
+    String unit = Unit.of(score).name();
+    double scale = Unit.of(score).scale();
     Function<RowResult, RowResult.Comparison> pair =
         row -> requireNonNull(row.comparisons().get(score.figure()));
     var series = new LinkedHashMap<String, List<Double>>();

@@ -46,13 +46,20 @@ public final class PlanReport {
   }
 
   public String toHtml(String title) {
-    var paragraphs = new ArrayList<>(List.of(outcome.summary(), verdict()));
-    paragraphs.addAll(outcome.notes());
     var sections = new ArrayList<Report.Section>();
-    sections.add(new Report.Section("", paragraphs, List.of(breakdown()), List.of(steps())));
+    sections.add(
+        new Report.Section(
+            "",
+            "",
+            List.of(outcome.summary(), verdict()),
+            outcome.notes(),
+            List.of(breakdown()),
+            List.of(steps())));
     sections.addAll(plan.sections());
     Map<String, Object> more =
         Documents.map(
+            "subject",
+            outcome.subject(),
             "details",
             plan.details(),
             "timelines",

@@ -7,6 +7,7 @@ import io.acesim.core.input.Documents;
 import io.acesim.core.output.RelativePaths;
 import io.acesim.report.TextTable;
 import io.acesim.simulator.ScenarioAccess;
+import io.acesim.simulator.Subject;
 import io.acesim.simulator.scenario.Resolved;
 import io.acesim.workloads.format.GraphYaml;
 import java.nio.file.Path;
@@ -55,6 +56,10 @@ public final class PlanResult {
   /** Runs the planner, and then tunes the units given to communication. */
   public static PlanResult of(Planner planner, Search search) {
     return new PlanResult(planner, search);
+  }
+
+  String subject() {
+    return Subject.of(search.scenario()).text();
   }
 
   public Trial baseline() {

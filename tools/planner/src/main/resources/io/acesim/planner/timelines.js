@@ -5,7 +5,7 @@
   section.append(element("p", { className: "muted" }, "A collective is drawn from when all its members have posted it. Drag the slider to zoom."));
   main.firstElementChild.after(section);
   const longest = Math.max(...data.timelines.map((timeline) => timeline.seconds));
-  const kinds = [...new Set(data.timelines.flatMap((timeline) => timeline.lanes.map((lane) => lane.kind)))];
+  
 
   function bar(params, api) {
     const [left, middle] = api.coord([api.value(0), api.value(2)]);
@@ -26,14 +26,14 @@
       tooltip: { formatter: describe },
       grid: { left: 170, right: 40, top: 10, bottom: 60 },
       dataZoom: [{ type: "slider", filterMode: "weakFilter", height: 16, bottom: 8, showDetail: false, showDataShadow: false }],
-      xAxis: { type: "value", min: 0, max: longest, axisLabel: { formatter: (value) => quantity(value, "s"), showMaxLabel: false } },
+      xAxis: { type: "value", min: 0, max: longest, axisLabel: { formatter: (value) => quantity(value, "s", 9), showMaxLabel: false } },
       yAxis: { type: "category", inverse: true, data: lanes.map((lane) => `rank ${lane.rank} ${lane.kind}`), axisLabel: { interval: 0 } },
       series: lanes.map((lane, row) => ({
         type: "custom",
         renderItem: bar,
         progressive: 0,
         encode: { x: [0, 1], y: 2 },
-        color: acesim.palette()[kinds.indexOf(lane.kind) % acesim.palette().length],
+        color: acesim.colour(lane.kind === "compute" ? "compute" : "communication"),
         data: lane.spans.map(([start, end, name, count]) => [start, end, row, name, count]),
       })),
     });

@@ -5,12 +5,14 @@ import io.acesim.core.input.Documents;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.DoubleFunction;
 import java.util.stream.Stream;
 
 /**
  * A chart of one quantity: some series, each with a value at every place on one axis.
  *
  * @param series by name; a value that is not a number is a gap
+ * @param outside by series, the places whose values break a constraint
  */
 public record Figure(
     Kind kind,
@@ -18,7 +20,20 @@ public record Figure(
     Axis x,
     Label value,
     String seriesName,
-    Map<String, List<Double>> series) {
+    Map<String, List<Double>> series,
+    Map<String, List<Integer>> outside) {
+
+  /** A figure with no constraints. */
+  public Figure(
+      Kind kind,
+      String title,
+      Axis x,
+      Label value,
+      String seriesName,
+      Map<String, List<Double>> series) {
+    this(kind, title, x, value, seriesName, series, Map.of());
+  }
+
   /** How it is drawn. */
   public enum Kind {
     LINE,
@@ -49,22 +64,33 @@ public record Figure(
   /** The same values as a table, with a row for each place. */
   public Listing toListing() {
     var rows = new ArrayList<List<String>>();
+    DoubleFunction<String> amount =
+        Listing.amounts(series.values().stream().flatMap(List::stream).toList(), value.unit());
     for (String place : x.texts()) {
       var row = new ArrayList<>(List.of(place));
-      series
-          .values()
-          .forEach(values -> row.add(Listing.amount(values.get(rows.size()), value.unit())));
+      series.forEach(
+          (name, values) ->
+              row.add(
+                  (outside(name).contains(rows.size()) ? "* " : "")
+                      + amount.apply(values.get(rows.size()))));
       rows.add(row);
     }
     List<String> headings =
         Stream.concat(Stream.of(x.label().name()), series.keySet().stream()).toList();
     boolean unexplained =
         !seriesName.isEmpty() && series.keySet().stream().allMatch(name -> name.matches("[\\d.]+"));
+    boolean marked = series.keySet().stream().anyMatch(name -> !outside(name).isEmpty());
     return new Listing(
-        unexplained ? title + " (columns: " + seriesName + ")" : title,
+        title
+            + (unexplained ? " (columns: " + seriesName + ")" : "")
+            + (marked ? " (* outside the constraints)" : ""),
         "l" + "r".repeat(series.size()),
         headings,
         rows);
+  }
+
+  private List<Integer> outside(String name) {
+    return outside.getOrDefault(name, List.of());
   }
 
   Map<String, Object> toData() {
@@ -94,6 +120,8 @@ public record Figure(
                     Documents.map(
                         "name",
                         each.getKey(),
+                        "outside",
+                        outside(each.getKey()),
                         "values",
                         each.getValue().stream().map(Report::cell).toList()))
             .toList());

@@ -35,6 +35,7 @@ public final class Page {
     styles.add(resource(Page.class, "page.css"));
     scripts.add(resource(Page.class, ECHARTS));
     scripts.add(resource(Page.class, "page.js"));
+    scripts.add(resource(Page.class, "figures.js"));
   }
 
   /** Adds a script that ships beside {@code owner}. Scripts run in the order added. */

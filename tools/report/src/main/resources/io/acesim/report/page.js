@@ -7,7 +7,7 @@ const acesim = (() => {
   /** A variable of the stylesheet, such as "muted". */
   const colour = (name) => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
 
-  const palette = () => colour("series").split(/\s*,\s*/);
+  const colours = (name) => colour(name).split(/\s*,\s*/);
 
   /** An element with properties and children; a string child is text. */
   function element(tag, properties = {}, ...children) {
@@ -16,18 +16,34 @@ const acesim = (() => {
     return made;
   }
 
-  /** Four significant digits at most. */
-  const number = (value) => String(Number(value.toPrecision(4)));
+  /** So many significant digits at most. */
+  const number = (value, digits = 4) => String(Number(value.toPrecision(digits)));
+
+  /** The power of ten to show `size` in, and the unit with its prefix. */
+  function prefixed(size, unit) {
+    if (!["s", "B", "B/s", "Hz", "W", "J"].includes(unit)) return [1, unit ? ` ${unit}` : ""];
+    const power = size === 0 ? 0 : Math.max(-4, Math.min(unit === "s" ? 0 : 5, Math.floor(Math.log10(size) / 3)));
+    return [1000 ** power, ` ${["p", "n", "µ", "m", "", "k", "M", "G", "T", "P"][power + 4]}${unit}`];
+  }
 
   /** A value in an SI unit with a fitting prefix: quantity(0.0021, "s") is "2.1 ms". */
-  function quantity(value, unit) {
-    if (!unit) return number(value);
-    if (unit === "mm²") return `${number(value)} ${unit}`;
-    const size = Math.abs(Number(value.toPrecision(4)));
-    const highest = unit === "s" ? 0 : 5;
-    const power = size === 0 ? 0 : Math.max(-4, Math.min(highest, Math.floor(Math.log10(size) / 3)));
-    return `${number(value / 1000 ** power)} ${["p", "n", "µ", "m", "", "k", "M", "G", "T", "P"][power + 4]}${unit}`;
+  function quantity(value, unit, digits = 4) {
+    const [scale, suffix] = prefixed(Math.abs(Number(value.toPrecision(digits))), unit);
+    return number(value / scale, digits) + suffix;
   }
+
+  const extent = (values) => values.reduce(([least, most], each) => [Math.min(least, each), Math.max(most, each)], [Infinity, -Infinity]);
+
+  /** Prints any of `values` with digits enough to show two of their spread, as Listing.java does. */
+  function amounts(values, unit) {
+    const [least, most] = extent(values.filter((each) => typeof each === "number"));
+    const needed = Math.ceil(Math.log10(Math.max(most, -least) / (most - least))) + 2;
+    const digits = needed > 4 && needed <= 8 ? needed : 4;
+    return (value) => (typeof value === "number" ? quantity(value, unit, digits) : "-");
+  }
+
+  /** What a reader must know before trusting the figures beside it. */
+  const caveats = (texts) => element("ul", { className: "caveats" }, ...texts.map((text) => element("li", {}, text)));
 
   /** A table in a card. `alignment` has an "l" or an "r" for each column. */
   function table(headings, rows, alignment = "") {
@@ -42,7 +58,7 @@ const acesim = (() => {
     const rule = { lineStyle: { color: colour("line") } };
     const axis = { axisLine: rule, axisTick: rule, splitLine: rule, axisLabel: muted, nameTextStyle: muted };
     return {
-      color: palette(),
+      color: colours("series"),
       backgroundColor: colour("card"),
       textStyle: { fontFamily: "sans-serif" },
       legend: { textStyle: { color: colour("text") }, pageTextStyle: muted, inactiveColor: colour("line") },
@@ -60,31 +76,66 @@ const acesim = (() => {
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
   }
 
-  // The serialiser escapes text, which this version of ECharts does not when it exports.
-  const downloadSvg = (name, svg) => download(`${name}.svg`, new Blob([new XMLSerializer().serializeToString(svg)], { type: "image/svg+xml" }));
+  /** The model and machine that `node` shows. */
+  const subjectOf = (node) => node.closest("[data-subject]")?.dataset.subject ?? "";
 
-  function saveChart(holder, title) {
-    const svg = holder.querySelector("svg").cloneNode(true);
+  /** Saves `drawing`, an SVG element with a viewBox, under its title and some smaller lines. */
+  function saveSvg(drawing, title, details) {
+    const { width, height } = drawing.viewBox.baseVal;
+    const make = (tag, attributes, ...children) => {
+      const made = document.createElementNS(drawing.namespaceURI, tag);
+      Object.entries(attributes).forEach(([name, value]) => made.setAttribute(name, value));
+      made.append(...children);
+      return made;
+    };
+    const wrapped = (text, size) => text.match(new RegExp(`\\S.{0,${Math.floor((width - 24) / (0.58 * size))}}(?=\\s|$)|\\S+`, "g")) ?? [];
+    let top = 4;
+    const lines = (text, size, more) => wrapped(text, size).map((line) => make("text", { x: 12, y: (top += size + 5), "font-size": size, ...more }, line));
+    const heading = [...lines(title, 15, { fill: colour("text"), "font-weight": 600 }), ...details.flatMap((text) => lines(text, 11, { fill: colour("muted") }))];
+    top += 8;
+    Object.entries({ y: top, width, height }).forEach(([name, value]) => drawing.setAttribute(name, value));
+    const size = { width, height: height + top };
+    const whole = make("svg", { ...size, viewBox: `0 0 ${width} ${size.height}`, "font-family": "sans-serif" }, make("title", {}, title), make("rect", { ...size, fill: colour("card") }), ...heading, drawing);
+    const name = title.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "-").replace(/^-|-$/g, "") || "chart";
+    // The serialiser escapes text, which this version of ECharts does not when it exports.
+    download(`${name}.svg`, new Blob([new XMLSerializer().serializeToString(whole)], { type: "image/svg+xml" }));
+  }
+
+  /** A copy of a chart as it is zoomed now, without its slider. */
+  function still(instance) {
+    const sliders = instance.getOption().dataZoom ?? [];
+    const showSliders = (show) => {
+      instance.setOption({ dataZoom: sliders.map(() => ({ show })) });
+      instance.getZr().refreshImmediately();
+    };
+    showSliders(false);
+    const svg = instance.getDom().querySelector("svg").cloneNode(true);
+    showSliders(true);
     svg.removeAttribute("style");
-    svg.setAttribute("viewBox", `0 0 ${svg.getAttribute("width")} ${svg.getAttribute("height")}`);
-    downloadSvg(title.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "-").replace(/^-|-$/g, "") || "chart", svg);
+    svg.setAttribute("viewBox", `0 0 ${instance.getWidth()} ${instance.getHeight()}`);
+    return svg;
   }
 
   /**
    * Appends a titled chart with a "Save as SVG" button to `parent`, which must be on the page.
    * `options` returns ECharts options; it is asked again by `redraw` and when the theme changes.
+   * Among them may be a `remark` to stand under the chart, and a `heading` in place of the title.
    * A tooltip formatter must return an element, since ECharts takes a string for markup.
    */
   function chart(parent, title, options, heightPx = 340) {
     const holder = element("div", { className: "chart", role: "img", ariaLabel: title });
     holder.style.height = `${heightPx}px`;
-    const save = element("button", { type: "button", onclick: () => saveChart(holder, title) }, "Save as SVG");
-    const figure = element("figure", { className: "card" }, element("figcaption", {}, element("span", {}, title), save), holder);
+    const [heading, remark] = [element("span"), element("p", { className: "remark" })];
+    const onclick = () => saveSvg(still(instance), heading.textContent, [subjectOf(holder), remark.textContent]);
+    const figure = element("figure", { className: "card" }, element("figcaption", {}, heading, element("button", { type: "button", onclick }, "Save as SVG")), holder, remark);
     parent.append(figure);
 
     let instance;
-    /** With `merge`, what the reader has zoomed or hidden stays so. */
-    const redraw = (merge = false) => instance.setOption({ animation: false, ...options() }, { notMerge: !merge });
+    function redraw() {
+      const { heading: name = title, remark: text = "", ...rest } = options();
+      [heading.textContent, remark.textContent] = [name, text];
+      instance.setOption({ animation: false, ...rest }, { notMerge: true });
+    }
     const start = () => {
       instance?.dispose();
       instance = echarts.init(holder, theme(), { renderer: "svg" });
@@ -100,9 +151,15 @@ const acesim = (() => {
       instance.dispose();
       figure.remove();
     };
-    return { figure, redraw, remove };
+    const onClick = (listener) =>
+      // The chart is made anew when the theme changes, so the listener is added at each press.
+      holder.addEventListener("pointerdown", () => instance.off("click").on("click", listener));
+    return { figure, redraw, remove, onClick };
   }
 
   const data = JSON.parse(document.getElementById("data").textContent);
-  return { data, main: document.querySelector("main"), element, table, chart, colour, palette, number, quantity, download, downloadSvg, darkScheme };
+  return {
+    data, main: document.querySelector("main"), element, table, caveats, chart, colour, colours,
+    number, quantity, amounts, extent, download, subjectOf, saveSvg, darkScheme,
+  };
 })();

@@ -5,6 +5,11 @@
   const LEAST_FOR_CONTENTS = 5;
   const HALF_WIDTH_LETTERS = 60;
 
+  const subject = (holder, text) => {
+    holder.dataset.subject = text;
+    holder.append(element("p", { className: "subject" }, text));
+  };
+  if (data.subject) subject(main, data.subject);
   const links = data.sections.map(({ heading }, at) => heading && element("a", { href: `#section-${at}` }, heading)).filter(Boolean);
   if (links.length >= LEAST_FOR_CONTENTS) main.append(element("nav", { className: "controls", ariaLabel: "Contents" }, ...links));
 
@@ -20,7 +25,8 @@
     const holder = element("section", { id: `section-${at}` });
     main.append(holder);
     if (section.heading) holder.append(element("h2", {}, section.heading));
-    holder.append(...section.paragraphs.map((text) => element("p", { className: "muted" }, text)));
+    if (section.subject) subject(holder, section.subject);
+    holder.append(...section.paragraphs.map((text) => element("p", { className: "muted" }, text)), acesim.caveats(section.caveats));
     if (section.figures.length > 0) {
       const grid = element("div", { className: "grid" });
       holder.append(grid);

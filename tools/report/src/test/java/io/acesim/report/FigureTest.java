@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.acesim.core.input.Documents;
 import java.util.List;
 import java.util.Map;
+import java.util.function.DoubleFunction;
 import org.junit.jupiter.api.Test;
 
 class FigureTest {
@@ -32,6 +33,34 @@ class FigureTest {
 
   @Test
   void itsDataIsJsonThatABrowserAccepts() {
-    assertThat(Documents.jsonLine(FIGURE.toData())).contains("\"values\":[0.001234568,\"\"]");
+    assertThat(Documents.jsonLine(FIGURE.toData())).contains("\"values\":[0.00123456789,\"\"]");
+  }
+
+  @Test
+  void closeValuesGetDigitsFromTheirSpread() {
+    DoubleFunction<String> close = Listing.amounts(List.of(0.0200712, 0.02006, Double.NaN), "s");
+
+    assertThat(List.of(close.apply(0.0200712), close.apply(0.02006), close.apply(Double.NaN)))
+        .containsExactly("20.0712 ms", "20.0600 ms", "-");
+    assertThat(Listing.amounts(List.of(0.0200712, 0.01), "s").apply(0.0200712))
+        .isEqualTo("20.07 ms");
+    assertThat(Listing.amounts(List.of(0.0200712), "s").apply(0.0200712)).isEqualTo("20.07 ms");
+  }
+
+  @Test
+  void aTableMarksWhatIsOutsideTheConstraints() {
+    var axis = new Figure.Axis(new Figure.Label("x", ""), List.of("a", "b"), List.of());
+    var figure =
+        new Figure(
+            Figure.Kind.LINE,
+            "t",
+            axis,
+            new Figure.Label("y", ""),
+            "",
+            Map.of("y", List.of(1.0, 2.0)),
+            Map.of("y", List.of(1)));
+
+    assertThat(figure.toListing().rows()).containsExactly(List.of("a", "1"), List.of("b", "* 2"));
+    assertThat(figure.toListing().title()).contains("* outside the constraints");
   }
 }

@@ -9,6 +9,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.DoubleFunction;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -42,7 +43,11 @@ final class Exhibits {
     if (!findings.front().isEmpty()) {
       addFront(findings, refined);
     } else if (plots.isEmpty() && rankings.isEmpty() && findings.points() <= LISTED_ROWS) {
-      listings.add(listing("Every point", findings.rows(), findings.points(), mainFigures()));
+      Map<String, Function<Row, String>> columns = mainFigures(findings.rows());
+      if (!sweep.goals().constraints().columns().isEmpty()) {
+        columns.put("constraints", row -> sweep.goals().feasible(row) ? "met" : "outside");
+      }
+      listings.add(listing("Every point", findings.rows(), findings.points(), columns));
     }
     addReasons("Infeasible", findings.infeasibleRows(), findings.infeasible());
     addReasons(
@@ -76,7 +81,7 @@ final class Exhibits {
   }
 
   private void addFront(Findings findings, List<Row> refined) {
-    Map<String, Function<Row, String>> columns = mainFigures();
+    Map<String, Function<Row, String>> columns = mainFigures(findings.front());
     if (!refined.isEmpty()) {
       var cycleSeconds = new HashMap<Integer, Double>();
       refined.forEach(row -> cycleSeconds.put(row.point(), row.number(Row.TIME)));
@@ -97,18 +102,21 @@ final class Exhibits {
   }
 
   /** The time, the speed-up and whatever the goals name. */
-  private Map<String, Function<Row, String>> mainFigures() {
+  private Map<String, Function<Row, String>> mainFigures(List<Row> rows) {
     var wanted = new HashSet<>(List.of(Row.TIME, Row.SPEEDUP));
     wanted.addAll(sweep.goals().columns());
     var columns = new LinkedHashMap<String, Function<Row, String>>();
     for (Column column : sweep.figureColumns()) {
       if (wanted.contains(column.name())) {
+        DoubleFunction<String> amount =
+            Listing.amounts(
+                rows.stream().map(row -> row.number(column.name())).toList(), column.unit());
         columns.put(
             column.name(),
             row ->
                 row.cell(column.name()) instanceof String text && !text.isEmpty()
                     ? text
-                    : Listing.amount(row.number(column.name()), column.unit()));
+                    : amount.apply(row.number(column.name())));
       }
     }
     return columns;

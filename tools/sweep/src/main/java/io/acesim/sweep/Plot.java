@@ -161,13 +161,20 @@ final class Plot {
     }
     List<String> texts = places.stream().map(row -> row.text(x.name())).toList();
     var series = new LinkedHashMap<String, List<Double>>();
+    var outside = new HashMap<String, List<Integer>>();
     if (drawn.size() > 1) {
       grouped(rows, row -> row.text(drawn.get(1).name()))
-          .forEach((name, some) -> series.put(name, along(texts, some, values.get(0))));
+          .forEach(
+              (name, some) -> {
+                series.put(name, along(texts, some, values.get(0)));
+                outside.put(name, outside(texts, some));
+              });
     } else {
-      values.forEach(value -> series.put(value.name(), along(texts, rows, value)));
+      for (Column value : values) {
+        series.put(value.name(), along(texts, rows, value));
+        outside.put(value.name(), outside(texts, rows));
+      }
     }
-
     return new Figure(
         switch (form) {
           case "line" -> Figure.Kind.LINE;
@@ -181,7 +188,16 @@ final class Plot {
             numeric ? places.stream().map(row -> row.number(x.name())).toList() : List.of()),
         new Figure.Label(values.size() == 1 ? values.get(0).name() : "", values.get(0).unit()),
         drawn.size() > 1 ? drawn.get(1).name() : "",
-        series);
+        series,
+        outside);
+  }
+
+  /** The places whose rows ran, and break a constraint. */
+  private List<Integer> outside(List<String> places, List<Row> rows) {
+    return rows.stream()
+        .filter(row -> row.failure().isEmpty() && !sweep.goals().feasible(row))
+        .map(row -> places.indexOf(row.text(drawn.get(0).name())))
+        .toList();
   }
 
   private List<Double> along(List<String> places, List<Row> rows, Column value) {

@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.IntFunction;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * A search, at each point, for the first value of one key that reaches a target.
@@ -25,6 +26,10 @@ record Seek(String key, Values values, Conditions target, Object definition) {
         Values.read(field.get("among")),
         Conditions.read(field.get("until"), figures),
         field.node().plain());
+  }
+
+  Column column() {
+    return Column.of(key, Stream.of(text(last())));
   }
 
   int last() {

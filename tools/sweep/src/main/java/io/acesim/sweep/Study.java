@@ -92,7 +92,7 @@ public final class Study {
     var outcomes = new Outcomes(summaries, out.resolve(SweepRun.REPORT));
     var sections = new ArrayList<Report.Section>();
     summaries.values().forEach(summary -> sections.add(summary.section(summary.sweep().title())));
-    sections.add(new Report.Section("Notes", outcomes.notes(), List.of(), List.of()));
+
     String title = String.valueOf(folder.toAbsolutePath().normalize().getFileName());
     page.write(Map.of(SweepRun.REPORT, Content.of(Report.page(title, sections, Map.of()).html())));
     return outcomes;

@@ -99,7 +99,12 @@ public final class Summary {
     String text =
         "%s %s points, %s.".formatted(sweep.explanation(), findings.points(), withoutResult());
     return new Report.Section(
-        heading, List.of(text.strip()), exhibits.figures(), exhibits.listings());
+        heading,
+        sweep.subject(),
+        List.of(text.strip()),
+        findings.notes(),
+        exhibits.figures(),
+        exhibits.listings());
   }
 
   private String withoutResult() {

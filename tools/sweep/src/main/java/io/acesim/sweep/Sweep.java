@@ -12,6 +12,7 @@ import io.acesim.core.output.RelativePaths;
 import io.acesim.simulator.Scenario;
 import io.acesim.simulator.ScenarioAccess;
 import io.acesim.simulator.scenario.Resolved;
+import io.acesim.simulator.scenario.ScenarioDocument;
 import io.acesim.sweep.space.Column;
 import io.acesim.sweep.space.Combinations;
 import io.acesim.sweep.space.Design;
@@ -93,6 +94,7 @@ public final class Sweep {
   private final Source source;
   private final Set<Path> files;
   private final Field file;
+  private final Node written;
   private final Scenario base;
 
   /** The base, which may hold keys that take effect at only some points. */
@@ -108,16 +110,15 @@ public final class Sweep {
   private final boolean refines;
   private final List<String> notes = new ArrayList<>();
 
-  private Sweep(Source source, Set<Path> files) {
+  private Sweep(Source source, Set<Path> files, Field file, Node written, Optional<Space> given) {
     this.source = source;
     this.files = files;
-    file = new Field("", YamlReader.read(source.path()));
-    Resolved.requireSchema(file);
-    file.allowOnly(KEYS);
+    this.file = file;
+    this.written = written;
     base = readBase();
     seed = file.find("seed").map(field -> field.whole(0, Long.MAX_VALUE)).orElse(0L);
     variants = new Variants(file, base);
-    space = readSpace();
+    space = given.orElseGet(this::readSpace);
     varied =
         ScenarioAccess.varying(
             ScenarioAccess.varying(base, space.columns().stream().map(Column::name).toList()),
@@ -132,8 +133,7 @@ public final class Sweep {
       figures.add(1, new Column(Row.SPEEDUP, ""));
     }
     seek = file.find("seek").map(field -> Seek.read(field, figures));
-    seek.ifPresent(
-        sought -> settings.add(Column.of(sought.key(), Stream.of(sought.text(sought.last())))));
+    seek.map(Seek::column).ifPresent(settings::add);
     requireDistinctColumns();
     goals = Goals.read(file, columns());
     refines = file.find("refine").map(field -> field.choice(List.of("cycle"))).isPresent();
@@ -151,7 +151,24 @@ public final class Sweep {
 
   public static Sweep load(Source source) {
     var files = new LinkedHashSet<Path>();
-    return FileGuard.during(files::add, () -> new Sweep(source, files));
+    return FileGuard.during(
+        files::add,
+        () -> {
+          var file = new Field("", YamlReader.read(source.path()));
+          Resolved.requireSchema(file);
+          file.allowOnly(KEYS);
+          return new Sweep(source, files, file, scenarioOf(file), Optional.empty());
+        });
+  }
+
+  /** From documents that have been read already. */
+  static Sweep of(Source source, Field file, Node scenario, Space space) {
+    return new Sweep(source, Set.of(), file, scenario, Optional.of(space));
+  }
+
+  static Node scenarioOf(Field file) {
+    Field named = file.get("scenario");
+    return named.node() instanceof Node.Mapping ? named.node() : ScenarioAccess.read(named);
   }
 
   public Source source() {
@@ -161,6 +178,11 @@ public final class Sweep {
   /** The first line of its description, or else its file's name. */
   public String title() {
     return description().findFirst().orElse(String.valueOf(source.path().getFileName()));
+  }
+
+  /** The models and machines that its points run. */
+  public String subject() {
+    return SweepSubject.of(this);
   }
 
   /** The number of points. */
@@ -230,6 +252,19 @@ public final class Sweep {
   /** The column that a reader is most likely to want first. */
   String headline() {
     return seek.map(Seek::key).orElse(variants.count() > 1 ? Row.SPEEDUP : Row.TIME);
+  }
+
+  /** The scenario as it was written, before any change. */
+  Node written() {
+    return written;
+  }
+
+  /** The keys that a point's design, variant and seek set. */
+  Set<String> changedKeys(int point) {
+    var keys = new HashSet<>(ScenarioDocument.keysSetBy(design(point).changes()));
+    keys.addAll(variants.writtenKeys(point % variants.count()));
+    seekAt(point).ifPresent(sought -> keys.add(sought.key()));
+    return keys;
   }
 
   Field file() {
@@ -312,11 +347,7 @@ public final class Sweep {
   }
 
   private Scenario readBase() {
-    Field named = file.get("scenario");
-    Scenario scenario =
-        named.node() instanceof Node.Mapping
-            ? ScenarioAccess.of(named.node())
-            : ScenarioAccess.load(named);
+    Scenario scenario = ScenarioAccess.of(written);
     scenario =
         ScenarioAccess.merged(
             scenario, file.find("set").map(set -> set.mapping().entries()).orElse(Map.of()));

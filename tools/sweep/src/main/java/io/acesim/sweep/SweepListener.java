@@ -26,6 +26,9 @@ public interface SweepListener {
    */
   default void finished(Stage stage, Row row) {}
 
+  /** Every point has run, and this is what was skipped, approximated or assumed. */
+  default void noted(List<String> notes) {}
+
   /** Tells this and then {@code other}. */
   default SweepListener and(SweepListener other) {
     List<SweepListener> both = List.of(this, other);
@@ -33,6 +36,11 @@ public interface SweepListener {
       @Override
       public void began(Stage stage, int points) {
         both.forEach(listener -> listener.began(stage, points));
+      }
+
+      @Override
+      public void noted(List<String> notes) {
+        both.forEach(listener -> listener.noted(notes));
       }
 
       @Override

@@ -17,7 +17,7 @@ final class SweepPage {
   static String html(Summary summary) {
     Sweep sweep = summary.sweep();
     Findings findings = summary.findings();
-    var about = new ArrayList<>(findings.notes());
+    var about = new ArrayList<String>();
     if (findings.rows().size() < findings.points()) {
       about.add(
           "The charts show the front and a random %s of the points; results.csv has them all."

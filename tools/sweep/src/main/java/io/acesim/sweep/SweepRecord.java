@@ -1,6 +1,7 @@
 package io.acesim.sweep;
 
 import io.acesim.core.input.Documents;
+import io.acesim.core.input.Node;
 import io.acesim.core.output.RelativePaths;
 import io.acesim.simulator.Catalog;
 import io.acesim.simulator.scenario.Resolved;
@@ -17,6 +18,9 @@ import java.util.stream.Stream;
 
 /** A sweep's {@code sweep.json}: what it takes to know where the results came from. */
 final class SweepRecord {
+  /** The scenario that the sweep names, as it was written, with paths from its own folder. */
+  static final String SCENARIO = "scenario_as_written";
+
   private static final Pattern PARTIAL = Pattern.compile("  \"shard\": \"\\d+/(?!1\")\\d+\",");
 
   private SweepRecord() {}
@@ -40,6 +44,12 @@ final class SweepRecord {
             "set", sweep.source().overrides().stream().map(each -> override(each, sweep)).toList(),
             "sweep", RelativePaths.in(sweep.file().mapping().plain(), sweep.folder()),
             "first_scenario", RelativePaths.in(Pass.FIRST.resolved(sweep, 0), folder));
+    if (sweep.file().get("scenario").node() instanceof Node.Scalar
+        && sweep.written() instanceof Node.Mapping scenario) {
+      record.put(SCENARIO, RelativePaths.in(scenario.plain(), scenario.origin().folder()));
+    }
+    record.put("variant_count", sweep.variants().count());
+    record.put("subject", sweep.subject());
     record.putAll(summary.toData());
     return record;
   }

@@ -119,6 +119,7 @@ public final class SweepRun {
           batch.check();
           batch.run();
           findings = new Findings(sweep, batch, whole);
+          listener.noted(findings.notes());
           if (!whole && !takesFolder(journal)) {
             return shardSummary(reused, findings);
           }

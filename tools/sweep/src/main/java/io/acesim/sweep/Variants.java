@@ -22,6 +22,7 @@ final class Variants {
 
   private final List<Variant> variants = new ArrayList<>();
   private final List<String> varied = new ArrayList<>();
+  private final List<List<String>> writtenKeys = new ArrayList<>();
   private final List<Integer> baselines;
 
   /** Reads {@code variants} and {@code baseline} of a sweep file. */
@@ -58,6 +59,11 @@ final class Variants {
     return variants.isEmpty() ? scenario : variants.get(variant).change().apply(scenario);
   }
 
+  /** The keys that a variant sets, if the sweep file writes it out. */
+  List<String> writtenKeys(int variant) {
+    return writtenKeys.isEmpty() ? List.of() : writtenKeys.get(variant);
+  }
+
   List<String> thatSet(String key) {
     return variants.stream()
         .filter(variant -> variant.sets().test(key))
@@ -88,7 +94,9 @@ final class Variants {
   }
 
   private void addWritten(String name, Map<String, Node> changes) {
-    varied.addAll(ScenarioDocument.keysSetBy(changes));
+    List<String> keys = ScenarioDocument.keysSetBy(changes);
+    writtenKeys.add(keys);
+    varied.addAll(keys);
     variants.add(
         new Variant(
             name,

@@ -15,6 +15,7 @@
   function section(heading) {
     const holder = element("section", {}, element("h2", {}, heading));
     acesim.main.lastElementChild.before(holder);
+    holder.dataset.subject = acesim.data.sections[0].subject;
     return holder;
   }
 
@@ -46,13 +47,14 @@
   }
 
   function dots(some, x, y) {
+    const amount = Object.fromEntries([x, y].map((name) => [name, acesim.amounts(rows.map((row) => number(row, name)), column(name).unit)]));
     const details = (row) => [
       `point ${row.point}`,
       ...names(settings).map((name) => `${name}: ${text(row, name)}`),
-      ...[x, y].filter((name) => names(metrics).includes(name)).map((name) => `${name}: ${figures.amount(number(row, name), column(name).unit)}`),
+      ...[x, y].filter((name) => names(metrics).includes(name)).map((name) => `${name}: ${amount[name](number(row, name))}`),
     ];
     return some
-      .map((row) => ({ x: number(row, x), y: number(row, y), details: () => details(row) }))
+      .map((row) => ({ ...row, x: number(row, x), y: number(row, y), label: row.texts.filter(Boolean).join(", "), details: () => details(row) }))
       .filter((dot) => dot.x !== "" && dot.y !== "")
       .sort((a, b) => a.x - b.x);
   }
@@ -64,21 +66,19 @@
   function drawFront(grid, choose) {
     const y = choose("up", numericNames, objectives[0]);
     const x = choose("across", numericNames, objectives[1] ?? numericNames[0]);
-    const joined = objectives.length === 2 && objectives.includes(x) && objectives.includes(y);
-    const groups = [
-      { name: "front", joined, points: dots(rows.filter((row) => row.front), x, y) },
-      { name: "beaten", points: dots(rows.filter((row) => row.feasible && !row.front), x, y) },
-      { name: "infeasible", faint: true, points: dots(rows.filter((row) => !row.feasible), x, y) },
-    ];
-    return [figures.scatter(grid, `${y} against ${x}`, column(x), column(y), groups.filter(({ points }) => points.length > 0))];
+    return [acesim.chart(grid, "Pareto front", () => figures.front(column(x), column(y), dots(rows, x, y), objectives))];
   }
 
   function drawSample(grid, choose) {
     const y = choose("show", results, headline);
     const x = choose("across", numericNames.filter((name) => name !== y));
     const variants = axes.includes("variant") ? distinct("variant") : [undefined];
-    const groups = variants.map((name) => ({ name: name ?? y, points: dots(rows.filter((row) => text(row, "variant") === name), x, y) }));
-    return [figures.scatter(grid, `${y} against ${x}`, column(x), column(y), groups)];
+    const inside = (name) => dots(rows.filter((row) => row.feasible && text(row, "variant") === name), x, y);
+    const groups = () => [
+      ...variants.map((name) => ({ name: name ?? y, points: inside(name) })),
+      { name: figures.OUTSIDE, points: dots(rows.filter((row) => !row.feasible), x, y), style: { symbol: "emptyCircle", color: acesim.colour("muted") } },
+    ];
+    return [acesim.chart(grid, y, () => figures.scatter(column(x), column(y), groups().filter(({ points }) => points.length > 0)))];
   }
 
   function drawGrid(grid, choose) {
@@ -88,7 +88,7 @@
     const by = others.length > 0 ? choose("series", others, others.at(-1)) : undefined;
     const fixed = others.filter((name) => name !== by).map((name) => [name, choose(`at ${name}`, distinct(name), distinct(name).at(-1))]);
     const slice = rows.filter((row) => fixed.every(([name, value]) => text(row, name) === value));
-    const cells = new Map(slice.map((row) => [JSON.stringify([text(row, x), text(row, by)]), number(row, shown)]));
+    const cells = new Map(slice.map((row) => [JSON.stringify([text(row, x), text(row, by)]), row]));
 
     const positions = new Map(rows.map((row) => [text(row, x), number(row, x)]));
     const ordered = ![...positions.values()].includes("");
@@ -98,10 +98,14 @@
       x: { ...column(x), texts, numbers: ordered ? texts.map((each) => positions.get(each)) : [] },
       value: column(shown),
       seriesName: by,
-      series: (by ? distinct(by) : [undefined]).map((name) => ({
-        name: name ?? shown,
-        values: texts.map((place) => cells.get(JSON.stringify([place, name]))),
-      })),
+      series: (by ? distinct(by) : [undefined]).map((name) => {
+        const along = texts.map((place) => cells.get(JSON.stringify([place, name])));
+        return {
+          name: name ?? shown,
+          values: along.map((row) => row && number(row, shown)),
+          outside: along.flatMap((row, place) => (row?.feasible === false && number(row, shown) !== "" ? [place] : [])),
+        };
+      }),
     };
     const kinds = [ordered ? "line" : "bars", ...(by ? ["heat"] : [])];
     return kinds.map((kind) => figures.draw(grid, { ...figure, kind }));

@@ -64,6 +64,19 @@ public final class Scenarios {
         .with("fidelity", fidelity);
   }
 
+  /** Steps in which a product runs beside the all-reduce of the one before, after a lull. */
+  public static Scenario repeating(String fidelity) {
+    return of(
+            "{kind: sm, sms: 16}",
+            """
+        [{id: first, op: gemm, m: 512, n: 512, k: 256, after_previous: [last]},
+             {id: grads, op: all-reduce, size: 256 KiB, after: [first]},
+             {id: second, op: gemm, m: 1024, n: 1024, k: 256, after: [first]},
+             {id: last, op: gemm, m: 512, n: 512, k: 256, after: [second, grads]}]""")
+        .with("workload.steady_state", "true")
+        .with("fidelity", fidelity);
+  }
+
   public static Recording recorded(String name, Scenario scenario) {
     var recording = new Recording(name);
     recording.run(scenario, RunObserver.NONE);

@@ -55,6 +55,11 @@ public final class OneAtATime implements Space {
     }
   }
 
+  /** The scenario as it is, and then with each of these changes. */
+  public OneAtATime(Map<String, Node> changes) {
+    changes.forEach((key, value) -> designs.add(change(key, value)));
+  }
+
   @Override
   public int size() {
     return designs.size();

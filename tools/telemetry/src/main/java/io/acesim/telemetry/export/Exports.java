@@ -12,6 +12,7 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** The files that hold what was recorded of finished runs. */
 public final class Exports {
@@ -52,7 +53,7 @@ public final class Exports {
                   out, Documents.map("schema", Recording.SCHEMA, "runs", documents));
               out.write('\n');
             }));
-    files.put("report.html", Content.text(FrontEnd.report(documents)::writeTo));
+    files.put("report.html", Content.text(FrontEnd.report(documents, Optional.empty())::writeTo));
     files.put("trace.json", Content.text(out -> Trace.write(out, runs)));
     files.put("operations.csv", Content.text(out -> Tables.writeOperations(out, runs)));
     files.put("links.csv", Content.text(out -> Tables.writeLinks(out, runs)));

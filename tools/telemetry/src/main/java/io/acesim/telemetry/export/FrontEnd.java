@@ -4,6 +4,7 @@ import io.acesim.core.input.Documents;
 import io.acesim.report.Page;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The one page that shows runs, whether it holds them or asks a server for them. */
@@ -20,18 +21,24 @@ public final class FrontEnd {
           "series",
           "lists",
           "comparison",
+          "sweep",
           "run");
 
   private FrontEnd() {}
 
-  /** A page that needs nothing else. Each run is as in {@code telemetry.json}. */
-  public static Page report(List<Map<String, Object>> runs) {
-    return page("acesim report", Documents.map("runs", runs), List.of("report"));
+  /**
+   * A page that needs nothing else. Each run is as in {@code telemetry.json}, and a sweep as the
+   * API gives it.
+   */
+  public static Page report(List<Map<String, Object>> runs, Optional<Map<String, Object>> sweep) {
+    Map<String, Object> data = Documents.map("runs", runs);
+    sweep.ifPresent(points -> data.put("sweep", points));
+    return page("acesim report", data, List.of("report"));
   }
 
   /** The page that a server hands out. */
   public static String live() {
-    return page("acesim", Map.of(), List.of("api", "launcher", "sweep", "live")).html();
+    return page("acesim", Map.of(), List.of("api", "launcher", "live")).html();
   }
 
   private static Page page(String title, Object data, List<String> scripts) {

@@ -14,7 +14,7 @@ import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Runs as CSV. Times are in seconds, over every iteration that was simulated. */
+/** Runs as CSV. Times are in seconds. */
 final class Tables {
   private Tables() {}
 
@@ -37,8 +37,10 @@ final class Tables {
                 "stretch",
                 "bytes"));
     Names.all(ChipResource.class).forEach(resource -> heading.add("lost_" + resource + "_s"));
+    heading.add("measured");
     out.write(Csv.line(heading));
     for (Recording run : runs) {
+      long fromPs = run.read(History::windowStartPs);
       for (Span span : run.read(history -> history.timeline().spans())) {
         var row =
             new ArrayList<Object>(
@@ -59,20 +61,24 @@ final class Tables {
         for (ChipResource resource : ChipResource.values()) {
           row.add(seconds(span.lostPs(resource)));
         }
+        row.add(fromPs == 0 || span.endPs > fromPs);
         out.write(Csv.line(row));
       }
     }
   }
 
-  /** A row for each owner of each link, and of every other instance that has a load. */
+  /**
+   * A row for each owner of each link, and of every other instance that has a load, in the measured
+   * step.
+   */
   static void writeLinks(Writer out, List<Recording> runs) throws IOException {
     out.write(
         Csv.line(
             List.of("run", "rank", "component", "instance", "owner", "busy_s", "utilisation")));
     for (Recording run : runs) {
       for (RankHistory rank : run.read(History::ranks)) {
-        double timePs = (double) Math.max(1, rank.counters.timePs());
-        for (RankCounters.Load load : rank.counters.loads()) {
+
+        for (RankCounters.Load load : rank.counters.loads(run.read(History::window))) {
           out.write(
               Csv.line(
                   List.of(
@@ -82,7 +88,7 @@ final class Tables {
                       load.instance(),
                       Names.of(load.owner()),
                       seconds(Math.round(load.busyPs())),
-                      load.busyPs() / timePs)));
+                      load.share())));
         }
       }
     }

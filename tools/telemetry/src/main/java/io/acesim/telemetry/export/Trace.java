@@ -46,6 +46,7 @@ public final class Trace {
       processOfRank.put(rank.rank, ++processes);
       emit("M", "process_name", processes, "args", Map.of("name", run + ", rank " + rank.rank));
       addCounters(rank.counters.series());
+      addPhases(history);
     }
     // Perfetto takes a thread with a process's number for its main thread, so the two stay apart.
     int firstThread = 1_000_000 + threads;
@@ -66,6 +67,38 @@ public final class Trace {
           span,
           requireNonNull(processOfRank.get(span.track.rank())),
           firstThread + span.track.index());
+    }
+  }
+
+  /** Marks what the result covers, on the process's main thread. */
+  private void addPhases(History history) throws IOException {
+    long fromPs = wholeNanos(history.windowStartPs());
+    if (fromPs > 0) {
+      emit("M", "thread_name", processes, "tid", processes, "args", Map.of("name", "phase"));
+      emit(
+          "X",
+          "warm-up",
+          processes,
+          "tid",
+          processes,
+          "cat",
+          "phase",
+          "ts",
+          0,
+          "dur",
+          micros(fromPs));
+      emit(
+          "X",
+          "measured",
+          processes,
+          "tid",
+          processes,
+          "cat",
+          "phase",
+          "ts",
+          micros(fromPs),
+          "dur",
+          micros(wholeNanos(history.windowEndPs()) - fromPs));
     }
   }
 

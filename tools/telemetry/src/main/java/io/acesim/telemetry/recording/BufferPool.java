@@ -26,6 +26,7 @@ final class BufferPool<T> {
     return empty.relaxedPoll();
   }
 
+  /** Also takes items made elsewhere, up to as many again, which then join the pool. */
   void send(T item) {
     filled.add(item);
   }

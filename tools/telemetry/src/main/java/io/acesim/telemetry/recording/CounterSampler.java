@@ -1,6 +1,7 @@
 package io.acesim.telemetry.recording;
 
 import io.acesim.simulator.run.RunObserver;
+import java.util.ArrayDeque;
 import java.util.List;
 
 /** Reads the watched ranks' counters on the simulation's thread, and sends the readings off. */
@@ -20,6 +21,7 @@ final class CounterSampler {
   private final RunObserver.View run;
   private final WatchedRank[] rankArray;
   private final Reading last;
+  private final ArrayDeque<Reading> forIterations = new ArrayDeque<>();
   private long startNanos;
   private long dropped;
 
@@ -32,9 +34,14 @@ final class CounterSampler {
     rankArray = ranks.toArray(WatchedRank[]::new);
     operations = new OperationTracer(run, ranks);
     int width = ranks.stream().mapToInt(WatchedRank::width).sum();
-    int waiting = Math.max(16, Math.min(8 * GRID_LINES, WAITING_VALUES / width));
+    int waiting =
+        Math.max(
+            2 * OperationTracer.MOST_ITERATIONS, Math.min(8 * GRID_LINES, WAITING_VALUES / width));
     readings = new BufferPool<>(waiting, () -> new Reading(ranks));
     last = new Reading(ranks);
+    for (int i = run.steps().steadyState() ? OperationTracer.MOST_ITERATIONS : 1; i > 0; i--) {
+      forIterations.add(new Reading(ranks));
+    }
     startNanos = System.nanoTime();
   }
 
@@ -57,6 +64,13 @@ final class CounterSampler {
     fill(reading, nowPs, cause, cause == Reading.Cause.GRID && intervalTaken);
     readings.send(reading);
     return true;
+  }
+
+  void iterationEnded(long nowPs) {
+    operations.iterationEnded();
+    Reading reading = forIterations.remove();
+    fill(reading, nowPs, Reading.Cause.ITERATION, false);
+    readings.send(reading);
   }
 
   /** The last reading has a place of its own, so it is never dropped. */

@@ -24,6 +24,13 @@ public final class FlatSettings {
         (key, value) -> {
           if (value instanceof Map<?, ?> branch) {
             flatten(prefix + key + ".", branch, into);
+          } else if (value instanceof List<?> list
+              && !list.isEmpty()
+              && list.size() <= LONGEST_LIST
+              && list.stream().allMatch(Map.class::isInstance)) {
+            for (int i = 0; i < list.size(); i++) {
+              flatten(prefix + key + "." + i + ".", (Map<?, ?>) list.get(i), into);
+            }
           } else if (value != null
               && !(value instanceof List<?> list && list.size() > LONGEST_LIST)) {
             into.put(prefix + key, Documents.yamlLine(value));

@@ -16,6 +16,11 @@ public final class History {
   private ProgressSample sample = ProgressSample.START;
   private boolean paused;
 
+  /** Zero, and then when each iteration ended. */
+  private final List<Long> iterationEdgesPs = new ArrayList<>(List.of(0L));
+
+  private Window window = Window.WHOLE;
+
   History() {}
 
   public SpanLog timeline() {
@@ -25,6 +30,32 @@ public final class History {
   /** Empty until the run starts. */
   public List<RankHistory> ranks() {
     return Collections.unmodifiableList(ranks);
+  }
+
+  /** During the warm-up, that is all there is to show. */
+  public Window window() {
+    return warmingUp() ? Window.WHOLE : window;
+  }
+
+  /** When the warm-up ended; zero until it has, or if there is none. */
+  public long windowStartPs() {
+    return iterationEdgesPs.get(window().first());
+  }
+
+  public long windowEndPs() {
+    return window().end() == Window.OPEN
+        ? ranks.stream().mapToLong(rank -> rank.counters.timePs()).max().orElse(0)
+        : iterationEdgesPs.get(window.end());
+  }
+
+  boolean warmingUp() {
+    return window.first() >= iterationEdgesPs.size();
+  }
+
+  /** Narrows the window to the last iterations, which are a result's. */
+  void measured(int periods) {
+    int ended = iterationEdgesPs.size() - 1;
+    window = new Window(ended - periods, ended);
   }
 
   ProgressSample sample() {
@@ -39,8 +70,8 @@ public final class History {
   void drain(RunSampler.Started run) {
     CounterSampler counters = run.counters();
     if (ranks.isEmpty()) {
-      int steps = run.steps().all().size();
-      counters.ranks.forEach(rank -> ranks.add(new RankHistory(rank, run.placement(), steps)));
+      window = new Window(run.warmUpIterations(), Window.OPEN);
+      counters.ranks.forEach(rank -> ranks.add(new RankHistory(rank, run.placement())));
     }
     counters.readings.drain(
         reading -> {
@@ -62,15 +93,21 @@ public final class History {
   void add(Reading reading, List<WatchedRank> watched) {
     for (int i = 0; i < ranks.size(); i++) {
       RankHistory rank = ranks.get(i);
-      if (reading.cause == Reading.Cause.GRID || reading.cause == Reading.Cause.END) {
+      if (reading.cause != Reading.Cause.ASKED && reading.cause != Reading.Cause.PAUSE) {
         rank.counters.addToSeries(reading.timePs, reading.values[i]);
       }
       if (reading.cause != Reading.Cause.GRID) {
         rank.counters.setLatest(reading.timePs, reading.values[i]);
       }
+      if (reading.cause == Reading.Cause.ITERATION) {
+        rank.counters.endIteration();
+      }
       if (reading.endsInterval) {
         rank.takeInterval(reading.timePs, watched.get(i));
       }
+    }
+    if (reading.cause == Reading.Cause.ITERATION) {
+      iterationEdgesPs.add(reading.timePs);
     }
     if (reading.cause != Reading.Cause.GRID) {
       sample = sample.next(reading);
@@ -78,10 +115,10 @@ public final class History {
     }
   }
 
-  /** The first watched rank's time so far. */
+  /** The first watched rank's time in the window. */
   Result.Breakdown breakdown() {
     return Result.Breakdown.ofLedger(
-        part -> ranks.isEmpty() ? 0 : ranks.get(0).counters.ledgerPs(part));
+        part -> ranks.isEmpty() ? 0 : ranks.get(0).counters.ledgerPs(part, window()));
   }
 
   private void add(OperationBatch batch, List<Step> steps) {
@@ -98,7 +135,7 @@ public final class History {
                   cells[row + OperationBatch.END_PS]);
       var span = new Span(track, step, cells, row);
       timeline.add(span);
-      rank.add(step.index(), span);
+      rank.add(batch.iterationsEnded, span);
     }
   }
 }

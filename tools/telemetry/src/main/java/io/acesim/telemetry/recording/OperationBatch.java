@@ -21,4 +21,7 @@ final class OperationBatch {
 
   final long[] cells = new long[ROWS * WIDTH];
   int rows;
+
+  /** How many iterations every rank had ended when these did. */
+  int iterationsEnded;
 }

@@ -20,7 +20,7 @@ final class OperationTracer {
   private static final int MOST_WAITING = 1 << 17;
 
   /** A repeating graph runs no more iterations than this. */
-  private static final int MOST_ITERATIONS = 26;
+  static final int MOST_ITERATIONS = 26;
 
   /** For those that leave part full, when the reader asks. */
   private static final int SPARE_BATCHES = 4;
@@ -44,6 +44,7 @@ final class OperationTracer {
 
   private final double[] ledger = new double[Ledger.TOTALS];
   private @Nullable OperationBatch open;
+  private int iterationsEnded;
 
   OperationTracer(RunObserver.View run, List<WatchedRank> ranks) {
     this.run = run;
@@ -73,7 +74,9 @@ final class OperationTracer {
     launches *= ranks.size() * (run.steps().steadyState() ? MOST_ITERATIONS : 1);
     batches =
         new BufferPool<>(
-            (int) Math.min(MOST_WAITING, launches) / OperationBatch.ROWS + SPARE_BATCHES,
+            (int) Math.min(MOST_WAITING, launches) / OperationBatch.ROWS
+                + SPARE_BATCHES
+                + (run.steps().steadyState() ? MOST_ITERATIONS : 1),
             OperationBatch::new);
   }
 
@@ -140,6 +143,11 @@ final class OperationTracer {
     }
   }
 
+  void iterationEnded() {
+    flush();
+    iterationsEnded++;
+  }
+
   void flush() {
     if (open != null) {
       batches.send(open);
@@ -158,6 +166,7 @@ final class OperationTracer {
         return;
       }
       batch.rows = 0;
+      batch.iterationsEnded = iterationsEnded;
       open = batch;
     }
     long[] cells = batch.cells;

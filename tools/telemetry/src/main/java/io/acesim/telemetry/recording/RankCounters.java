@@ -5,6 +5,7 @@ import io.acesim.core.Names;
 import io.acesim.core.Traffic;
 import io.acesim.core.probe.Probes;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -23,9 +24,12 @@ public final class RankCounters {
   /**
    * One instance's use by one owner.
    *
+   * @param busyPs in one step of a window
+   * @param share of the window
    * @param recent the share of the time between the last two looks at the run
    */
-  public record Load(String component, int instance, Traffic owner, double busyPs, double recent) {}
+  public record Load(
+      String component, int instance, Traffic owner, double busyPs, double share, double recent) {}
 
   /** How full a queue or store is, as shares of its capacity. Mean and peak are of the readings. */
   public record Queue(
@@ -33,6 +37,26 @@ public final class RankCounters {
 
   /** A probe without its counter, which would keep the whole simulation in memory after its end. */
   private record Label(String component, int instance, double capacity) {}
+
+  /** The counters at an instant, with each level's peak since the iteration before ended. */
+  private static final class Totals {
+    final long timePs;
+    final long fillUntilPs;
+    final double[] values;
+    final double[] fillPs;
+    final double[] peaks;
+
+    Totals(RankCounters now) {
+      timePs = now.latestPs;
+      fillUntilPs = now.fillUntilPs;
+      values = now.latest;
+      fillPs = now.fillPs.clone();
+      peaks = now.peaks.clone();
+    }
+  }
+
+  /** At the start, and at the end of each iteration. */
+  private final List<Totals> edges = new ArrayList<>();
 
   private final List<Label> loadLabels = new ArrayList<>();
   private final List<Label> levelLabels = new ArrayList<>();
@@ -74,6 +98,7 @@ public final class RankCounters {
     peaks = new double[fillPs.length];
     latest = new double[watched.width()];
     earlier = latest;
+    edges.add(new Totals(this));
   }
 
   public Series series() {
@@ -86,39 +111,60 @@ public final class RankCounters {
   }
 
   /** Indexed as in {@link Ledger}. */
-  public double ledgerPs(int part) {
-    return latest[part];
+  public double ledgerPs(int part, Window window) {
+    return end(window).values[part] - edges.get(window.first()).values[part];
   }
 
-  public List<Load> loads() {
+  public List<Load> loads(Window window) {
+    Totals from = edges.get(window.first());
+    Totals to = end(window);
     var loads = new ArrayList<Load>();
     for (int i = 0; i < loadLabels.size(); i++) {
       for (Traffic owner : Traffic.values()) {
         int at = WatchedRank.loadAt(i, owner);
+        double busyPs = to.values[at] - from.values[at];
         double recent = (latest[at] - earlier[at]) / Math.max(1, latestPs - earlierPs);
         Label probe = loadLabels.get(i);
-        loads.add(new Load(probe.component(), probe.instance(), owner, latest[at], recent));
+        loads.add(
+            new Load(
+                probe.component(),
+                probe.instance(),
+                owner,
+                busyPs / window.steps(),
+                busyPs / Math.max(1, to.timePs - from.timePs),
+                recent));
       }
     }
     return loads;
   }
 
-  public List<Queue> queues() {
+  public List<Queue> queues(Window window) {
+    Totals from = edges.get(window.first());
+    Totals to = end(window);
     var queues = new ArrayList<Queue>();
     for (int i = 0; i < fillPs.length; i++) {
       Label probe = levelLabels.get(i);
-      double now = fill(latest, i);
-      double mean = fillPs[i] / Math.max(1, fillUntilPs);
+      double mean =
+          (to.fillPs[i] - from.fillPs[i]) / Math.max(1, to.fillUntilPs - from.fillUntilPs);
+      double peak = Math.max(fill(to.values, i), to.peaks[i]);
+      for (int edge = window.first() + 1; edge < Math.min(window.end(), edges.size()); edge++) {
+        peak = Math.max(peak, edges.get(edge).peaks[i]);
+      }
       queues.add(
           new Queue(
-              probe.component(),
-              probe.instance(),
-              probe.capacity(),
-              now,
-              mean,
-              Math.max(now, peaks[i])));
+              probe.component(), probe.instance(), probe.capacity(), fill(latest, i), mean, peak));
     }
     return queues;
+  }
+
+  /** The latest values are those at the end of an iteration. */
+  void endIteration() {
+    edges.add(new Totals(this));
+    Arrays.fill(peaks, 0);
+  }
+
+  private Totals end(Window window) {
+    return window.end() == Window.OPEN ? new Totals(this) : edges.get(window.end());
   }
 
   void addToSeries(long timePs, double[] values) {

@@ -12,9 +12,8 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.PriorityQueue;
+import java.util.function.Function;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** All that is known of one watched rank. */
 public final class RankHistory {
@@ -32,15 +31,14 @@ public final class RankHistory {
   private final List<LatencyLog> probed = new ArrayList<>();
   private final LatencyLog collectives = new LatencyLog("collective", Traffic.COMMUNICATION);
 
-  /** Every launch of each kernel so far, by step. */
-  private final @Nullable Span[] kernels;
+  private final KernelLosses kernels = new KernelLosses();
 
-  RankHistory(WatchedRank watched, Placement placement, int steps) {
+  RankHistory(WatchedRank watched, Placement placement) {
     standsFor = placement.weight(watched.simulated);
     chip = chip(placement, watched.simulated);
     rank = placement.machineRank(watched.simulated);
     counters = new RankCounters(watched);
-    kernels = new Span[steps];
+
     for (LatencySampler sampler : watched.latencies) {
       probed.add(new LatencyLog(sampler.probe.component(), sampler.probe.owner()));
     }
@@ -53,10 +51,9 @@ public final class RankHistory {
         .toList();
   }
 
-  void add(int step, Span span) {
+  void add(int iteration, Span span) {
     if (span.track.computes()) {
-      Span before = kernels[step];
-      kernels[step] = before == null ? span : new Span(before, span);
+      kernels.add(iteration, span);
     } else {
       collectives.add(span.endPs, span.busyPs, 1);
     }
@@ -68,7 +65,7 @@ public final class RankHistory {
     }
   }
 
-  Map<String, Object> toData() {
+  Map<String, Object> toData(Window window) {
     return Documents.map(
         "rank",
         rank,
@@ -77,15 +74,15 @@ public final class RankHistory {
         "chip",
         chip,
         "loads",
-        loads(),
+        loads(window),
         "queues",
-        fullestQueues(),
+        fullestQueues(window),
         "series",
         counters.series().toData(),
         "latencies",
         latencies().stream().map(LatencyLog::toData).toList(),
         "suffered",
-        suffered(),
+        kernels.worst(window, LISTED).stream().map(Span::row).toList(),
         "under_way",
         underWay);
   }
@@ -113,19 +110,24 @@ public final class RankHistory {
             .toList());
   }
 
-  /** By component, then {@code recent} or {@code whole}, then owner: a share for each instance. */
-  private Map<String, ?> loads() {
+  /** By component, then period, then owner: a share for each instance. */
+  private Map<String, ?> loads(Window window) {
     var shares = new LinkedHashMap<String, Map<String, Map<String, List<Double>>>>();
-    double timePs = (double) Math.max(1, counters.timePs());
-    for (RankCounters.Load load : counters.loads()) {
-      var windows = shares.computeIfAbsent(load.component(), unused -> new LinkedHashMap<>());
-      append(windows, "recent", Names.of(load.owner()), load.recent());
-      append(windows, "whole", Names.of(load.owner()), load.busyPs() / timePs);
+    Function<String, Map<String, Map<String, List<Double>>>> of =
+        component -> shares.computeIfAbsent(component, unused -> new LinkedHashMap<>());
+    for (RankCounters.Load load : counters.loads(Window.WHOLE)) {
+      append(of.apply(load.component()), "recent", Names.of(load.owner()), load.recent());
+      append(of.apply(load.component()), "whole", Names.of(load.owner()), load.share());
     }
-    for (RankCounters.Queue queue : counters.queues()) {
-      var windows = shares.computeIfAbsent(queue.component(), unused -> new LinkedHashMap<>());
-      append(windows, "recent", "fill", queue.now());
-      append(windows, "whole", "fill", queue.mean());
+    for (RankCounters.Load load : counters.loads(window)) {
+      append(of.apply(load.component()), "measured", Names.of(load.owner()), load.share());
+    }
+    for (RankCounters.Queue queue : counters.queues(Window.WHOLE)) {
+      append(of.apply(queue.component()), "recent", "fill", queue.now());
+      append(of.apply(queue.component()), "whole", "fill", queue.mean());
+    }
+    for (RankCounters.Queue queue : counters.queues(window)) {
+      append(of.apply(queue.component()), "measured", "fill", queue.mean());
     }
     return shares;
   }
@@ -139,9 +141,9 @@ public final class RankHistory {
   }
 
   /** The fullest instance of each component, so that one kind of queue cannot fill the list. */
-  private List<Map<String, Object>> fullestQueues() {
+  private List<Map<String, Object>> fullestQueues(Window window) {
     var listed = new HashSet<String>();
-    var queues = new ArrayList<>(counters.queues());
+    var queues = new ArrayList<>(counters.queues(window));
     queues.sort(Comparator.comparingDouble(RankCounters.Queue::mean).reversed());
     queues.removeIf(queue -> !listed.add(queue.component()));
     return queues.stream()
@@ -156,20 +158,5 @@ public final class RankHistory {
                     "mean", Series.rounded(queue.mean()),
                     "peak", Series.rounded(queue.peak())))
         .toList();
-  }
-
-  private List<List<Object>> suffered() {
-    Comparator<Span> byLoss = Comparator.comparingLong(Span::lostPs);
-    var worst = new PriorityQueue<>(byLoss);
-    for (Span kernel : kernels) {
-      if (kernel != null
-          && kernel.lostPs() > (worst.size() < LISTED ? 0 : worst.element().lostPs())) {
-        worst.add(kernel);
-        if (worst.size() > LISTED) {
-          worst.remove();
-        }
-      }
-    }
-    return worst.stream().sorted(byLoss.reversed()).map(Span::row).toList();
   }
 }

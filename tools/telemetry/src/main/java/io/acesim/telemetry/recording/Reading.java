@@ -8,6 +8,8 @@ final class Reading {
   enum Cause {
     /** The simulated clock passed a grid line, so the same run always gives the same readings. */
     GRID,
+    /** Every rank ended an iteration. None of these is dropped. */
+    ITERATION,
     /** The reader asked how things stand. */
     ASKED,
     PAUSE,

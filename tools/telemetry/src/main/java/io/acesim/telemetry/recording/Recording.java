@@ -4,23 +4,28 @@ import static java.util.Objects.requireNonNull;
 
 import io.acesim.core.InputException;
 import io.acesim.core.SimulationException;
+import io.acesim.core.Time;
 import io.acesim.core.Units;
 import io.acesim.core.input.Documents;
 import io.acesim.simulator.Bottleneck;
 import io.acesim.simulator.Result;
 import io.acesim.simulator.Scenario;
 import io.acesim.simulator.ScenarioAccess;
+import io.acesim.simulator.Subject;
 import io.acesim.simulator.run.RunObserver;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.Set;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -63,6 +68,8 @@ public final class Recording {
           history.breakdown(),
           "");
   private Map<String, String> settings = Map.of();
+  private volatile String subject = "";
+  private final Set<String> caveats = new LinkedHashSet<>();
   private @Nullable Result result;
   private int drains;
   private double expectedSeconds = Double.NaN;
@@ -80,8 +87,19 @@ public final class Recording {
   }
 
   /** Says what is about to run, so that viewers know before the result does. */
-  public synchronized void describe(Scenario scenario) {
-    settings = FlatSettings.of(scenario.resolved());
+  public void describe(Scenario scenario) {
+    // Resolving may take seconds, and viewers wait for the lock.
+    subject = Subject.of(scenario).text();
+    Map<String, String> resolved = FlatSettings.of(scenario.resolved());
+    synchronized (this) {
+      settings = resolved;
+      publish(status.state(), status.stepSeconds(), status.breakdown(), status.message());
+    }
+  }
+
+  /** Adds something that undermines the run's figures. */
+  public synchronized void caution(String caveat) {
+    caveats.add(caveat);
   }
 
   /**
@@ -101,7 +119,28 @@ public final class Recording {
 
   /** Runs the scenario on this thread, once, while {@code other} watches too. */
   public Result run(Scenario scenario, RunObserver other) {
-    return record(observer -> ScenarioAccess.run(scenario, RunObserver.both(observer, other)));
+    return record(
+        observer -> {
+          subject = Subject.of(scenario).text();
+          return ScenarioAccess.run(scenario, RunObserver.both(observer, other));
+        });
+  }
+
+  /**
+   * The same where making the scenario may take long, or fail. All that follows is done {@code
+   * within} a guard.
+   */
+  public Result run(
+      Supplier<Scenario> source, Function<Supplier<Result>, Result> within, RunObserver other) {
+    return record(
+        observer -> {
+          Scenario scenario = source.get();
+          return within.apply(
+              () -> {
+                describe(scenario);
+                return ScenarioAccess.run(scenario, RunObserver.both(observer, other));
+              });
+        });
   }
 
   /** Looks at the history, which holds still meanwhile. Keep nothing of a run still going. */
@@ -113,16 +152,19 @@ public final class Recording {
   public synchronized Map<String, Object> toData() {
     Map<String, Object> data = Documents.map("name", name);
     data.putAll(status.toData());
+    data.put("subject", subject);
     data.put("settings", settings);
+    data.put("warming_up", history.warmingUp());
+    data.put("measured_from_ps", history.windowStartPs());
     data.put("notes", notes());
     data.put("span_columns", Span.COLUMNS);
-    data.put("ranks", history.ranks().stream().map(RankHistory::toData).toList());
+    data.put("ranks", history.ranks().stream().map(rank -> rank.toData(history.window())).toList());
     if (result != null) {
       Map<String, Object> figures = result.toData();
       figures.remove("scenario");
       data.put("result", figures);
-      long endPs = result.measurement().endPs();
-      data.put("step_ps", List.of(endPs - Math.round(result.measurement().timePs()), endPs));
+      data.put("step_ps", List.of(history.windowStartPs(), history.windowEndPs()));
+      data.put("measured_steps", history.window().steps());
     }
     return data;
   }
@@ -134,9 +176,9 @@ public final class Recording {
     return history.timeline().toData(generation, from, limit, status.ended());
   }
 
-  /** Where the recording holds less than all that happened. */
+  /** What undermines its figures, and where the recording holds less than all that happened. */
   public synchronized List<String> notes() {
-    var notes = new ArrayList<String>();
+    var notes = new ArrayList<>(caveats);
     if (result != null && Math.abs(result.seconds() - expectedSeconds) > 1e-9 * expectedSeconds) {
       notes.add(
           "This is not the run in the sweep's table, which took %s: its files or acesim have changed since."
@@ -193,10 +235,11 @@ public final class Recording {
     Status.State state = history.paused() ? Status.State.PAUSED : Status.State.RUNNING;
     if (state != status.state() || !sample.equals(status.sample())) {
       Result.Breakdown time = history.breakdown();
+      double seconds = Time.seconds((double) (history.windowEndPs() - history.windowStartPs()));
       String sentence =
-          sample.seconds() == 0
+          seconds == 0 || history.warmingUp()
               ? ""
-              : Bottleneck.sentence(sample.seconds(), time, Optional.empty());
+              : Bottleneck.sentence(seconds, time, Optional.empty());
       publish(state, OptionalDouble.empty(), time, sentence);
     }
     if (++drains % DRAINS_BETWEEN_LOOKS == 0) {
@@ -217,6 +260,7 @@ public final class Recording {
     if (outcome == null) {
       publish(Status.State.FAILED, OptionalDouble.empty(), history.breakdown(), message);
     } else {
+      history.measured(outcome.measurement().periods());
       settings = FlatSettings.of((Map<?, ?>) requireNonNull(outcome.toData().get("scenario")));
       publish(
           Status.State.DONE, OptionalDouble.of(outcome.seconds()), outcome.breakdown(), message);

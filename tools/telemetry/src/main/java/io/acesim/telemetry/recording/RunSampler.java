@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class RunSampler implements RunObserver {
   /** What the reader needs to make sense of the readings. */
-  record Started(CounterSampler counters, Steps steps, Placement placement) {}
+  record Started(CounterSampler counters, Steps steps, Placement placement, int warmUpIterations) {}
 
   private static final long PAUSE_POLL_NANOS = 5_000_000;
 
@@ -51,7 +51,7 @@ final class RunSampler implements RunObserver {
   @Override
   public void started(View run) {
     counters = new CounterSampler(run);
-    started = new Started(counters, run.steps(), run.placement());
+    started = new Started(counters, run.steps(), run.placement(), run.warmUpIterations());
   }
 
   @Override
@@ -83,6 +83,11 @@ final class RunSampler implements RunObserver {
     if (requireNonNull(counters).operations.finished(collective, nowPs, soloPs)) {
       endStep();
     }
+  }
+
+  @Override
+  public void iterationEnded(long nowPs) {
+    requireNonNull(counters).iterationEnded(nowPs);
   }
 
   @Override

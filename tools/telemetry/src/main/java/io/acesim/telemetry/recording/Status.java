@@ -12,7 +12,8 @@ import java.util.OptionalDouble;
  *
  * @param version grows whenever anything about the run changes
  * @param operations those that the watched ranks have finished
- * @param breakdown the result's once it is done; until then, the first rank's time so far
+ * @param breakdown the result's once it is done; until then, the first rank's time since the
+ *     warm-up
  * @param message names the bottleneck, or says why the run failed
  */
 public record Status(

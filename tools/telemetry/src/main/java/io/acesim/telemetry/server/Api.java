@@ -22,9 +22,11 @@ import io.vertx.ext.web.Route;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
 import io.vertx.ext.web.handler.BodyHandler;
+import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -46,13 +48,13 @@ final class Api {
   volatile Map<String, Object> task = Map.of();
 
   private final ServerOptions options;
-  private final RunLauncher launcher;
+  final RunLauncher launcher;
   private final ServedFolder folder;
 
-  Api(ServerOptions options) {
+  Api(ServerOptions options, Duration setUpWait) {
     this.options = options;
     allowlist = new FileAllowlist(options.folder());
-    launcher = new RunLauncher(registry, allowlist, options.maxRuns());
+    launcher = new RunLauncher(registry, allowlist, options.maxRuns(), setUpWait);
     folder = new ServedFolder(allowlist);
     sweeps = new SweepRegistry(registry, launcher, allowlist);
   }
@@ -148,14 +150,24 @@ final class Api {
     return Content.text(out -> Trace.write(out, List.of(run.recording)));
   }
 
-  /** Of the runs that {@code run} parameters name, or else of all. */
+  /** Of the runs that {@code run} parameters name, or else of all, and of a {@code sweep}. */
   private Content report(RoutingContext context) {
     List<String> wanted = context.queryParam("run");
     Stream<ShownRun> runs =
         wanted.isEmpty()
             ? registry.all().values().stream()
             : wanted.stream().map(id -> whole("run", id)).distinct().map(registry::get);
-    return Content.text(FrontEnd.report(runs.map(ShownRun::document).toList())::writeTo);
+    Optional<Map<String, Object>> sweep =
+        context.queryParam("sweep").stream()
+            .findFirst()
+            .map(id -> sweeps.detail(whole("sweep", id)));
+    return Content.text(FrontEnd.report(runs.map(Api::document).toList(), sweep)::writeTo);
+  }
+
+  private static Map<String, Object> document(ShownRun run) {
+    Map<String, Object> document = run.document();
+    document.put("comparison", run.comparison().toData());
+    return document;
   }
 
   /** JSON or YAML, read as a file is, so that a refusal names the key. */

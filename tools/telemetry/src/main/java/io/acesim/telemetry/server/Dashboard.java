@@ -19,6 +19,7 @@ import io.vertx.core.http.HttpServerOptions;
 import io.vertx.core.net.SocketAddress;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.time.Duration;
 import java.util.concurrent.CompletionException;
 
 /**
@@ -39,7 +40,7 @@ public final class Dashboard implements AutoCloseable {
   private static final int SEND_BUFFER_BYTES = 64 << 10;
 
   private final ServerOptions options;
-  private final Api api;
+  final Api api;
   private final Vertx vertx;
   private final int port;
 
@@ -48,9 +49,17 @@ public final class Dashboard implements AutoCloseable {
 
   /** Starts to listen, or throws an {@link InputException} that says why it cannot. */
   public Dashboard(ServerOptions options) {
+    this(options, Duration.ofSeconds(1));
+  }
+
+  /**
+   * A request waits {@code setUpWait} for its run to be set up, so that it can be refused if it is
+   * wrong.
+   */
+  Dashboard(ServerOptions options, Duration setUpWait) {
     this.options = options;
     InetAddress address = options.address();
-    api = new Api(options);
+    api = new Api(options, setUpWait);
     vertx =
         Vertx.vertx(
             new VertxOptions()
@@ -107,13 +116,14 @@ public final class Dashboard implements AutoCloseable {
         .formatted(host.contains(":") ? "[" + host + "]" : host, port, options.token());
   }
 
-  /** Checks a scenario and puts it on show. The caller runs it, through the recording. */
+  /** Puts a scenario on show and checks it. The caller runs it, through the recording. */
   public Recording watch(String name, Scenario scenario) {
+    var run = new LiveRun(new Recording(name), Comparison.COMMAND_LINE, api.allowlist);
+    run.scenario = scenario;
+    api.registry.add(run);
     api.allowlist.grantFilesOf(scenario);
-    var recording = new Recording(name);
-    recording.describe(scenario);
-    api.registry.add(new LiveRun(recording, scenario, api.allowlist));
-    return recording;
+    run.recording.describe(scenario);
+    return run.recording;
   }
 
   /** Puts a scenario on show and runs it on this thread. */

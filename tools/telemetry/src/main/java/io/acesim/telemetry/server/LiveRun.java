@@ -4,42 +4,45 @@ import io.acesim.core.input.Documents;
 import io.acesim.simulator.Scenario;
 import io.acesim.telemetry.recording.Recording;
 import io.acesim.telemetry.recording.Status;
+import java.time.Instant;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A run that this process simulates. */
 final class LiveRun implements ShownRun {
   final Recording recording;
-  private final Scenario scenario;
+  private final Comparison comparison;
+  private final Instant since = Instant.now();
+
+  /** Null until it has been read. */
+  volatile @Nullable Scenario scenario;
+
   private final FileAllowlist allowlist;
 
   /** Null for a run that the command line owns. */
-  private volatile @Nullable Thread worker;
+  private volatile @Nullable Runnable stopper;
 
   private String detail = "";
   private long detailVersion = -1;
 
-  LiveRun(Recording recording, Scenario scenario, FileAllowlist allowlist) {
+  LiveRun(Recording recording, Comparison comparison, FileAllowlist allowlist) {
     this.allowlist = allowlist;
     this.recording = recording;
-    this.scenario = scenario;
+    this.comparison = comparison;
   }
 
-  void startOn(Thread thread) {
-    worker = thread;
-    thread.start();
+  void stoppedBy(Runnable action) {
+    stopper = action;
   }
 
   @Override
   public boolean removable() {
-    return worker != null;
+    return stopper != null;
   }
 
   void stop() {
-    Thread thread = worker;
-    if (thread != null) {
-      thread.interrupt();
-    }
+    Optional.ofNullable(stopper).ifPresent(Runnable::run);
   }
 
   @Override
@@ -78,7 +81,24 @@ final class LiveRun implements ShownRun {
 
   @Override
   public Scenario scenario() {
-    return scenario;
+    return Optional.ofNullable(scenario)
+        .orElseThrow(
+            () -> new HttpError(HttpError.CONFLICT, "The run's scenario has not been read."));
+  }
+
+  @Override
+  public Comparison comparison() {
+    return comparison;
+  }
+
+  @Override
+  public Instant since() {
+    return since;
+  }
+
+  @Override
+  public Instant ranAt() {
+    return since;
   }
 
   @Override

@@ -10,6 +10,7 @@ import io.acesim.telemetry.recording.ProgressSample;
 import io.acesim.telemetry.recording.RankCounters;
 import io.acesim.telemetry.recording.RankHistory;
 import io.acesim.telemetry.recording.Status;
+import io.acesim.telemetry.recording.Window;
 import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
 import io.prometheus.metrics.model.snapshots.CounterSnapshot;
 import io.prometheus.metrics.model.snapshots.GaugeSnapshot;
@@ -98,9 +99,9 @@ final class Metrics {
         put(
             Metric.TIME_SECONDS_TOTAL,
             rank.add("part", RankCounters.LEDGER_PARTS.get(part)),
-            Time.seconds(watched.counters.ledgerPs(part)));
+            Time.seconds(watched.counters.ledgerPs(part, Window.WHOLE)));
       }
-      watched.counters.loads().stream()
+      watched.counters.loads(Window.WHOLE).stream()
           .collect(Collectors.groupingBy(load -> owned(rank, load.component(), load.owner())))
           .forEach(
               (labels, instances) -> {
@@ -110,7 +111,7 @@ final class Metrics {
                     Time.seconds(mean(instances, RankCounters.Load::busyPs)));
                 put(Metric.UTILISATION_RATIO, labels, mean(instances, RankCounters.Load::recent));
               });
-      for (RankCounters.Queue queue : watched.counters.queues()) {
+      for (RankCounters.Queue queue : watched.counters.queues(Window.WHOLE)) {
         put(Metric.QUEUE_FILL_RATIO, rank.add("component", queue.component()), queue.now());
       }
       for (LatencyLog log : watched.latencies()) {

@@ -12,8 +12,8 @@ import io.acesim.core.input.FileGuard;
 import io.acesim.core.input.Origin;
 import io.acesim.core.input.TextFiles;
 import io.acesim.core.input.YamlReader;
-import io.acesim.simulator.Scenario;
 import io.acesim.simulator.ScenarioAccess;
+import io.acesim.simulator.Subject;
 import io.acesim.telemetry.export.Exports;
 import io.acesim.telemetry.recording.FlatSettings;
 import io.acesim.telemetry.recording.Recording;
@@ -24,15 +24,18 @@ import io.vertx.core.json.JsonObject;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.Supplier;
+import java.util.Optional;
+import java.util.UUID;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -66,29 +69,47 @@ final class ResultReader {
   }
 
   private List<SavedRun> runs() {
-    // The runs' suppliers must not keep this reader, and all that it read, in memory.
-    Path source = file;
+    String path = allowlist.relative(file);
+    String id =
+        UUID.nameUUIDFromBytes((path + saved.encode()).getBytes(StandardCharsets.UTF_8)).toString();
+    var writtenAt = Instant.ofEpochMilli(file.toFile().lastModified());
     JsonObject variants = saved.getJsonObject("variants");
     if (variants == null) {
       Path named = file.endsWith(RESULT) ? requireNonNull(file.getParent()) : file;
-      return List.of(run(String.valueOf(named.getFileName()), saved, () -> Scenario.load(source)));
+      return List.of(
+          run(
+              String.valueOf(named.getFileName()),
+              saved,
+              new SavedRun.Source(id, Comparison.SINGLE_RUNS, writtenAt)));
     }
+    Optional<Comparison.Baseline> first =
+        variants.fieldNames().stream()
+            .findFirst()
+            .map(
+                name ->
+                    new Comparison.Baseline(
+                        name, checked(variants.getJsonObject(name)).getDouble("time_s")));
+    var source = new SavedRun.Source(id, new Comparison(id, path, first), writtenAt);
     return variants.fieldNames().stream()
-        .map(name -> run(name, variants.getJsonObject(name), () -> variant(source, name)))
+        .map(name -> run(name, variants.getJsonObject(name), source))
         .toList();
   }
 
-  private static Scenario variant(Path file, String name) {
-    return ScenarioAccess.of(new Field("", YamlReader.read(file)).get("variants").get(name).node());
-  }
-
-  /** A recording counts only if it is of this very result, whose wall time no other run shares. */
-  private SavedRun run(String name, @Nullable JsonObject result, Supplier<Scenario> scenario) {
+  private JsonObject checked(@Nullable JsonObject result) {
     if (result == null
         || Stream.of("time_s", "breakdown_s", "scenario")
             .anyMatch(key -> result.getValue(key) == null)) {
       throw Origin.of(file).error("is not the result of a run or of a comparison.");
     }
+    return result;
+  }
+
+  /** A recording counts only if it is of this very result, whose wall time no other run shares. */
+  private SavedRun run(String name, @Nullable JsonObject given, SavedRun.Source source) {
+    JsonObject result = checked(given);
+    // As text, so that the run keeps neither this reader nor a file that may be replaced.
+    String scenario = result.getJsonObject("scenario").encode();
+    Origin origin = Origin.of(file);
     JsonObject bare = SavedRun.documentOf(result);
     JsonObject document =
         recorded.stream()
@@ -97,8 +118,13 @@ final class ResultReader {
             .orElse(bare);
     var data = new LinkedHashMap<>(document.getMap());
     data.put("name", name);
+    data.putIfAbsent(
+        "subject", Subject.ofRecorded(result.getJsonObject("scenario").getMap()).text());
     data.put("settings", settings(result.getJsonObject("scenario")));
-    return new SavedRun(allowlist.relativeInRun(data), scenario);
+    return new SavedRun(
+        allowlist.relativeInRun(data),
+        () -> ScenarioAccess.of(YamlReader.parse(scenario, origin)),
+        source);
   }
 
   /** Notes are left out, since the two files may name a path in them differently. */

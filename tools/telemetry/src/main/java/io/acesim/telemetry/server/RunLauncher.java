@@ -4,6 +4,7 @@ import io.acesim.core.InputException;
 import io.acesim.core.SimulationException;
 import io.acesim.core.input.Documents;
 import io.acesim.core.input.Field;
+import io.acesim.core.input.FileGuard;
 import io.acesim.core.input.Node;
 import io.acesim.core.input.YamlReader;
 import io.acesim.simulator.Catalog;
@@ -12,10 +13,19 @@ import io.acesim.simulator.ScenarioAccess;
 import io.acesim.simulator.run.RunObserver;
 import io.acesim.telemetry.recording.Control;
 import io.acesim.telemetry.recording.Recording;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.StringJoiner;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -24,87 +34,147 @@ final class RunLauncher {
   private static final List<String> BASES = List.of("run", "example", "file", "scenario");
   private static final int LONGEST_NAME = 120;
 
-  private record Named(String name, Scenario scenario) {}
+  /** {@code base} is the run on show that it changes, if there is one. */
+  private record Named(String name, Scenario scenario, Optional<ShownRun> base) {
+    Named(String name, Scenario scenario) {
+      this(name, scenario, Optional.empty());
+    }
+  }
 
   private final RunRegistry registry;
   private final FileAllowlist allowlist;
   private final int maxRuns;
+  private final Duration setUpWait;
   private final Semaphore places;
 
-  RunLauncher(RunRegistry registry, FileAllowlist allowlist, int maxRuns) {
+  RunLauncher(RunRegistry registry, FileAllowlist allowlist, int maxRuns, Duration setUpWait) {
+    this.setUpWait = setUpWait;
     this.registry = registry;
     this.allowlist = allowlist;
     this.maxRuns = maxRuns;
     places = new Semaphore(maxRuns);
   }
 
-  /** Returns the new run's number once its scenario has been found sound. */
+  /** Returns the new run's number. */
   int submit(Field request) {
     request.allowOnly(Stream.concat(BASES.stream(), Stream.of("set", "name", "paused")).toList());
-    boolean paused = request.find("paused").map(Field::bool).orElse(false);
-    return start(() -> allowlist.inside(() -> changed(base(request), request)), paused);
+    Named named = allowlist.inside(() -> changed(base(request), request));
+    Recording recording = recording(named.name());
+    if (request.find("paused").map(Field::bool).orElse(false)) {
+      recording.control(Control.PAUSE);
+    }
+    String changes =
+        request.find("set").map(set -> Documents.jsonLine(set.node().plain())).orElse("");
+    return start(
+        recording,
+        named.base().map(ShownRun::comparison).orElse(Comparison.SINGLE_RUNS),
+        named::scenario,
+        file ->
+            named
+                .base()
+                .filter(unused -> !changes.contains(String.valueOf(file.getFileName())))
+                .ifPresent(base -> requireUnchanged(file, base, recording)));
   }
 
-  /** Runs a scenario that the server already has. */
-  int start(String name, Supplier<Scenario> scenario) {
-    return start(() -> new Named(allowlist.relativeIn(name), scenario.get()), false);
+  /** Runs a scenario that the server already has, and that took {@code seconds} before. */
+  int repeat(String name, Comparison comparison, Supplier<Scenario> scenario, double seconds) {
+    Recording recording = recording(allowlist.relativeIn(name));
+    recording.expect(seconds);
+    return start(recording, comparison, scenario, file -> {});
   }
 
-  private int start(Supplier<Named> source, boolean paused) {
+  private static Recording recording(String name) {
+    return new Recording(
+        name.length() > LONGEST_NAME ? name.substring(0, LONGEST_NAME) + "…" : name);
+  }
+
+  /** A changed run must differ from its base by its changes alone. */
+  private void requireUnchanged(Path file, ShownRun base, Recording recording) {
+    var editedAt = Instant.ofEpochMilli(file.toFile().lastModified());
+    if (!Files.isRegularFile(file) || editedAt.isAfter(Instant.now())) {
+      return;
+    }
+    if (editedAt.isAfter(base.since())) {
+      throw new InputException(
+          allowlist.relative(file)
+              + " has changed since the run on show. Run the scenario afresh, and change that run.");
+    } else if (editedAt.isAfter(base.ranAt())) {
+      recording.caution(
+          allowlist.relative(file)
+              + " is newer than the saved result, so this run may differ from that by more than its changes.");
+    }
+  }
+
+  /**
+   * A scenario that is soon found wrong is refused. One that takes longer is listed, and may fail
+   * later.
+   */
+  private int start(
+      Recording recording, Comparison comparison, Supplier<Scenario> source, Consumer<Path> guard) {
     if (!places.tryAcquire()) {
       throw new HttpError(
           HttpError.TOO_MANY,
           "No more than %s may run at once. Wait, stop one, or raise --max-runs."
               .formatted(maxRuns));
     }
-    boolean started = false;
+    var run = new LiveRun(recording, comparison, allowlist);
+    var place = new Place();
+    var thread = new Thread(() -> simulate(run, source, guard, place), "acesim-run");
+    thread.setDaemon(true);
+    run.stoppedBy(
+        () -> {
+          thread.interrupt();
+          place.leave();
+        });
+    thread.start();
+    Optional<InputException> refusal =
+        place
+            .setUp
+            .completeOnTimeout(Optional.empty(), setUpWait.toMillis(), TimeUnit.MILLISECONDS)
+            .join();
+    if (refusal.isPresent()) {
+      throw refusal.get();
+    }
+    return registry.add(run);
+  }
+
+  private void simulate(LiveRun run, Supplier<Scenario> source, Consumer<Path> guard, Place place) {
+    Optional<InputException> refusal = Optional.empty();
     try {
-      Named named = source.get();
-      LiveRun run = allowlist.inside(() -> checked(named));
-      if (paused) {
-        run.recording.control(Control.PAUSE);
-      }
-      var thread = new Thread(() -> simulate(run), "acesim-run");
-      thread.setDaemon(true);
-      run.startOn(thread);
-      started = true;
-      return registry.add(run);
+      run.recording.run(
+          () -> run.scenario = source.get(),
+          work -> allowlist.inside(() -> FileGuard.during(guard, work)),
+          place);
+    } catch (InputException e) {
+      refusal = Optional.of(e);
+    } catch (SimulationException | OutOfMemoryError e) {
+      // The recording has the message, for the page.
     } finally {
-      if (!started) {
-        places.release();
-      }
+      place.leave();
+      place.setUp.complete(refusal);
     }
   }
 
-  private LiveRun checked(Named named) {
-    named.scenario().validate();
-    String name = named.name();
-    var recording =
-        new Recording(name.length() > LONGEST_NAME ? name.substring(0, LONGEST_NAME) + "…" : name);
-    recording.describe(named.scenario());
-    return new LiveRun(recording, named.scenario(), allowlist);
-  }
+  /** One of the runs that may go on at once. */
+  private final class Place implements RunObserver {
+    final CompletableFuture<Optional<InputException>> setUp = new CompletableFuture<>();
+    private final AtomicBoolean left = new AtomicBoolean();
 
-  private void simulate(LiveRun run) {
-    // The place is free before the run shows as done, so whoever waits for that finds it so.
-    var leaving =
-        new RunObserver() {
-          boolean left;
+    @Override
+    public void started(View run) {
+      setUp.complete(Optional.empty());
+    }
 
-          @Override
-          public void ended(long nowPs) {
-            if (!left) {
-              left = true;
-              places.release();
-            }
-          }
-        };
-    try {
-      allowlist.inside(() -> run.recording.run(run.scenario(), leaving));
-    } catch (InputException | SimulationException | OutOfMemoryError e) {
-      // The recording has the message, for the page.
-    } finally {
-      leaving.ended(0);
+    /** The place is free before the run shows as done, so whoever waits for that finds it so. */
+    @Override
+    public void ended(long nowPs) {
+      leave();
+    }
+
+    void leave() {
+      if (!left.getAndSet(true)) {
+        places.release();
+      }
     }
   }
 
@@ -117,7 +187,8 @@ final class RunLauncher {
     return switch (given.get(0)) {
       case "run" -> {
         ShownRun run = registry.get(value.integer(1, Integer.MAX_VALUE));
-        yield new Named(String.valueOf(run.summary().get("name")), run.scenario());
+        yield new Named(
+            String.valueOf(run.summary().get("name")), run.scenario(), Optional.of(run));
       }
       case "example" ->
           new Named(value.text(), parsed(Catalog.exampleText(value.text()), value.text()));
@@ -147,11 +218,11 @@ final class RunLauncher {
         value = YamlReader.parseValue(text.text(), allowlist.origin("set " + key));
       }
       scenario = ScenarioAccess.with(scenario, key, value);
-      changes.add(
-          key.substring(key.lastIndexOf('.') + 1) + " = " + Documents.yamlLine(value.plain()));
+      changes.add(key.strip() + " = " + Documents.yamlLine(value.plain()));
     }
     return new Named(
         request.find("name").map(Field::text).orElse(allowlist.relativeIn(changes.toString())),
-        scenario);
+        scenario,
+        base.base());
   }
 }

@@ -15,7 +15,15 @@ final class RunRegistry {
   private final Map<Integer, ShownRun> runs = new LinkedHashMap<>();
   private int lastId;
 
+  /** A saved run that is on show already keeps its number. */
   synchronized int add(ShownRun run) {
+    for (Map.Entry<Integer, ShownRun> shown : runs.entrySet()) {
+      if (run instanceof SavedRun saved
+          && shown.getValue() instanceof SavedRun other
+          && saved.isSameAs(other)) {
+        return shown.getKey();
+      }
+    }
     Iterator<ShownRun> oldest = runs.values().iterator();
     while (runs.size() >= MOST_RUNS && oldest.hasNext()) {
       ShownRun candidate = oldest.next();
@@ -78,6 +86,7 @@ final class RunRegistry {
       Map<String, Object> summary =
           Documents.map(
               "id", entry.getKey(), "saved", run instanceof SavedRun, "removable", run.removable());
+      summary.put("comparison", run.comparison().toData());
       summary.putAll(run.summary());
       summaries.add(summary);
       if (!underWay) {

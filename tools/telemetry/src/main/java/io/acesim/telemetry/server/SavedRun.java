@@ -5,13 +5,22 @@ import io.acesim.core.input.Documents;
 import io.acesim.simulator.Scenario;
 import io.acesim.telemetry.recording.Status;
 import io.vertx.core.json.JsonObject;
+import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Supplier;
 
 /** A run read from files: with all that was recorded of it, or with its result alone. */
 final class SavedRun implements ShownRun {
+  /**
+   * Where it was read.
+   *
+   * @param id the same only for the same text at the same path
+   */
+  record Source(String id, Comparison comparison, Instant writtenAt) {}
+
   private static final List<String> SUMMARY_KEYS =
       List.of("name", "state", "version", "time_s", "progress", "step_s", "breakdown_s", "message");
 
@@ -19,11 +28,14 @@ final class SavedRun implements ShownRun {
   private final JsonObject timeline;
   private final SavedSpans spans;
   private final Supplier<Scenario> scenario;
+  private final Source source;
+  private final Instant since = Instant.now();
 
   /**
    * {@code document} is a run's entry in {@code telemetry.json}, as {@link ResultReader} reads it.
    */
-  SavedRun(Map<String, Object> document, Supplier<Scenario> scenario) {
+  SavedRun(Map<String, Object> document, Supplier<Scenario> scenario, Source source) {
+    this.source = source;
     this.scenario = scenario;
     timeline =
         new JsonObject(document)
@@ -87,6 +99,26 @@ final class SavedRun implements ShownRun {
   @Override
   public Scenario scenario() {
     return scenario.get();
+  }
+
+  boolean isSameAs(SavedRun other) {
+    return source.id().equals(other.source.id())
+        && Objects.equals(detail.get("name"), other.detail.get("name"));
+  }
+
+  @Override
+  public Comparison comparison() {
+    return source.comparison();
+  }
+
+  @Override
+  public Instant since() {
+    return since;
+  }
+
+  @Override
+  public Instant ranAt() {
+    return source.writtenAt();
   }
 
   @Override

@@ -1,6 +1,11 @@
 package io.acesim.telemetry.server;
 
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import io.acesim.core.InputException;
 import io.acesim.core.input.Documents;
+import io.acesim.core.input.Node;
+import io.acesim.core.input.YamlReader;
 import io.acesim.sweep.SweepRun;
 import java.io.IOException;
 import java.nio.file.DirectoryIteratorException;
@@ -15,6 +20,8 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 
 /** The results and scenarios in the served folder. */
 final class ServedFolder {
@@ -23,6 +30,9 @@ final class ServedFolder {
   private static final int MOST_VISITED = 20_000;
   private static final int MOST_LISTED = 500;
 
+  private record Verdict(long editedAtMillis, boolean passes) {}
+
+  private final Map<Path, Verdict> verdicts = new ConcurrentHashMap<>();
   private final FileAllowlist allowlist;
 
   ServedFolder(FileAllowlist allowlist) {
@@ -54,16 +64,61 @@ final class ServedFolder {
     return found;
   }
 
-  private static Optional<String> kind(Path file) {
+  private Optional<String> kind(Path file) {
     String name = String.valueOf(file.getFileName());
     if (name.equals(ResultReader.RESULT)) {
-      return Optional.of("result");
+      return Optional.of("result").filter(unused -> passes(file, ServedFolder::isOfRuns));
     } else if (name.equals(SweepRun.RECORD)) {
       return Optional.of("sweep");
     }
-    return name.endsWith(".yaml") || name.endsWith(".yml")
-        ? Optional.of("scenario")
-        : Optional.empty();
+    return Optional.of("scenario")
+        .filter(
+            unused ->
+                (name.endsWith(".yaml") || name.endsWith(".yml"))
+                    && passes(file, ServedFolder::isScenario));
+  }
+
+  /** A file is read again only if it has changed. */
+  private boolean passes(Path file, Predicate<Path> test) {
+    long editedAt = file.toFile().lastModified();
+    return verdicts
+        .compute(
+            file,
+            (unused, known) ->
+                known != null && known.editedAtMillis() == editedAt
+                    ? known
+                    : new Verdict(editedAt, test.test(file)))
+        .passes();
+  }
+
+  /**
+   * A validation's result has the same name. A damaged file is listed, so that opening it can say
+   * what is wrong.
+   */
+  private static boolean isOfRuns(Path file) {
+    try (JsonParser json = new JsonFactory().createParser(file.toFile())) {
+      json.nextToken();
+      for (String key = json.nextFieldName(); key != null; key = json.nextFieldName()) {
+        if (key.equals("breakdown_s") || key.equals("variants")) {
+          return true;
+        }
+        json.nextToken();
+        json.skipChildren();
+      }
+      return false;
+    } catch (IOException e) {
+      return true;
+    }
+  }
+
+  /** Sweep files, machines and graphs are YAML too. */
+  private static boolean isScenario(Path file) {
+    try {
+      return YamlReader.read(file) instanceof Node.Mapping keys
+          && keys.entries().containsKey("workload");
+    } catch (InputException e) {
+      return true;
+    }
   }
 
   private static List<Path> children(Path folder) {

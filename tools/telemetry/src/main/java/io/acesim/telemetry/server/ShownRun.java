@@ -1,6 +1,7 @@
 package io.acesim.telemetry.server;
 
 import io.acesim.simulator.Scenario;
+import java.time.Instant;
 import java.util.Map;
 
 /** A run in the registry, as the API gives it. */
@@ -18,6 +19,14 @@ sealed interface ShownRun permits LiveRun, SavedRun {
 
   /** What to change and run again. It may read files. */
   Scenario scenario();
+
+  Comparison comparison();
+
+  /** When this process began it, or opened it. */
+  Instant since();
+
+  /** When it read its files, as far as is known. */
+  Instant ranAt();
 
   boolean ended();
 

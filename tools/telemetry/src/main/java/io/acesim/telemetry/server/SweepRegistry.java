@@ -8,6 +8,7 @@ import io.acesim.sweep.SweepListener;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -39,13 +40,20 @@ final class SweepRegistry {
         new SweepTable(
             new SweepTable.Outline(
                 sweep.title(),
+                sweep.subject(),
                 sweep.size(),
                 sweep.settingColumns(),
                 sweep.figureColumns(),
                 sweep.goals()),
             sweep::scenario);
+    table.notes = sweep.notes();
     sweeps.put(lastId.incrementAndGet(), new Shown(table, false));
     return new SweepListener() {
+      @Override
+      public void noted(List<String> notes) {
+        table.notes = notes;
+      }
+
       @Override
       public void finished(Stage stage, Row row) {
         if (stage != Stage.REFINING) {
@@ -85,17 +93,15 @@ final class SweepRegistry {
     runsOfPoints.values().retainAll(runs.all().keySet());
     return runsOfPoints.computeIfAbsent(
         new Point(id, number),
-        unused -> {
-          int run =
-              launcher.start(
-                  "point " + number + ": " + String.join(", ", row.settings().values()),
-                  () ->
-                      shown.saved()
-                          ? allowlist.inside(() -> shown.table().scenario(row))
-                          : granted(shown.table().scenario(row)));
-          runs.live(run).recording.expect(row.number(Row.TIME));
-          return run;
-        });
+        unused ->
+            launcher.repeat(
+                "point " + number + ": " + String.join(", ", row.settings().values()),
+                new Comparison("sweep " + id, shown.table().outline.name(), Optional.empty()),
+                () ->
+                    shown.saved()
+                        ? allowlist.inside(() -> shown.table().scenario(row))
+                        : granted(shown.table().scenario(row)),
+                row.number(Row.TIME)));
   }
 
   private Scenario granted(Scenario scenario) {

@@ -25,9 +25,15 @@ final class SweepTable {
 
   /** What a sweep is, apart from its rows. */
   record Outline(
-      String name, int points, List<Column> settings, List<Column> figures, Goals goals) {}
+      String name,
+      String subject,
+      int points,
+      List<Column> settings,
+      List<Column> figures,
+      Goals goals) {}
 
   final Outline outline;
+  volatile List<String> notes = List.of();
   private final Function<Row, Scenario> scenarios;
   private final TreeMap<Integer, Row> sample = new TreeMap<>();
   private final Pareto<Row> front = new Pareto<>();
@@ -64,7 +70,14 @@ final class SweepTable {
 
   Map<String, Object> summary() {
     return Documents.map(
-        "name", outline.name(), "points", outline.points(), "finished", finished.get());
+        "name",
+        outline.name(),
+        "points",
+        outline.points(),
+        "finished",
+        finished.get(),
+        "note_count",
+        notes.size());
   }
 
   Map<String, Object> toData() {
@@ -83,6 +96,8 @@ final class SweepTable {
     }
     List<Column> columns =
         Stream.concat(outline.settings().stream(), outline.figures().stream()).toList();
+    data.put("subject", outline.subject());
+    data.put("notes", notes);
     data.put("settings", outline.settings().size());
     data.put(
         "columns",

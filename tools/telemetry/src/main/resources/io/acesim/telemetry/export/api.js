@@ -4,8 +4,11 @@ const api = (() => {
   const problem = acesim.element("p", { id: "problem", role: "alert", hidden: true, title: "Click to dismiss", onclick: () => (problem.hidden = true) });
   document.body.append(problem);
 
+  const STALE = "This page's token is no longer valid: the server was started again. Open the address that it printed.";
+
   async function call(method, path, body) {
     const reply = await fetch(`api/${path}`, { method, headers: { "Content-Type": "application/json" }, body: body && JSON.stringify(body) });
+    if (reply.status === 401) throw new Error(STALE);
     const answer = await reply.json();
     if (!reply.ok) throw new Error(answer.error);
     return answer;
@@ -44,5 +47,6 @@ const api = (() => {
     remove: (path) => call("DELETE", path),
     attempt,
     coalesced,
+    STALE,
   };
 })();

@@ -9,10 +9,10 @@ function chipView(parent) {
   const HEADING = 26;
   const PAD = 9;
 
-  const period = element("select", { ariaLabel: "Period", onchange: () => draw() }, new Option("Now", "recent"), new Option("Whole run", "whole"));
+  const period = element("select", { ariaLabel: "Period", onchange: () => draw() }, new Option("Now", "recent"), new Option("So far", "measured"));
   const holder = element("div");
-  const save = () => acesim.downloadSvg("chip", svg);
-  const scope = element("span", { className: "scope" }, "mean over the whole run");
+  const save = () => acesim.saveSvg(svg.cloneNode(true), "Load on the chip", [acesim.subjectOf(holder), period.hidden || period.value !== "recent" ? scope.textContent : "One moment of the run"]);
+  const scope = element("span", { className: "scope" });
   const figure = format.card("chip", "Load on the chip", scope, period, format.button("Save as SVG", save));
   figure.append(holder);
   parent.append(figure);
@@ -33,7 +33,8 @@ function chipView(parent) {
 
   /** Each instance's shares. How full a store is counts as communication's. */
   function instances(component) {
-    const shares = rank.loads[component]?.[period.hidden ? "whole" : period.value] ?? {};
+    const periods = rank.loads[component] ?? {};
+    const shares = periods[period.hidden ? "measured" : period.value] ?? periods.whole ?? {};
     const preferred = component.startsWith("endpoint.") ? shares.fill : shares.communication;
     return (preferred ?? shares.communication ?? []).map((communication, at) => ({
       compute: shares.compute?.[at] ?? 0,
@@ -87,8 +88,9 @@ function chipView(parent) {
     const name = format.component(component);
     const pooled = loads.length === 1;
     const box = panel(frame, name, detail(loads.length));
-    const mean = meanOf(loads);
-    const total = label(box.x + box.width, frame[1] + 17, undefined, { "text-anchor": "end", "font-size": 12, "font-weight": 600 });
+    const reported = run.measured_steps && run.result.last_rank === rank.rank && run.result.utilisation[component];
+    const mean = reported || meanOf(loads);
+    const total = label(box.x + box.width, frame[1] + 17, undefined, { "data-load": component, "text-anchor": "end", "font-size": 12, "font-weight": 600 });
     shape("tspan", { fill: inks.compute }, format.percent(mean.compute), total);
     shape("tspan", { dx: 8, fill: inks.communication }, format.percent(mean.communication), total);
     cells(box, pooled ? Array(copies).fill(loads[0]) : loads, (at) => (pooled ? `${name}, mean of all` : `${name}, number ${at}`));
@@ -171,7 +173,9 @@ function chipView(parent) {
   return (shownRun, shownRank) => {
     [run, rank] = [shownRun, shownRank];
     period.hidden = ["done", "failed"].includes(run.state);
-    scope.hidden = !period.hidden;
+    const other = run.result && run.result.last_rank !== rank.rank ? `; the result is of rank ${run.result.last_rank}` : "";
+    scope.textContent = `Rank ${rank.rank}, ${format.period(run)}${other}`;
+    scope.hidden = !period.hidden && !run.warming_up;
     draw();
   };
 }

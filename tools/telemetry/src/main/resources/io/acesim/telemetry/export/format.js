@@ -28,9 +28,29 @@ const format = (() => {
   const sum = (values) => values.reduce((total, value) => total + value, 0);
   const mean = (values = []) => (values.length ? sum(values) / values.length : 0);
 
-  function percent(share) {
-    if (share > 0 && share < 0.0005) return "<0.1%";
-    return `${(100 * share).toFixed(share > 0 && (share < 0.0995 || (share > 0.99 && share < 0.9995)) ? 1 : 0)}%`;
+  /** To a tenth, as the terminal has it. */
+  const percent = (share) => (share > 0 && share < 0.0005 ? "<0.1%" : `${Number((100 * share).toFixed(1))}%`);
+
+  /** Over what stretch a run's loads and losses are taken. */
+  function period(run) {
+    if (run.warming_up) return "the warm-up, which is not measured";
+    if (!hasEnded(run.state)) return run.measured_from_ps > 0 ? "since the warm-up" : "so far";
+    if (!run.result) return "until it failed";
+    if (!(run.step_ps?.[0] > 0)) return "the whole run";
+    // The first release recorded only sums over all iterations.
+    if (!run.measured_steps) return "the whole run, warm-up included, so unlike the result";
+    return run.measured_steps > 1 ? `the mean of ${run.measured_steps} measured steps` : "the measured step";
+  }
+
+  /** What undermines a run's figures, as opposed to its timeline alone. */
+  const ofTimeline = (note) => note.startsWith("The timeline");
+  const caveats = (run) => [...(run.notes ?? []).filter((note) => !ofTimeline(note)), ...(run.result?.notes ?? [])];
+
+  /** Replaces what `parent` holds. The keyboard stays on the control of the same name. */
+  function refill(parent, ...children) {
+    const name = parent.contains(document.activeElement) && document.activeElement.name;
+    parent.replaceChildren(...children);
+    if (name) parent.querySelector(`[name="${CSS.escape(name)}"]`)?.focus({ preventScroll: true });
   }
 
   /** The parts of a breakdown in order; a part's key is also its colour's name. */
@@ -88,6 +108,6 @@ const format = (() => {
 
   return {
     RESOURCES, component, hasEnded, seconds, picoseconds, count, stretch, sum, mean, percent, parts,
-    key, bar, button, card, table, tooltip, onThemeChange,
+    period, ofTimeline, caveats, refill, key, bar, button, card, table, tooltip, onThemeChange,
   };
 })();

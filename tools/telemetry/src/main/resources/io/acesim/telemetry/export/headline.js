@@ -5,12 +5,14 @@ function headlineView(parent, tools) {
   const { element, quantity } = acesim;
   const name = element("h2", { id: "name" });
   const state = element("span", { id: "state" });
+  const subject = element("p", { className: "subject" });
+  const notes = element("div", { id: "notes" });
   const sentence = element("p", { id: "sentence" });
   const progress = element("progress", { max: 1, ariaLabel: "Progress" });
   const figures = element("dl", { className: "figures" });
   const breakdown = element("div", { id: "breakdown" });
   const title = element("div", { className: "title" }, name, state, element("span", { className: "tools" }, ...tools));
-  parent.append(element("section", { className: "card", id: "headline" }, title, sentence, progress, figures, breakdown));
+  parent.append(element("section", { className: "card", id: "headline" }, title, subject, sentence, progress, figures, notes, breakdown));
 
   function facts(run) {
     const speed = ["Simulation speed", run.speed ? `${quantity(run.speed, "s")}/s` : "–"];
@@ -45,15 +47,19 @@ function headlineView(parent, tools) {
   }
 
   /** Part of a run says nothing certain about the whole. */
-  function verdict({ state, message }) {
+  function verdict({ state, message, warming_up: warmingUp }) {
     if (format.hasEnded(state)) return message;
+    if (state === "waiting") return "Setting up, or waiting for its turn.";
+    if (warmingUp) return state === "paused" ? "Paused in the warm-up, which is not measured." : "Warming up. This iteration is not measured.";
     if (message) return `So far, ${message[0].toLowerCase()}${message.slice(1)}`;
-    return state === "paused" ? "Paused before the first operation." : "Waiting to start.";
+    return state === "paused" ? "Paused before the first operation." : "Starting.";
   }
 
   return (run) => {
     name.textContent = run.name;
     state.textContent = state.className = run.state;
+    subject.textContent = run.subject ?? "";
+    notes.replaceChildren(acesim.caveats(format.caveats(run)));
     sentence.textContent = verdict(run);
     sentence.className = run.state === "failed" ? "bad" : "";
     progress.hidden = format.hasEnded(run.state);
@@ -65,11 +71,11 @@ function headlineView(parent, tools) {
     const keys = parts
       .filter((part) => part.value > 0)
       .map((part) => format.key(part.key, part.label, element("b", {}, format.seconds(part.value)), element("i", {}, format.percent(part.value / whole))));
-    const scope = run.result ? `One step of rank ${run.result.last_rank}, which finishes last` : `Rank ${run.ranks[0]?.rank ?? 0}, so far`;
-    breakdown.hidden = whole === 0;
+    const scope = run.result ? `One step of rank ${run.result.last_rank}, which finishes last` : `Rank ${run.ranks[0]?.rank ?? 0}, ${format.period(run)}`;
+    breakdown.hidden = whole === 0 || Boolean(run.warming_up);
     breakdown.replaceChildren(
       format.bar(parts, whole),
-      element("div", { className: "legend" }, ...keys, element("span", { className: "scope" }, `${scope} · ${run.settings.fidelity} fidelity`)),
+      element("div", { className: "legend" }, ...keys, element("span", { className: "scope" }, scope)),
     );
   };
 }

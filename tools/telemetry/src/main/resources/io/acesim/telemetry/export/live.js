@@ -3,19 +3,24 @@
   "use strict";
   const { element, main } = acesim;
   let snapshot = { runs: [], sweeps: [] };
-  let selectedId = null;
+  // The address says what is selected, so that a reload keeps it.
+  const remembered = (key) => Number(new URLSearchParams(location.hash.slice(1)).get(key)) || null;
+  let [selectedId, sweepId] = [remembered("run"), remembered("sweep")];
   let shown = null;
-  const settingsById = new Map();
+  let sweep = null;
+  /** Of each run, what its summary leaves out and a comparison needs. */
+  const detailsById = new Map();
+  const SWEEP_REST_MS = 700;
 
-  const forms = launcher({ selectRun, selectSweep: (id) => sweeps.select(id) });
-  const connection = element("span", { id: "connection", hidden: true }, "The server is not answering");
+  const forms = launcher({ selectRun, selectSweep });
+  const connection = element("span", { id: "connection", role: "alert", hidden: true });
   const report = element("a", { href: "report.html", download: "report.html", className: "button" }, "Save report");
   document.querySelector("header").append(connection, forms.opener, report);
 
   const empty = element("p", { id: "empty", className: "card muted", hidden: true }, "Nothing is open. Choose a result, a sweep or a scenario above.");
   const task = element("section", { id: "task", className: "card", hidden: true });
   main.append(empty, task);
-  const sweeps = sweepView(main, selectRun);
+  const showSweep = sweepView(main, (id, point) => api.attempt(async () => selectRun((await api.post(`sweeps/${id}/points/${point}`)).id)));
   const compare = comparisonView(main, { select: selectRun, remove });
   const control = (label, verb) => format.button(label, () => api.attempt(() => api.post(`runs/${selectedId}/${verb}`)), { id: verb });
   const [pause, step, resume] = [control("Pause", "pause"), control("Step", "step"), control("Resume", "resume")];
@@ -28,14 +33,31 @@
   }
 
   function selectRun(id) {
-    api.attempt(async () => {
+    return api.attempt(async () => {
       snapshot = await api.get("snapshot");
       selectedId = id;
       update();
     });
   }
 
-  const showComparison = () => compare(snapshot.runs.map((run) => ({ ...run, settings: settingsById.get(run.id) })), selectedId);
+  function selectSweep(id) {
+    return api.attempt(async () => {
+      snapshot = await api.get("snapshot");
+      sweepId = id;
+      update();
+    });
+  }
+
+  const showComparison = () => compare(snapshot.runs.map((run) => ({ ...detailsById.get(run.id), ...run })), selectedId);
+  const keep = (id, { state, settings, notes, result }) => detailsById.set(id, { state, settings, notes, result });
+
+  const loadSweep = api.coalesced(async () => {
+    const summary = snapshot.sweeps.find(({ id }) => id === sweepId);
+    if (!summary) return showSweep((sweep = null));
+    if (summary.id === sweep?.id && summary.finished <= sweep.finished && summary.note_count === sweep.note_count) return;
+    showSweep((sweep = { ...(await api.get(`sweeps/${summary.id}`)), id: summary.id }));
+    await new Promise((rested) => setTimeout(rested, SWEEP_REST_MS));
+  });
 
   const load = api.coalesced(async () => {
     const summary = snapshot.runs.find((run) => run.id === selectedId);
@@ -53,15 +75,15 @@
       }
       present(run, summary);
     }
-    for (const { id } of snapshot.runs.filter((run) => !settingsById.has(run.id))) {
-      settingsById.set(id, (await api.get(`runs/${id}`)).settings);
+    for (const { id } of snapshot.runs.filter((run) => detailsById.get(run.id)?.state !== run.state)) {
+      keep(id, await api.get(`runs/${id}`));
     }
     showComparison();
   });
 
   function present(run, summary) {
     shown = run;
-    settingsById.set(run.id, run.settings);
+    keep(run.id, run);
     forms.edit(run);
     show(run, run.spans);
     showControls(run, summary);
@@ -69,12 +91,15 @@
 
   function showControls({ id, state }, { removable, saved }) {
     const ended = format.hasEnded(state);
+    const controls = [pause, resume, step, stop, trace];
+    const focused = controls.find((each) => each === document.activeElement);
     pause.hidden = ended || state === "paused";
     resume.hidden = state !== "paused";
     step.hidden = ended;
     stop.hidden = ended || !removable;
     trace.hidden = !ended || saved;
     trace.href = `api/runs/${id}/trace.json`;
+    if (focused?.hidden) controls.find((each) => !each.hidden)?.focus();
   }
 
   function showTask({ name, progress, message } = {}) {
@@ -91,8 +116,12 @@
     if (selectedId === null) show((shown = null));
     empty.hidden = snapshot.runs.length + snapshot.sweeps.length > 0 || "task" in snapshot;
     showTask(snapshot.task);
-    report.hidden = snapshot.runs.length === 0;
-    sweeps.update(snapshot.sweeps);
+    if (!snapshot.sweeps.some(({ id }) => id === sweepId)) sweepId = snapshot.sweeps.at(-1)?.id ?? null;
+    const selection = new URLSearchParams(Object.entries({ run: selectedId, sweep: sweepId }).filter(([, id]) => id !== null));
+    if (location.hash.slice(1) !== String(selection)) history.replaceState(null, "", `#${selection}`);
+    report.hidden = selectedId === null && sweepId === null;
+    report.href = sweepId === null ? "report.html" : `report.html?sweep=${sweepId}`;
+    loadSweep();
     showComparison();
     load();
   }
@@ -105,14 +134,14 @@
   events.onerror = () => {
     connection.hidden = false;
     // The browser gives up only when it is refused, as by a new process with another token.
-    if (events.readyState === EventSource.CLOSED) connection.textContent = "The server refuses this page. Open the address that it printed.";
+    connection.textContent = events.readyState === EventSource.CLOSED ? api.STALE : "The server is not answering";
   };
   events.onopen = () => {
     // It may be another process now, with other runs under the same numbers.
     connection.hidden = true;
     shown = null;
-    settingsById.clear();
-    sweeps.forget();
+    sweep = null;
+    detailsById.clear();
   };
 
   api.attempt(async () => {

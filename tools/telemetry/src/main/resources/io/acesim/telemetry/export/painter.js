@@ -99,8 +99,8 @@ const painter = (() => {
     caption(pen, inks.text, row, x0, x1 - x0, `${row.track.underWay.name} (under way)`);
   }
 
-  /** `stepPs` is the stretch that the result covers, if that is not the whole run. */
-  function paint(canvas, { rows, height }, viewport, gutter, stepPs) {
+  /** `phases` are stretches with a `label`, perhaps `shaded`; `marked` is a span to outline. */
+  function paint(canvas, { rows, height }, viewport, gutter, phases, marked) {
     const width = canvas.clientWidth;
     canvas.style.height = `${height}px`;
     [canvas.width, canvas.height] = [width * devicePixelRatio, height * devicePixelRatio];
@@ -113,12 +113,13 @@ const painter = (() => {
     pen.fillStyle = inks.card;
     pen.fillRect(0, 0, width, height);
 
-    if (stepPs && stepPs[1] > from && stepPs[0] < to) {
-      const [x0, x1] = [xOf(Math.max(from, stepPs[0])), xOf(Math.min(to, stepPs[1]))];
-      pen.fillStyle = inks.page;
+    for (const phase of phases.filter((each) => each.to > from && each.from < to)) {
+      const [x0, x1] = [xOf(Math.max(from, phase.from)), xOf(Math.min(to, phase.to))];
+      pen.fillStyle = phase.shaded ? inks.page : inks.card;
       pen.fillRect(x0, AXIS_PX - 4, x1 - x0, height);
       pen.fillStyle = inks.muted;
-      if (x1 - x0 > 110) pen.fillText("the measured step", x0 + 5, height - 3);
+      const fitting = [phase.label, phase.label.split(":")[0]].find((text) => pen.measureText(text).width + 8 < x1 - x0);
+      pen.fillText(fitting ?? "", x0 + 5, height - 3);
     }
     const { ticks, label } = viewport.ticks((width - gutter) / 100);
     for (const ps of ticks) {
@@ -131,6 +132,10 @@ const painter = (() => {
       pen.fillStyle = inks.muted;
       pen.fillText(row.label, 0, row.y + Math.max(8, row.height / 2 + 4), gutter - 6);
       track(pen, inks, row, viewport, xOf);
+      if (marked && marked.track === row.track.index && marked.end_ps > from) {
+        const x0 = xOf(Math.max(from, marked.start_ps));
+        Object.assign(pen, { strokeStyle: inks.text, lineWidth: 2 }).strokeRect(x0, row.y - 1, xOf(Math.min(to, marked.end_ps)) - x0, row.height + 2);
+      }
     }
   }
 

@@ -1,7 +1,8 @@
-// A page that holds its runs.
+// A page that holds its runs, and perhaps a sweep.
 (() => {
   "use strict";
   const runs = acesim.data.runs.map((run, id) => ({ ...run, id }));
+  if (acesim.data.sweep) sweepView(acesim.main)(acesim.data.sweep);
   const compare = comparisonView(acesim.main, { select });
   const show = runView(acesim.main);
 

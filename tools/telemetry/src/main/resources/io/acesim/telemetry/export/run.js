@@ -12,14 +12,14 @@ function runView(parent, tools = [], panels = []) {
   const recorded = element("div");
   const top = element("div", { className: "chip-and-list" });
   const bottom = element("div", { className: "pair" });
-  const notes = element("ul", { id: "notes", className: "muted" });
-  whole.append(...panels, recorded, notes);
+  const bare = element("p", { className: "muted" }, "Only the result was saved. Run it again to see the chip and the timeline.");
+  whole.append(...panels, recorded, bare);
   recorded.append(top);
   const chip = chipView(top);
   const timeline = timelineView(recorded, viewport);
   const series = seriesView(recorded, viewport);
   recorded.append(bottom);
-  const lists = listsView(top, bottom);
+  const lists = listsView(top, bottom, timeline.locate);
 
   let run, shownSpans;
 
@@ -30,29 +30,32 @@ function runView(parent, tools = [], panels = []) {
     lists(run, rank, shownSpans);
   }
 
-  function offerRanks() {
+  function offerRanks(another) {
     const names = run.ranks.map(({ rank, stands_for: alike }) => `Rank ${rank}${alike > 1 ? ` and ${alike - 1} alike` : ""}`);
     if (names.join() !== [...ranks.options].map((option) => option.text).join()) {
       ranks.replaceChildren(...names.map((name) => new Option(name)));
     }
+    // A result's figures are those of the rank that finishes last.
+    if (another) ranks.selectedIndex = Math.max(0, run.ranks.findIndex(({ rank }) => rank === run.result?.last_rank));
     ranks.hidden = names.length < 2;
   }
 
   return (shownRun, spans) => {
+    const justEnded = Boolean(shownRun?.result && !run?.result);
     run = shownRun;
     whole.hidden = !run;
     if (!run) return;
     headline(run);
-    offerRanks();
-    const bare = run.result && run.ranks.length === 0 ? ["Only the result was saved. Run it again to see the chip and the timeline."] : [];
-    notes.replaceChildren(...[...bare, ...(run.result?.notes ?? []), ...run.notes].map((note) => element("li", {}, note)));
+    whole.dataset.subject = [run.name, run.subject].filter(Boolean).join(": ");
+    offerRanks(spans !== shownSpans || justEnded);
+    bare.hidden = !run.result || run.ranks.length > 0;
     recorded.hidden = run.ranks.length === 0;
     if (recorded.hidden) return;
     viewport.extend(Math.round(run.time_s * 1e12));
     // A finished run opens on the step that its figures are about.
-    if (spans !== shownSpans) viewport.show(...(run.step_ps?.[0] > 0 ? run.step_ps : [0, Infinity]));
+    if (spans !== shownSpans || (justEnded && viewport.whole)) viewport.show(...(run.step_ps?.[0] > 0 ? run.step_ps : [0, Infinity]));
     shownSpans = spans;
-    timeline(run, spans);
+    timeline.show(run, spans);
     showRank();
   };
 }

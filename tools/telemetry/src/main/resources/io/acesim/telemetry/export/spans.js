@@ -47,7 +47,7 @@ class Spans {
 
   add(page) {
     if (page.from === 0) this.tracks = [];
-    this.tracks = page.tracks.map((track, at) => this.tracks[at] ?? { ...track, spans: [] });
+    this.tracks = page.tracks.map((track, at) => this.tracks[at] ?? { ...track, index: at, spans: [] });
     for (const row of page.spans) {
       const span = Spans.fromRow(page.columns, row);
       this.tracks[span.track].spans.push(span);

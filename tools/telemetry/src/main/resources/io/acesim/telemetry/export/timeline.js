@@ -8,14 +8,14 @@ function timelineView(parent, viewport) {
 
   const canvas = element("canvas", { tabIndex: 0, role: "img", ariaLabel: "Timeline. Plus and minus zoom; the arrow keys pan." });
   const range = element("span", { id: "range", className: "scope" });
-  const oneStep = format.button("One step", () => viewport.show(...stepPs));
+  const oneStep = format.button("Measured step", () => viewport.show(...stepPs));
   const figure = format.card(
     "timeline", "Timeline",
     format.button("+", () => viewport.zoom(0.5), { ariaLabel: "Zoom in" }),
     format.button("−", () => viewport.zoom(2), { ariaLabel: "Zoom out" }),
     oneStep,
     format.button("Whole run", () => viewport.reset()),
-    format.button("Save as PNG", () => canvas.toBlob((blob) => acesim.download("timeline.png", blob))),
+    format.button("Save as PNG", () => savePng()),
   );
   const keys = [
     format.key("compute", "Kernel"),
@@ -23,12 +23,35 @@ function timelineView(parent, viewport) {
     format.key("communication", "Collective"),
     format.key("queued", "beyond its time alone"),
   ];
-  figure.append(canvas, element("div", { className: "legend" }, ...keys, range));
+  const notes = element("div");
+  figure.append(canvas, element("div", { className: "legend" }, ...keys, range), notes);
   parent.append(figure);
 
   let layout = painter.layOut([]);
   let stepPs = null;
+  let phases = [];
+  let marked, shownSpans;
   let pending = false;
+
+  function savePng() {
+    const HEADING_PX = 44;
+    const picture = element("canvas", { width: canvas.width, height: canvas.height + HEADING_PX * devicePixelRatio });
+    const pen = picture.getContext("2d");
+    const write = (font, ink, text, y) => Object.assign(pen, { font: `${font} sans-serif`, fillStyle: acesim.colour(ink) }).fillText(text, 0, y, canvas.clientWidth);
+    Object.assign(pen, { fillStyle: acesim.colour("card") }).fillRect(0, 0, picture.width, picture.height);
+    pen.drawImage(canvas, 0, HEADING_PX * devicePixelRatio);
+    pen.scale(devicePixelRatio, devicePixelRatio);
+    write("600 15px", "text", "Timeline", 18);
+    write("11px", "muted", acesim.subjectOf(canvas), 35);
+    picture.toBlob((blob) => acesim.download("timeline.png", blob));
+  }
+
+  function phasesOf(run) {
+    const from = run.warming_up ? Infinity : (run.measured_from_ps ?? run.step_ps?.[0] ?? 0);
+    const planned = run.settings.fidelity === "cycle" ? ": its first kernels are not simulated, and take their planned time" : ": not measured";
+    const measured = run.result ? [{ from, to: run.step_ps[1], shaded: true, label: run.measured_steps > 1 ? "the measured steps" : "the measured step" }] : [];
+    return from > 0 ? [{ from: 0, to: from, label: `warm-up${planned}` }, ...measured] : [];
+  }
 
   function draw() {
     if (pending) return;
@@ -36,7 +59,7 @@ function timelineView(parent, viewport) {
     requestAnimationFrame(() => {
       pending = false;
       if (canvas.clientWidth === 0) return;
-      painter.paint(canvas, layout, viewport, GUTTER_PX, stepPs);
+      painter.paint(canvas, layout, viewport, GUTTER_PX, phases, marked);
       range.textContent = `${format.picoseconds(viewport.to - viewport.from)} in view · scroll to zoom, drag to pan`;
     });
   }
@@ -103,11 +126,25 @@ function timelineView(parent, viewport) {
   addEventListener("resize", draw);
   format.onThemeChange(draw);
 
-  return (run, spans) => {
-    layout = painter.layOut(spans.tracksWith(run.ranks, Math.round(run.time_s * 1e12)));
-    stepPs = run.step_ps?.[0] > 0 ? run.step_ps : null;
-    oneStep.hidden = !stepPs;
-    figure.dataset.spans = spans.count;
-    draw();
+  return {
+    show(run, spans) {
+      layout = painter.layOut(spans.tracksWith(run.ranks, Math.round(run.time_s * 1e12)));
+      stepPs = run.step_ps?.[0] > 0 ? run.step_ps : null;
+      phases = phasesOf(run);
+      if (spans !== shownSpans) [marked, shownSpans] = [undefined, spans];
+      oneStep.hidden = !stepPs;
+      notes.replaceChildren(acesim.caveats(run.notes.filter(format.ofTimeline)));
+      canvas.ariaDescription = phases.map(({ label }) => label).join("; ");
+      figure.dataset.spans = spans.count;
+      draw();
+    },
+    /** Outlines a span, with twice its length in view on either side. */
+    locate(span) {
+      const marginPs = 2 * (span.end_ps - span.start_ps);
+      marked = span;
+      viewport.show(span.start_ps - marginPs, span.end_ps + marginPs);
+      canvas.focus({ preventScroll: true });
+      figure.scrollIntoView({ block: "nearest" });
+    },
   };
 }

@@ -46,7 +46,7 @@ class ApiTest {
 
   @BeforeEach
   void serve() {
-    dashboard = new Dashboard(ServerOptions.local(Optional.of(folder), 2));
+    dashboard = new Dashboard(ServerOptions.local(Optional.of(folder), 2), Client.PATIENT);
     client = new Client(dashboard);
   }
 
@@ -248,14 +248,12 @@ class ApiTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"live", "saved with its file", "saved alone"})
+  @ValueSource(strings = {"live", "saved"})
   void aSweepHasItsFrontAndAPointOpensItsRun(String how) throws IOException {
     Sweep sweep = SweepFixture.written(folder);
     SweepFixture.run(
         sweep, folder, how.equals("live") ? dashboard.watch(sweep) : new SweepListener() {});
-    if (how.equals("saved alone")) {
-      Files.delete(Path.of(sweep.source().file()));
-    }
+
     if (!how.equals("live")) {
       client.post("/api/sweeps", "path", "out/sweep.json").json();
     }

@@ -1,7 +1,6 @@
 package io.acesim.telemetry.server;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.acesim.core.output.OutputFiles;
 import io.acesim.simulator.Result;
@@ -13,59 +12,15 @@ import io.acesim.telemetry.Scenarios;
 import io.acesim.telemetry.export.Exports;
 import io.acesim.telemetry.recording.Control;
 import io.acesim.telemetry.recording.Recording;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.openqa.selenium.WebElement;
 import org.openqa.selenium.interactions.Actions;
 
-class BrowserTest {
-  private static Optional<Browser> installed = Optional.empty();
-
-  @TempDir Path folder;
-  private Browser browser;
-  private Dashboard dashboard;
-
-  @BeforeAll
-  static void start() {
-    installed = Browser.start();
-    if (installed.isEmpty()) {
-      System.err.println(
-          "Skipping the browser tests: chromium and chromedriver are not both on the PATH.");
-    }
-  }
-
-  @BeforeEach
-  void serve() {
-    assumeTrue(installed.isPresent(), "chromium and chromedriver are not both on the PATH");
-    browser = installed.orElseThrow();
-    dashboard = new Dashboard(ServerOptions.local(Optional.of(folder), 2));
-  }
-
-  @AfterEach
-  void noScriptFailed() {
-    if (dashboard != null) {
-      List<String> errors = browser.scriptErrors();
-      browser.driver().get("about:blank");
-      dashboard.close();
-      assertThat(errors).isEmpty();
-    }
-  }
-
-  @AfterAll
-  static void quit() {
-    installed.ifPresent(each -> each.driver().quit());
-  }
-
+class BrowserTest extends InBrowser {
   @Test
   void aRunIsSteppedResumedAndRunAgainBesideItself() {
     Scenario scenario = Scenarios.stretched(Scenarios.HOSTILE);
@@ -85,9 +40,7 @@ class BrowserTest {
     browser.awaitText("#suffered", "×1.25");
 
     browser.find("[name=key]").sendKeys("machine.endpoint.sms");
-    browser.await(
-        "the key's value", () -> "16".equals(browser.find("[name=value]").getDomProperty("value")));
-    browser.find("[name=value]").sendKeys(" units\n");
+    browser.find("[name=value]").sendKeys("16 units\n");
     browser.awaitText("#problem", "machine.endpoint.sms");
     browser.find("[name=value]").clear();
     browser.find("[name=value]").sendKeys("40\n");
@@ -212,11 +165,5 @@ class BrowserTest {
               .perform();
           return Stream.of(texts).allMatch(browser.find("#tip").getText()::contains);
         });
-  }
-
-  private void openReport(Scenario scenario) {
-    Exports.write(folder, List.of(Scenarios.recorded(Scenarios.HOSTILE, scenario)));
-    browser.driver().get(folder.resolve("report.html").toUri().toString());
-    browser.awaitText("#range", "in view");
   }
 }

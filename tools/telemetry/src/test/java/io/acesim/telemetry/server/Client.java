@@ -11,12 +11,16 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.nio.charset.StandardCharsets;
+import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.stream.Stream;
 
 /** Speaks HTTP to a test's own dashboard by hand, since the JDK's client will not set Host. */
 record Client(Dashboard dashboard) {
+  /** So long a wait for set-up that a wrong request is refused however busy the machine is. */
+  static final Duration PATIENT = Duration.ofMinutes(1);
+
   record Reply(int status, String head, String body) {
     JsonObject json() {
       assertThat(status).as(body).isEqualTo(200);

@@ -49,7 +49,7 @@ class GuardsTest {
     Files.createSymbolicLink(served.resolve("env.yaml"), served.resolve(".env"));
     Files.createSymbolicLink(served.resolve("ssh"), served.resolve(".ssh"));
     Files.createSymbolicLink(served.resolve(".ops.yaml"), served.resolve("ops.yaml"));
-    dashboard = new Dashboard(ServerOptions.local(Optional.of(served), 1));
+    dashboard = new Dashboard(ServerOptions.local(Optional.of(served), 1), Client.PATIENT);
     client = new Client(dashboard);
   }
 
@@ -224,7 +224,7 @@ class GuardsTest {
         Files.writeString(
             Files.createDirectory(parent.resolve("jobs")).resolve("s.yaml"),
             "machine: {endpoint: {kind: sm, sms: 60}}\nworkload: {file: ../graphs/g.yaml}");
-    try (var alone = new Dashboard(ServerOptions.local(Optional.empty(), 1))) {
+    try (var alone = new Dashboard(ServerOptions.local(Optional.empty(), 1), Client.PATIENT)) {
       alone.run("own", Scenario.load(file));
       var viewer = new Client(alone);
 
@@ -239,21 +239,24 @@ class GuardsTest {
   }
 
   @Test
-  void filesInsideAreReadAndLinksAreNotListed() {
+  void filesInsideAreReadAndLinksAreNotListed() throws IOException {
+    Path own = Files.writeString(parent.resolve(".served/own.yaml"), "workload: {file: ops.yaml}");
+    Files.createSymbolicLink(parent.resolve(".served/alias.yaml"), own);
+
     assertThat(
             client
                 .finished("/api/runs", "scenario", "workload: {file: ops.yaml}")
                 .getDouble("step_s"))
         .isCloseTo(1e-3, within(1e-9));
     assertThat(client.get("/api/catalog").body())
-        .contains("ops.yaml")
-        .doesNotContain("link.yaml", "outside.yaml");
+        .contains("own.yaml")
+        .doesNotContain("alias.yaml", "link.yaml", "outside.yaml");
   }
 
   @Test
   void aCommandLinesRunMayReadItsOwnFilesAgainAndNoOthers() throws IOException {
     Path own = Files.writeString(parent.resolve("own.yaml"), OPS);
-    try (var alone = new Dashboard(ServerOptions.local(Optional.empty(), 1))) {
+    try (var alone = new Dashboard(ServerOptions.local(Optional.empty(), 1), Client.PATIENT)) {
       alone.watch("own", Scenario.parse("workload: {file: " + own + "}"));
       var viewer = new Client(alone);
 
