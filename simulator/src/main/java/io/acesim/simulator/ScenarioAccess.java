@@ -10,7 +10,6 @@ import io.acesim.simulator.run.RunObserver;
 import io.acesim.simulator.scenario.Bundle;
 import io.acesim.simulator.scenario.Resolved;
 import io.acesim.simulator.scenario.ScenarioDocument;
-import io.acesim.simulator.screening.Prices;
 import io.acesim.workloads.graph.Graph;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -69,13 +68,6 @@ public final class ScenarioAccess {
   /** The scenario laid on its preset and the defaults, with efficiencies derived if it asks. */
   public static Resolved resolve(Scenario scenario) {
     return Derivation.ifAsked(scenario.document.resolve());
-  }
-
-  /** What kernels and transfers cost alone on its machine. */
-  public static Prices prices(Scenario scenario) {
-    Resolved resolved = resolve(scenario);
-    Machine machine = resolved.machine();
-    return new Prices(machine, resolved.policy(machine));
   }
 
   /** Simulates it while something watches. */

@@ -6,7 +6,6 @@ import io.acesim.simulator.ScenarioAccess;
 import io.acesim.simulator.machine.Machine;
 import io.acesim.simulator.scenario.DeviceGroups;
 import io.acesim.simulator.scenario.Resolved;
-import io.acesim.simulator.screening.Prices;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;

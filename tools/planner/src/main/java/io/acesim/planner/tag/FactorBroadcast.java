@@ -1,7 +1,6 @@
 package io.acesim.planner.tag;
 
 import io.acesim.core.CollectiveKind;
-import io.acesim.simulator.screening.Prices;
 import io.acesim.workloads.graph.Work;
 import io.acesim.workloads.ir.Layout;
 import io.acesim.workloads.ir.Statement;

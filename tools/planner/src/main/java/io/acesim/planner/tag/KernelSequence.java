@@ -1,6 +1,5 @@
 package io.acesim.planner.tag;
 
-import io.acesim.simulator.screening.Prices;
 import io.acesim.workloads.graph.Work;
 import io.acesim.workloads.ir.Statement;
 import io.acesim.workloads.ir.Tensor;

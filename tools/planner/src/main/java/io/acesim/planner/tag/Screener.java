@@ -1,7 +1,5 @@
 package io.acesim.planner.tag;
 
-import io.acesim.simulator.screening.Prices;
-import io.acesim.simulator.screening.Screening;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.LinkedHashMap;

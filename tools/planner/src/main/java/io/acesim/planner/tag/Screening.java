@@ -1,4 +1,4 @@
-package io.acesim.simulator.screening;
+package io.acesim.planner.tag;
 
 import static java.util.Objects.requireNonNull;
 
@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * collective is one activity rather than one for each member. That makes it fit for ranking
  * candidates, but no figure of it should reach a user. Reusable; one thread only.
  */
-public final class Screening {
+final class Screening {
   /** The second is measured. The third only competes with its tail. */
   private static final int ITERATIONS = 3;
 
@@ -87,7 +87,7 @@ public final class Screening {
   private double nowPs;
   private long turns;
 
-  public Screening(Prices prices) {
+  Screening(Prices prices) {
     overlap = prices.overlap();
     int ranks = prices.machine().ranks();
     kernels = new int[ranks];
@@ -100,17 +100,17 @@ public final class Screening {
   }
 
   /** Forgets the graph. Tasks are then numbered from 0, in the order they are added. */
-  public void clear() {
+  void clear() {
     tasks.clear();
   }
 
   /** Kernels that are ready together on a rank share it evenly. */
-  public int compute(int rank, Prices.Kernels work) {
+  int compute(int rank, Prices.Kernels work) {
     tasks.add(new Task(rank, work.soloPs(), work, null, 0));
     return tasks.size() - 1;
   }
 
-  public int transfer(Prices.Price price, int priority) {
+  int transfer(Prices.Price price, int priority) {
     while (queues.size() <= price.route().queue) {
       solver.addActivity();
       queues.add(new Queue());
@@ -120,7 +120,7 @@ public final class Screening {
   }
 
   /** Makes a task wait for another: for its previous iteration, if that one was added later. */
-  public void order(int before, int after) {
+  void order(int before, int after) {
     Task waiter = tasks.get(after);
     (before < after ? tasks.get(before).next : tasks.get(before).nextIteration).add(waiter);
     for (int iteration = before < after ? 0 : 1; iteration < ITERATIONS; iteration++) {
@@ -129,7 +129,7 @@ public final class Screening {
   }
 
   /** Runs the graph, once, and returns the time of one iteration. */
-  public double periodPs() {
+  double periodPs() {
     nowPs = 0;
     for (int task = 0; task < tasks.size(); task++) {
       order(task, task);
@@ -156,11 +156,11 @@ public final class Screening {
   }
 
   /** When a task started in the measured iteration. */
-  public double startPs(int task) {
+  double startPs(int task) {
     return tasks.get(task).startPs;
   }
 
-  public double endPs(int task) {
+  double endPs(int task) {
     return tasks.get(task).endPs;
   }
 

@@ -1,4 +1,4 @@
-package io.acesim.simulator.screening;
+package io.acesim.planner.tag;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 import io.acesim.core.CollectiveKind;
 import io.acesim.core.compute.Kernel;
 import io.acesim.simulator.Scenario;
-import io.acesim.simulator.ScenarioAccess;
 import io.acesim.workloads.graph.Work;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -16,7 +15,7 @@ class ScreeningTest {
   private static final double SECOND = 1e12;
 
   private final Prices prices =
-      ScenarioAccess.prices(
+      prices(
           Scenario.parse(
               """
       machine:
@@ -31,7 +30,7 @@ class ScreeningTest {
 
   @Test
   void aLibraryFinishesOneCollectiveBeforeTheNext() {
-    Prices library = ScenarioAccess.prices(Scenario.parse("machine: {preset: tag-testbed}"));
+    Prices library = prices(Scenario.parse("machine: {preset: tag-testbed}"));
     Prices.Route sums = library.collective(CollectiveKind.ALL_REDUCE, List.of(0, 1));
     var queued = new Screening(library);
     int first = queued.compute(2, second);
@@ -82,5 +81,9 @@ class ScreeningTest {
     assertThat(screening.periodPs()).isCloseTo(5 * SECOND, withinPercentage(0.1));
     assertThat(screening.endPs(newer) - screening.startPs(newer))
         .isCloseTo(SECOND, withinPercentage(0.1));
+  }
+
+  private static Prices prices(Scenario scenario) {
+    return new Cluster(scenario, false).prices();
   }
 }

@@ -1,4 +1,4 @@
-package io.acesim.simulator.screening;
+package io.acesim.planner.tag;
 
 import io.acesim.core.CollectiveKind;
 import io.acesim.core.DataType;
@@ -33,7 +33,7 @@ import java.util.stream.IntStream;
  * What kernels and transfers cost alone on one machine, as the flow fidelity finds it. Transfers
  * are timed at a few sizes, once each, and interpolated between them. One thread only.
  */
-public final class Prices {
+final class Prices {
   private static final long SMALLEST_BYTES = 1 << 14;
   private static final int SIZE_RATIO = 16;
 
@@ -43,7 +43,7 @@ public final class Prices {
    * @param psPerByte its pace; whatever else of {@code soloPs} there is follows as a drain
    */
   @SuppressWarnings("ArrayRecordComponent") // Its arrays are only read, and never compared.
-  public record Price(
+  record Price(
       Route route, long bytes, double soloPs, double psPerByte, Demands links, int[] heldUnits) {}
 
   /** A transfer of one size, and the compute units that it holds on each member. */
@@ -51,7 +51,7 @@ public final class Prices {
   private record Timing(double soloPs, int[] heldUnits) {}
 
   /** Kernels that run back to back on one kind of chip. */
-  public static final class Kernels {
+  static final class Kernels {
     private record Repeated(KernelPlan plan, long count) {}
 
     private final List<Repeated> plans = new ArrayList<>();
@@ -63,7 +63,7 @@ public final class Prices {
       works.forEach(work -> add(work, 1));
     }
 
-    public double soloPs() {
+    double soloPs() {
       return ps(0);
     }
 
@@ -94,7 +94,7 @@ public final class Prices {
   private record Likeness(List<Object> route, long bytes) {}
 
   /** One kind of transfer among some ranks. */
-  public final class Route {
+  final class Route {
     final List<Integer> ranks;
     final int queue;
     final boolean newestFirst;
@@ -110,7 +110,7 @@ public final class Prices {
       newestFirst = sender < 0 && policy.order() == QueueOrder.LIFO;
     }
 
-    public Price price(long bytes) {
+    Price price(long bytes) {
       long lowBytes = SMALLEST_BYTES;
       while (lowBytes * SIZE_RATIO < bytes) {
         lowBytes *= SIZE_RATIO;
@@ -185,24 +185,24 @@ public final class Prices {
   private final Map<List<Object>, Route> collectives = new HashMap<>();
   private final Map<Long, Route> sends = new HashMap<>();
 
-  public Prices(Machine machine, CollectivePolicy policy) {
+  Prices(Machine machine, CollectivePolicy policy) {
     this.machine = machine;
     this.policy = policy;
     stopwatch = new FlowStopwatch(machine, policy);
     models = machine.classes().stream().map(each -> new ChipModel(each.chip())).toList();
   }
 
-  public Machine machine() {
+  Machine machine() {
     return machine;
   }
 
   /** Kernels, or loops of kernels in a chain, on a rank or any that is like it. */
-  public Kernels kernels(int rank, List<Work> works) {
+  Kernels kernels(int rank, List<Work> works) {
     return new Kernels(modelOf(rank), works);
   }
 
   /** A collective without a root, among at least two ranks in ascending order. */
-  public Route collective(CollectiveKind kind, List<Integer> ranks) {
+  Route collective(CollectiveKind kind, List<Integer> ranks) {
     return collectives.computeIfAbsent(
         List.of(kind, ranks),
         key ->
@@ -213,7 +213,7 @@ public final class Prices {
                 key));
   }
 
-  public Route send(int from, int to) {
+  Route send(int from, int to) {
     return sends.computeIfAbsent(
         (long) from * machine.ranks() + to,
         unused -> {
