@@ -5,7 +5,6 @@ import io.acesim.core.extension.Context;
 import io.acesim.core.input.Field;
 import io.acesim.core.input.Node;
 import io.acesim.core.input.YamlReader;
-import io.acesim.simulator.machine.Machine;
 import io.acesim.simulator.run.RunObserver;
 import io.acesim.simulator.scenario.Bundle;
 import io.acesim.simulator.scenario.Resolved;

@@ -17,14 +17,14 @@ final class Compiler {
   private record Replica(Buffer stash, Buffer partial, Buffer summed, Buffer weights) {
     static Replica of(BlockPlacement placement, int member) {
       LayerBlock block = placement.block();
-      int device = placement.spread().devices().get(member);
+      int device = placement.batchSplit().devices().get(member);
       var gradients = new Buffer.Gradients(block);
       var resident = new Buffer(gradients, device, 0);
       return new Replica(
           new Buffer(
               new Buffer.Stash(block),
               device,
-              block.stash().bytes(placement.spread().samples().get(member).size())),
+              block.stash().bytes(placement.batchSplit().samples().get(member).size())),
           new Buffer(gradients, block.exchangedBytes(), resident),
           new Buffer(gradients, block.exchangedBytes(), resident),
           new Buffer(new Buffer.Weights(block), block.exchangedBytes(), resident));
@@ -53,14 +53,14 @@ final class Compiler {
 
   private void expectInputs(BlockPlacement placement) {
     LayerBlock block = placement.block();
-    block.forward().inputs().forEach(flow -> exchange.expect(flow, placement.spread()));
-    block.backward().inputs().forEach(flow -> exchange.expect(flow, placement.spread()));
+    block.forward().inputs().forEach(flow -> exchange.expect(flow, placement.batchSplit()));
+    block.backward().inputs().forEach(flow -> exchange.expect(flow, placement.batchSplit()));
     block.repeat().inputs().forEach(flow -> exchange.expect(flow, everywhere(placement)));
   }
 
   private List<Replica> forward(BlockPlacement placement) {
-    var replicas = new ArrayList<Replica>(placement.spread().members());
-    for (int member = 0; member < placement.spread().members(); member++) {
+    var replicas = new ArrayList<Replica>(placement.batchSplit().members());
+    for (int member = 0; member < placement.batchSplit().members(); member++) {
       replicas.add(Replica.of(placement, member));
     }
     boolean served = placement.server() != BlockPlacement.NO_SERVER;
@@ -68,14 +68,14 @@ final class Compiler {
       run(
           placement,
           placement.block().update(),
-          placement.spread(),
+          placement.batchSplit(),
           member -> exchanges(placement) ? List.of(replicas.get(member).summed()) : List.of(),
           member -> List.of());
     }
     run(
         placement,
         placement.block().forward(),
-        placement.spread(),
+        placement.batchSplit(),
         member -> served ? List.of(replicas.get(member).weights()) : List.of(),
         member -> List.of(replicas.get(member).stash()));
     return replicas;
@@ -86,7 +86,7 @@ final class Compiler {
     run(
         placement,
         block.backward(),
-        placement.spread(),
+        placement.batchSplit(),
         member -> List.of(replicas.get(member).stash()),
         member -> List.of(replicas.get(member).partial()));
     if (placement.server() != BlockPlacement.NO_SERVER) {
@@ -95,7 +95,7 @@ final class Compiler {
       deployment.add(
           new Task.Collective(
               CollectiveKind.ALL_REDUCE,
-              placement.spread().devices(),
+              placement.batchSplit().devices(),
               block.exchangedBytes(),
               replicas.stream().map(Replica::partial).toList(),
               replicas.stream().map(Replica::summed).toList()));
@@ -127,7 +127,7 @@ final class Compiler {
             placement,
             placement.block().update(),
             device,
-            placement.spread().samples().get(placement.server()),
+            placement.batchSplit().samples().get(placement.server()),
             true,
             List.of(server.summed()),
             List.of(server.weights())));
@@ -140,19 +140,19 @@ final class Compiler {
   private void run(
       BlockPlacement placement,
       KernelSequence pass,
-      BatchSplit spread,
+      BatchSplit batchSplit,
       IntFunction<List<Buffer>> alsoReads,
       IntFunction<List<Buffer>> alsoWrites) {
     if (pass.steps().isEmpty()) {
       return;
     }
-    var runs = new ArrayList<Task.Run>(spread.members());
-    for (int member = 0; member < spread.members(); member++) {
-      int device = spread.devices().get(member);
-      Range samples = spread.samples().get(member);
+    var runs = new ArrayList<Task.Run>(batchSplit.members());
+    for (int member = 0; member < batchSplit.members(); member++) {
+      int device = batchSplit.devices().get(member);
+      Range samples = batchSplit.samples().get(member);
       var reads = new ArrayList<Buffer>(pass.inputs().size() + 1);
       for (Layers.Flow input : pass.inputs()) {
-        reads.add(exchange.take(input, spread, member));
+        reads.add(exchange.take(input, batchSplit, member));
       }
       reads.addAll(alsoReads.apply(member));
       var writes = new ArrayList<Buffer>(pass.outputs().size() + 1);
@@ -165,16 +165,16 @@ final class Compiler {
       int place = output;
       exchange.publish(
           pass.outputs().get(output),
-          spread,
+          batchSplit,
           runs.stream().map(run -> run.writes().get(place)).toList());
     }
   }
 
   private static boolean exchanges(BlockPlacement placement) {
-    return !placement.spread().isWhole() && placement.block().exchangedBytes() > 0;
+    return !placement.batchSplit().isWhole() && placement.block().exchangedBytes() > 0;
   }
 
   private static BatchSplit everywhere(BlockPlacement placement) {
-    return BatchSplit.whole(placement.spread().devices(), placement.spread().batch());
+    return BatchSplit.whole(placement.batchSplit().devices(), placement.batchSplit().batch());
   }
 }

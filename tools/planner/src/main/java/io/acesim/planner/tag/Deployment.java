@@ -94,10 +94,10 @@ final class Deployment {
   long[] peakBytes() {
     long[] held = new long[devices];
     for (BlockPlacement placement : placements) {
-      for (int member = 0; member < placement.spread().members(); member++) {
+      for (int member = 0; member < placement.batchSplit().members(); member++) {
         boolean updates =
             placement.server() == BlockPlacement.NO_SERVER || placement.server() == member;
-        held[placement.spread().devices().get(member)] +=
+        held[placement.batchSplit().devices().get(member)] +=
             placement.block().weightBytes() + (updates ? placement.block().optimiserBytes() : 0);
       }
     }

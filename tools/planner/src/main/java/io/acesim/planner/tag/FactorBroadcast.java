@@ -55,13 +55,13 @@ final class FactorBroadcast {
 
   /** The steps to repeat in a block whose batch is split, at the simulator's prices. */
   static List<Statement> repeated(
-      Layers layers, LayerBlock block, BatchSplit spread, Cluster cluster) {
+      Layers layers, LayerBlock block, BatchSplit batchSplit, Cluster cluster) {
     var gradients = new HashSet<>(block.exchanged());
     List<Statement> steps = candidates(layers, block);
     double sumPsPerByte =
         cluster
             .prices()
-            .collective(CollectiveKind.ALL_REDUCE, spread.devices())
+            .collective(CollectiveKind.ALL_REDUCE, batchSplit.devices())
             .price(block.exchangedBytes())
             .psPerByte();
     double[] netPs = new double[steps.size()];
@@ -71,10 +71,12 @@ final class FactorBroadcast {
       Statement step = steps.get(at);
       Tensor output = step.outputs().get(0);
       netPs[at] =
-          slowestPs(layers, step, BatchSplit.whole(spread.devices(), spread.batch()), cluster);
+          slowestPs(
+              layers, step, BatchSplit.whole(batchSplit.devices(), batchSplit.batch()), cluster);
       if (gradients.contains(output)) {
         // Nothing else reads a gradient, so the run on the replica's own samples is saved too.
-        netPs[at] -= slowestPs(layers, step, spread, cluster) + sumPsPerByte * output.localBytes();
+        netPs[at] -=
+            slowestPs(layers, step, batchSplit, cluster) + sumPsPerByte * output.localBytes();
       }
       producers.put(output, at);
       for (Tensor input : step.inputs()) {
@@ -83,8 +85,9 @@ final class FactorBroadcast {
         }
       }
     }
-    Prices.Route gather = cluster.prices().collective(CollectiveKind.ALL_GATHER, spread.devices());
-    int padded = spread.mostSamples() * spread.members();
+    Prices.Route gather =
+        cluster.prices().collective(CollectiveKind.ALL_GATHER, batchSplit.devices());
+    int padded = batchSplit.mostSamples() * batchSplit.members();
     var factors = new ArrayList<Factor>();
     readers.forEach(
         (tensor, ofTensor) ->
@@ -118,15 +121,15 @@ final class FactorBroadcast {
   }
 
   private static double slowestPs(
-      Layers layers, Statement step, BatchSplit spread, Cluster cluster) {
-    return IntStream.range(0, spread.members())
+      Layers layers, Statement step, BatchSplit batchSplit, Cluster cluster) {
+    return IntStream.range(0, batchSplit.members())
         .mapToDouble(
             member ->
                 cluster
                     .prices()
                     .kernels(
-                        spread.devices().get(member),
-                        List.of(layers.work(step, spread.samples().get(member).size())))
+                        batchSplit.devices().get(member),
+                        List.of(layers.work(step, batchSplit.samples().get(member).size())))
                     .soloPs())
         .max()
         .orElseThrow();

@@ -148,7 +148,7 @@ final class PlacementReport {
         "servers",
             placements(group)
                 .filter(placement -> placement.server() != BlockPlacement.NO_SERVER)
-                .map(placement -> placement.spread().devices().get(placement.server()))
+                .map(placement -> placement.batchSplit().devices().get(placement.server()))
                 .distinct()
                 .toList());
   }
@@ -180,14 +180,14 @@ final class PlacementReport {
   private int[] samples(int group) {
     int[] samples = new int[cluster.devices()];
     placements(group)
-        .map(BlockPlacement::spread)
+        .map(BlockPlacement::batchSplit)
         .forEach(
-            spread ->
-                IntStream.range(0, spread.members())
+            batchSplit ->
+                IntStream.range(0, batchSplit.members())
                     .forEach(
                         member ->
-                            samples[spread.devices().get(member)] =
-                                spread.samples().get(member).size()));
+                            samples[batchSplit.devices().get(member)] =
+                                batchSplit.samples().get(member).size()));
     return samples;
   }
 

@@ -22,7 +22,7 @@ final class Problem {
 
   private record Sharing(long subset, boolean whole, boolean bySpeed) {}
 
-  private record Factoring(Range range, BatchSplit spread) {}
+  private record Factoring(Range range, BatchSplit batchSplit) {}
 
   private final Layers layers;
   private final Cluster cluster;
@@ -33,7 +33,7 @@ final class Problem {
   private final Map<Range, LayerBlock> blocks = new HashMap<>();
   private final Map<Factoring, LayerBlock> factoredBlocks = new HashMap<>();
   private final Map<Cut, List<Range>> cuts = new HashMap<>();
-  private final Map<Sharing, BatchSplit> spreads = new HashMap<>();
+  private final Map<Sharing, BatchSplit> batchSplits = new HashMap<>();
 
   /** With at most {@code groupCount} groups of operators. */
   Problem(Layers layers, Cluster cluster, int groupCount) {
@@ -110,8 +110,8 @@ final class Problem {
   }
 
   /** Who gets which samples; for model parallelism, as if every device got all of them. */
-  BatchSplit spread(Action action, boolean bySpeed) {
-    return spreads.computeIfAbsent(
+  BatchSplit batchSplit(Action action, boolean bySpeed) {
+    return batchSplits.computeIfAbsent(
         new Sharing(action.subset(), !action.mode().splitsBatch(), bySpeed),
         sharing -> {
           List<Integer> devices = cluster.devicesOf(action.subset());
@@ -127,27 +127,27 @@ final class Problem {
     var pieces = new ArrayList<BlockPlacement>();
     for (int group = 0; group < groups.size(); group++) {
       Action action = strategy.actions().get(group);
-      BatchSplit spread = spread(action, strategy.bySpeed());
+      BatchSplit batchSplit = batchSplit(action, strategy.bySpeed());
       Range range = groups.get(group);
       if (action.mode() == Mode.MODEL_PARALLEL) {
-        for (Range piece : cut(range, spread.members())) {
-          pieces.add(new BlockPlacement(group, block(piece), spread, BlockPlacement.NO_SERVER));
+        for (Range piece : cut(range, batchSplit.members())) {
+          pieces.add(new BlockPlacement(group, block(piece), batchSplit, BlockPlacement.NO_SERVER));
         }
         continue;
       }
       for (Range part :
-          strategy.byLayer() && !spread.isWhole() ? cut(range, range.size()) : List.of(range)) {
+          strategy.byLayer() && !batchSplit.isWhole() ? cut(range, range.size()) : List.of(range)) {
         LayerBlock block = block(part);
-        boolean exchanges = !spread.isWhole() && block.exchangedBytes() > 0;
+        boolean exchanges = !batchSplit.isWhole() && block.exchangedBytes() > 0;
         boolean served = exchanges && action.mode() == Mode.PARAMETER_SERVER;
         boolean factored = exchanges && !served && strategy.factored().contains(group);
         int turn = strategy.byLayer() ? part.from() : group;
         placements.add(
             new BlockPlacement(
                 group,
-                factored ? factored(part, spread) : block,
-                spread,
-                served ? turn % spread.members() : BlockPlacement.NO_SERVER));
+                factored ? factored(part, batchSplit) : block,
+                batchSplit,
+                served ? turn % batchSplit.members() : BlockPlacement.NO_SERVER));
       }
     }
     settle(pieces, placements);
@@ -161,12 +161,14 @@ final class Problem {
         unused -> Grouping.cut(range, footprints, layers.edges(), pieces, PIECE_ALLOWANCE));
   }
 
-  private LayerBlock factored(Range range, BatchSplit spread) {
+  private LayerBlock factored(Range range, BatchSplit batchSplit) {
     return factoredBlocks.computeIfAbsent(
-        new Factoring(range, spread),
+        new Factoring(range, batchSplit),
         unused ->
             LayerBlock.of(
-                layers, range, FactorBroadcast.repeated(layers, block(range), spread, cluster)));
+                layers,
+                range,
+                FactorBroadcast.repeated(layers, block(range), batchSplit, cluster)));
   }
 
   /**
@@ -179,10 +181,12 @@ final class Problem {
     }
     double[] usedBytes = new double[cluster.devices()];
     for (BlockPlacement placement : placements) {
-      for (int member = 0; member < placement.spread().members(); member++) {
-        usedBytes[placement.spread().devices().get(member)] +=
+      for (int member = 0; member < placement.batchSplit().members(); member++) {
+        usedBytes[placement.batchSplit().devices().get(member)] +=
             (double)
-                placement.block().footprintBytes(placement.spread().samples().get(member).size());
+                placement
+                    .block()
+                    .footprintBytes(placement.batchSplit().samples().get(member).size());
       }
     }
     pieces.sort(Comparator.comparingLong(piece -> -piece.block().footprintBytes(layers.batch())));
@@ -190,7 +194,7 @@ final class Problem {
       double bytes = (double) piece.block().footprintBytes(layers.batch());
       int device =
           Collections.min(
-              piece.spread().devices(),
+              piece.batchSplit().devices(),
               Comparator.comparingDouble(
                   each -> (usedBytes[each] + bytes) / cluster.memoryBytes(each)));
       usedBytes[device] += bytes;

@@ -122,12 +122,12 @@ final class RoughCosts {
             action,
             unused -> {
               LayerBlock block = problem.block(problem.groups().get(group));
-              BatchSplit spread = problem.spread(action, true);
+              BatchSplit batchSplit = problem.batchSplit(action, true);
               double slowestPs = 0;
               double fullness = 0;
-              for (int member = 0; member < spread.members(); member++) {
-                int device = spread.devices().get(member);
-                int samples = spread.samples().get(member).size();
+              for (int member = 0; member < batchSplit.members(); member++) {
+                int device = batchSplit.devices().get(member);
+                int samples = batchSplit.samples().get(member).size();
                 slowestPs =
                     Math.max(
                         slowestPs,
@@ -140,17 +140,19 @@ final class RoughCosts {
               }
 
               double exchangePs =
-                  spread.isWhole()
+                  batchSplit.isWhole()
                       ? 0
                       : cluster
                           .prices()
-                          .collective(CollectiveKind.ALL_REDUCE, spread.devices())
+                          .collective(CollectiveKind.ALL_REDUCE, batchSplit.devices())
                           .price(block.exchangedBytes())
                           .soloPs();
               return new Cost(
                   slowestPs,
                   exchangePs,
-                  action.mode() == Mode.MODEL_PARALLEL ? fullness / spread.members() : fullness);
+                  action.mode() == Mode.MODEL_PARALLEL
+                      ? fullness / batchSplit.members()
+                      : fullness);
             });
   }
 }

@@ -19,7 +19,7 @@ final class TensorExchange {
   /** By the flow's index: where it is read and, once it is made, each member's pieces there. */
   private final Map<Integer, List<Delivery>> deliveries = new HashMap<>();
 
-  private record Delivery(BatchSplit spread, List<List<Buffer>> pieces) {}
+  private record Delivery(BatchSplit batchSplit, List<List<Buffer>> pieces) {}
 
   TensorExchange(Cluster cluster, Deployment deployment) {
     this.cluster = cluster;
@@ -27,17 +27,17 @@ final class TensorExchange {
   }
 
   /** To be called for every reader before anything is made. */
-  void expect(Layers.Flow flow, BatchSplit spread) {
+  void expect(Layers.Flow flow, BatchSplit batchSplit) {
     List<Delivery> wanted = deliveries.computeIfAbsent(flow.index(), unused -> new ArrayList<>(2));
-    if (wanted.stream().noneMatch(delivery -> delivery.spread().equals(spread))) {
-      wanted.add(new Delivery(spread, new ArrayList<>()));
+    if (wanted.stream().noneMatch(delivery -> delivery.batchSplit().equals(batchSplit))) {
+      wanted.add(new Delivery(batchSplit, new ArrayList<>()));
     }
   }
 
   /** {@code made} has a buffer for each member of {@code source}. */
   void publish(Layers.Flow flow, BatchSplit source, List<Buffer> made) {
     for (Delivery delivery : deliveries.getOrDefault(flow.index(), List.of())) {
-      BatchSplit target = delivery.spread();
+      BatchSplit target = delivery.batchSplit();
       boolean atHand = source.isWhole() && source.devices().containsAll(target.devices());
       if (target.equals(source)) {
         made.forEach(buffer -> delivery.pieces().add(List.of(buffer)));
@@ -50,13 +50,15 @@ final class TensorExchange {
   }
 
   /** One member's samples in one buffer. */
-  Buffer take(Layers.Flow flow, BatchSplit spread, int member) {
+  Buffer take(Layers.Flow flow, BatchSplit batchSplit, int member) {
     for (Delivery delivery : requireNonNull(deliveries.get(flow.index()))) {
-      if (delivery.spread().equals(spread)) {
+      if (delivery.batchSplit().equals(batchSplit)) {
         List<Buffer> pieces = delivery.pieces().get(member);
         if (pieces.size() > 1) {
           List<Buffer> joined =
-              List.of(Buffer.of(flow, spread.samples().get(member), spread.devices().get(member)));
+              List.of(
+                  Buffer.of(
+                      flow, batchSplit.samples().get(member), batchSplit.devices().get(member)));
           deployment.add(new Task.Concatenate(pieces, joined));
           delivery.pieces().set(member, joined);
         }

@@ -84,7 +84,7 @@ final class Cases {
         for (Action action : problem.actions()) {
           Strategy placed = strategy.with(group, group + 1, action);
           longer.add(placed);
-          if (action.mode() == Mode.ALL_REDUCE && !problem.spread(action, true).isWhole()) {
+          if (action.mode() == Mode.ALL_REDUCE && !problem.batchSplit(action, true).isWhole()) {
             longer.add(
                 placed.factoring(
                     Stream.concat(placed.factored().stream(), Stream.of(group)).toList()));

@@ -69,12 +69,13 @@ class CompilerTest {
           FactorBroadcast.candidates(problem.layers(), plain).stream()
               .filter(step -> random.nextBoolean())
               .toList();
-      BatchSplit spread = problem.spread(new Action(random.nextInt(1, 4), Mode.ALL_REDUCE), true);
+      BatchSplit batchSplit =
+          problem.batchSplit(new Action(random.nextInt(1, 4), Mode.ALL_REDUCE), true);
       placements.add(
           new BlockPlacement(
               placements.size(),
               LayerBlock.of(problem.layers(), group, repeated),
-              spread,
+              batchSplit,
               BlockPlacement.NO_SERVER));
     }
 

@@ -34,7 +34,7 @@ final class Execution {
           .forEach(
               parameter ->
                   placement
-                      .spread()
+                      .batchSplit()
                       .devices()
                       .forEach(
                           device ->

@@ -84,7 +84,7 @@ class FactorBroadcastTest {
         FactorBroadcast.repeated(
             problem.layers(),
             problem.block(new Range(1, 2)),
-            problem.spread(new Action(0b10, Mode.ALL_REDUCE), true),
+            problem.batchSplit(new Action(0b10, Mode.ALL_REDUCE), true),
             cluster);
 
     assertThat(repeated.stream().map(Statement::action))
