@@ -22,8 +22,8 @@ record Measurements(Table table, List<String> notes) {
   /** Where a machine is given that some rows name, the others are left out. */
   static Measurements parse(String text, Origin origin, Testbed testbed, LogHints hints) {
     var notes = new ArrayList<String>();
-    boolean isReport = NcclReport.recognises(text);
-    boolean isLog = isReport || NcclLog.recognises(text);
+    boolean isPrinted = NcclLog.recognises(text);
+    boolean isLog = isPrinted || NcclReport.recognises(text);
     if (!isLog && !hints.equals(LogHints.NONE)) {
       throw origin.error(
           "--collective, --ranks and --ranks-per-node describe an nccl-tests log, and this is none.");
@@ -31,7 +31,7 @@ record Measurements(Table table, List<String> notes) {
     Table table =
         isLog
             ? LoggedRun.table(
-                isReport ? NcclReport.read(text, origin) : NcclLog.read(text, origin, notes),
+                isPrinted ? NcclLog.read(text, origin, notes) : NcclReport.read(text, origin),
                 origin,
                 hints,
                 testbed.machine(),

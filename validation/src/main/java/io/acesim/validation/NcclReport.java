@@ -36,13 +36,13 @@ final class NcclReport {
   private NcclReport() {}
 
   static boolean recognises(String text) {
-    return isJson(text) ? JSON.matcher(text).find() : RCCL_CSV.matcher(text).lookingAt();
+    return JSON.matcher(text).find() || RCCL_CSV.matcher(text).lookingAt();
   }
 
   static List<LoggedRun> read(String text, Origin file) {
     var report = new NcclReport();
     try {
-      if (isJson(text)) {
+      if (JSON.matcher(text).find()) {
         report.json(text, file);
       } else {
         report.csv(text, file);
@@ -53,10 +53,6 @@ final class NcclReport {
       throw new UncheckedIOException(e);
     }
     return report.runs;
-  }
-
-  private static boolean isJson(String text) {
-    return Pattern.compile("[\\s\\[]*+\\{").matcher(text).lookingAt();
   }
 
   /** rccl-tests writes a list of rows, or formerly one row to a line. */

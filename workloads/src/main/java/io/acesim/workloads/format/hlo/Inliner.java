@@ -23,6 +23,11 @@ import java.util.stream.Stream;
 final class Inliner {
   private static final Scope ALL = new Scope.All();
 
+  /** Only an innermost loop's iterations are reused, so a short one in a long one is unrolled. */
+  private static final long LONG_LOOP = 1000;
+
+  private static final int MOST_UNROLLED_OPS = 10_000;
+
   private static final Set<String> CONTROL = Set.of("while", "call", "conditional");
 
   /**
@@ -44,6 +49,7 @@ final class Inliner {
   /** One list of operations: the entry's, or a loop's. */
   private static final class Body {
     final OpListBuilder list = new OpListBuilder();
+    final long iterations;
     final Map<String, String> sendsByChannel = new HashMap<>();
 
     /** Collectives that one fusion has started and another will end. */
@@ -51,6 +57,10 @@ final class Inliner {
 
     /** In a scheduled module, what the next instruction waits for. */
     List<String> previous = List.of();
+
+    Body(long iterations) {
+      this.iterations = iterations;
+    }
   }
 
   private final HloModule module;
@@ -74,7 +84,7 @@ final class Inliner {
   }
 
   List<Op> ops() {
-    var body = new Body();
+    var body = new Body(1);
     inline(module.entry(), List.of(), List.of(), List.of(), body);
     return body.list.ops();
   }
@@ -239,11 +249,16 @@ final class Inliner {
     if (count <= 0) {
       return new Value(join(op, after, outer));
     }
-    var body = new Body();
+    var body = new Body(count);
     String start = body.list.reserve("start of iteration");
     List<StaticValue> state = List.of(trips.unchanged(op, initial));
     behind(op, module.called(op, "condition"), 1, state, List.of(start), body);
     behind(op, module.called(op, "body"), 1, state, List.of(start), body);
+    if (outer.iterations >= LONG_LOOP
+        && outer.iterations > count
+        && (double) count * (body.list.ops().size() + 1) <= MOST_UNROLLED_OPS) {
+      return unrolled(op, count, state, concat(after, outer.previous), outer);
+    }
     body.list.separateIterations(
         start,
         ALL,
@@ -252,6 +267,20 @@ final class Inliner {
     var work = new Work.Loop(count, body.list.ops());
     return added(
         outer.list.add(op.name(), work, ALL, concat(after, outer.previous), op.origin()), outer);
+  }
+
+  private Value unrolled(
+      HloInstruction loop, long count, List<StaticValue> state, List<String> after, Body body) {
+    List<String> done = after;
+    for (long i = 0; i < count; i++) {
+      int first = body.list.ops().size();
+      behind(loop, module.called(loop, "condition"), 1, state, done, body);
+      behind(loop, module.called(loop, "body"), 1, state, done, body);
+      List<Op> ops = body.list.ops();
+      List<String> added = ops.subList(first, ops.size()).stream().map(Op::id).toList();
+      done = List.of(body.list.gate(loop.name(), ALL, concat(done, added), loop.origin()));
+    }
+    return added(done.get(0), body);
   }
 
   private long iterations(HloInstruction loop, StaticValue initial) {

@@ -496,4 +496,24 @@ class HloTextTest {
             () -> read(manual.replace("HloModule m", "HloModule m, num_partitions=4"), 4, ""))
         .hasMessageContaining("before partitioning");
   }
+
+  @Test
+  void aShortLoopInALongOneIsUnrolledInOrder() throws IOException {
+    String loop =
+        "x = f32[8] parameter(0)\n w = f32[8] while(x), condition=go, body=%s, backend_config={\"known_trip_count\":{\"n\":\"%s\"}}\n";
+    Graph graph =
+        read(
+            "go {\n c = pred[] constant(true)\n}\ninner {\n x = f32[8] parameter(0)\n y = f32[8] all-reduce(x)\n}\n"
+                + ("outer {\n" + loop + "}\n").formatted("inner", 3)
+                + ("ENTRY e {\n" + loop + "}\n").formatted("outer", 5000),
+            2,
+            "");
+    Work.Loop outer = (Work.Loop) graph.ops().get(0).work();
+    var body = new Graph(outer.body(), false, List.of());
+
+    assertThat(outer.count()).isEqualTo(5000);
+    assertThat(Fixtures.all(body, Work.Loop.class)).isEmpty();
+    assertThat(Fixtures.all(body, Work.Collective.class)).hasSize(3);
+    assertThat(Fixtures.after(body, Fixtures.after(body, "y#2").get(0))).contains("y");
+  }
 }
