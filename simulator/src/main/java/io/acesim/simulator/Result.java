@@ -8,6 +8,7 @@ import io.acesim.core.probe.Probes;
 import io.acesim.simulator.cost.Cost;
 import io.acesim.simulator.cost.CostModel;
 import io.acesim.simulator.placement.Placement;
+import io.acesim.simulator.replay.Replay;
 import io.acesim.simulator.run.Ledger;
 import io.acesim.simulator.run.Measurement;
 import io.acesim.simulator.run.Tally;
@@ -86,7 +87,7 @@ public final class Result {
   public record Latency(long count, double p50, double p99, double p999) {}
 
   private final Measurement measurement;
-  private final OptionalLong recordedPs;
+  private final Optional<Replay> replay;
   private final int ranks;
   private final int simulatedRanks;
   private final int lastRank;
@@ -101,7 +102,7 @@ public final class Result {
 
   Result(
       Measurement measurement,
-      OptionalLong recordedPs,
+      Optional<Replay> replay,
       Placement placement,
       CostModel costs,
       Optional<ModelFigures> model,
@@ -113,7 +114,7 @@ public final class Result {
     this.measurement = measurement;
     this.model = model;
     this.memoryBytes = memoryBytes;
-    this.recordedPs = recordedPs;
+    this.replay = replay;
     this.folding = folding;
     this.notes = List.copyOf(notes);
     this.scenario = scenario;
@@ -148,7 +149,16 @@ public final class Result {
 
   /** What a profiler's trace took on the machine that recorded it. */
   public OptionalDouble recordedSeconds() {
-    return recordedPs.stream().mapToDouble(ps -> Time.seconds((double) ps)).findFirst();
+    return replay.flatMap(Replay::check).stream()
+        .mapToDouble(check -> check.step().recorded())
+        .findFirst();
+  }
+
+  /**
+   * What the result rests on and how it compares with the recording, if the workload is a trace.
+   */
+  public Optional<Replay> replay() {
+    return replay;
   }
 
   /** Where the time of the rank that finished last went. */
@@ -275,7 +285,8 @@ public final class Result {
 
   /** A sentence on what limits the run, and another if some rank is much busier than the last. */
   public String bottleneck() {
-    return Bottleneck.sentence(seconds(), breakdown(), collectiveLimit())
+    String usual = Bottleneck.sentence(seconds(), breakdown(), collectiveLimit());
+    return replay.map(trace -> trace.verdict(usual)).orElse(usual)
         + measurement
             .busiest()
             .map(

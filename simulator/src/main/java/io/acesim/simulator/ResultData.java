@@ -105,6 +105,7 @@ final class ResultData {
     result.memoryBytes().ifPresent(peak -> data.put("memory_bytes", peak));
     result.model().ifPresent(figures -> data.put("model", figures.toData()));
     result.recordedSeconds().ifPresent(seconds -> data.put("recorded_s", seconds));
+    result.replay().ifPresent(replay -> data.put("replay", replay.toData()));
     return data;
   }
 

@@ -24,6 +24,9 @@ import io.acesim.simulator.placement.Membership;
 import io.acesim.simulator.placement.Placement;
 import io.acesim.simulator.placement.Steps;
 import io.acesim.simulator.placement.Team;
+import io.acesim.simulator.replay.DeviceTime;
+import io.acesim.simulator.replay.Replay;
+import io.acesim.simulator.replay.Retiming;
 import io.acesim.simulator.run.GraphRunner;
 import io.acesim.simulator.run.MeasuredIterations;
 import io.acesim.simulator.run.Measurement;
@@ -52,6 +55,7 @@ final class Simulation {
   private final Fidelity fidelity;
   private final CollectivePolicy policy;
   private final Graph graph;
+  private final Optional<Retiming> retiming;
   private final Optional<Capacity> capacity;
   private final Steps steps;
 
@@ -68,13 +72,16 @@ final class Simulation {
     costs = new CostModel(root.get("machine").get("cost"));
     policy = resolved.policy(machine);
     List<Integer> sizes = machine.fabric().topology().sizes();
-    graph =
+    Graph read =
         given.orElseGet(
             () -> RecentGraphs.of(resolved.context()).read(root.get("workload"), sizes));
-    capacity = Capacity.require(graph.memory(), machine, root.get("workload"));
-    if (graph.continuous()) {
+    capacity = Capacity.require(read.memory(), machine, root.get("workload"));
+    if (read.continuous()) {
       machine = resolved.machine(true);
     }
+    retiming = Retiming.of(read, machine, resolved.context());
+    retiming.ifPresent(trace -> trace.requireResponseTo(document.varied()));
+    graph = retiming.map(Retiming::graph).orElse(read);
     steps = new Steps(graph);
     var membership = new Membership(steps, machine, policy, new FlowStopwatch(machine, policy));
     folded = new Placement(machine, membership, Resolved.FOLD.in(root));
@@ -125,7 +132,9 @@ final class Simulation {
     requireFit();
     boolean fold = Resolved.FOLD.in(root);
     Optional<String> obstacle = Folding.obstacle(fold, fidelity == Fidelity.FLOW, steps, policy);
-    GraphRunner runner = runner(observer, threads);
+    var device = new DeviceTime(placement);
+    GraphRunner runner =
+        runner(retiming.isPresent() ? RunObserver.both(observer, device) : observer, threads);
     Measurement measurement =
         (obstacle.isEmpty() && steps.repeats() ? runner.reusingRounds() : runner).run();
     if (runner.metRepeats() && observer.seesEverything()) {
@@ -156,7 +165,8 @@ final class Simulation {
     if (measurement.tally().timedShare() > 0) {
       notes.add(timedNote(measurement.tally().timedShare()));
     }
-    double seconds = Time.seconds(measurement.timePs());
+    double timePs = measurement.timePs();
+    double seconds = Time.seconds(timePs);
     Optional<ModelFigures> model =
         graph
             .model()
@@ -166,7 +176,9 @@ final class Simulation {
                         facts, placement.machine(), seconds, capacity.orElseThrow().bytes()));
     return new Result(
         measurement,
-        graph.recordedPs(),
+        retiming.map(
+            trace ->
+                Replay.of(trace, device, timePs, trace.hasHostGaps() ? withoutHostPs() : timePs)),
         placement,
         costs,
         model,
@@ -200,6 +212,10 @@ final class Simulation {
             observer)
         .measuring(measured)
         .expectingWork(forecast.startPs(), endPs);
+  }
+
+  private double withoutHostPs() {
+    return flowRunner(RunObserver.NONE).withoutHostGaps().run().timePs();
   }
 
   private GraphRunner flowRunner(RunObserver observer) {

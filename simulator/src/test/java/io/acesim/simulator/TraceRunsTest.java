@@ -88,7 +88,8 @@ class TraceRunsTest {
     Result result = unsized.with("workload.sizes", "50 MB").run();
     assertThat(result.seconds()).isCloseTo(1450e-6, withinPercentage(1));
     assertThat(result.notes())
-        .anyMatch(note -> note.contains("look like communication") && note.contains("nvshmem_put"));
+        .anyMatch(
+            note -> note.contains("keeps its recorded length") && note.contains("nvshmem_put"));
   }
 
   @Test

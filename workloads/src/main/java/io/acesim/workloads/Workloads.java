@@ -274,7 +274,7 @@ public final class Workloads {
 
   /** The keys whose value may be a path. */
   public static List<String> fileKeys() {
-    return List.of("file", "groups", "profile", "translation");
+    return List.of("file", "groups", "recorded_on", "profile", "translation");
   }
 
   private static WorkloadFile open(Field workload) {

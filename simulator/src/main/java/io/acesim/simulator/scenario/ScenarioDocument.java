@@ -94,7 +94,10 @@ public record ScenarioDocument(
                 tree.without(Resolved.COMPARE.name()), given, knowsGiven, varied, context)
             .varying(variedByCompare());
     var variants = new LinkedHashMap<String, ScenarioDocument>();
-    changesByVariant().forEach((name, changes) -> variants.put(name, plain.merged(changes)));
+    changesByVariant()
+        .forEach(
+            (name, changes) ->
+                variants.put(name, plain.varying(keysSetBy(changes)).merged(changes)));
     if (variants.isEmpty()) {
       throw Resolved.COMPARE.field(new Field("", tree)).error("names no variant.");
     }

@@ -6,6 +6,7 @@ import io.acesim.report.TextTable;
 import io.acesim.simulator.ModelFigures;
 import io.acesim.simulator.Result;
 import io.acesim.simulator.cost.Cost;
+import io.acesim.simulator.replay.Replay;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 
@@ -20,7 +21,11 @@ final class ResultText {
                 Units.formatSeconds(result.seconds()),
                 result.ranks() == 1 ? "1 rank" : result.ranks() + " ranks",
                 result.simulatedRanks());
-    return String.join("\n", heading + recorded(result), time(result), bytes(result.bytesPerRank()))
+    return String.join(
+            "\n",
+            heading + result.replay().map(ResultText::replay).orElse(""),
+            time(result),
+            bytes(result.bytesPerRank()))
         + result.model().map(model -> model(model, result.ranks())).orElse("")
         + collectives(result)
         + utilisation(result)
@@ -39,15 +44,29 @@ final class ResultText {
         + "\n";
   }
 
-  private static String recorded(Result result) {
-    double recorded = result.recordedSeconds().orElse(0);
-    return recorded == 0
-        ? ""
-        : String.format(
-            Locale.ROOT,
-            "%s as recorded; the replay differs by %+.1f%%\n",
-            Units.formatSeconds(recorded),
-            100 * (result.seconds() / recorded - 1));
+  private static String replay(Replay replay) {
+    return replay.kernels().text() + "\n" + replay.check().map(ResultText::check).orElse("");
+  }
+
+  private static String check(Replay.Check check) {
+    var table =
+        new TextTable("lrrr").row("Against the recording", "recorded", "replayed", "differs by");
+    check
+        .pairs()
+        .forEach(
+            (name, pair) ->
+                table.row(
+                    "  " + name,
+                    Units.formatSeconds(pair.recorded()),
+                    Units.formatSeconds(pair.replayed()),
+                    String.format(Locale.ROOT, "%+.1f%%", 100 * pair.error())));
+    String waits =
+        check.files() == 1
+            ? "The recorded collectives include waits for other ranks, whose files would take those out.\n"
+            : "Waits among the "
+                + check.files()
+                + " ranks whose files were read are taken out of both.\n";
+    return "\n" + table + (check.collectives().recorded() > 0 ? waits : "");
   }
 
   private static String time(Result result) {

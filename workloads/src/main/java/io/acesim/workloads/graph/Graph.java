@@ -2,7 +2,6 @@ package io.acesim.workloads.graph;
 
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.stream.Stream;
 
 /**
@@ -81,13 +80,6 @@ public record Graph(
   /** The same operations with other durations. */
   public Graph retimed(List<Op> others) {
     return new Graph(others, steadyState, continuous, notes, model, memory, dataflow, recording);
-  }
-
-  /** What it took where it was traced, if it was. */
-  public OptionalLong recordedPs() {
-    return recording.flatMap(TracedRun::times).stream()
-        .mapToLong(TracedRun.Times::stepPs)
-        .findFirst();
   }
 
   public Graph noting(String note) {

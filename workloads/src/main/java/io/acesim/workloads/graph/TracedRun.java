@@ -8,10 +8,12 @@ import java.util.Optional;
  * What a trace says of the run that it recorded.
  *
  * @param recordedOn the user's word for the machine, which outranks the trace's {@code gpu}
+ * @param hostGaps whether the host's delays are to be run
  * @param unsizedAdvice how to size what keeps its recorded length; empty if the user has chosen
  */
 public record TracedRun(
     Optional<Field> recordedOn,
+    boolean hostGaps,
     Optional<Gpu> gpu,
     Optional<Times> times,
     Optional<String> unsizedAdvice,
@@ -26,7 +28,6 @@ public record TracedRun(
    * @param devicePs while a kernel, a copy or a collective ran
    * @param collectivesPs summed over the collectives and transfers that are simulated
    * @param hostPs the host's own time, in which it was not blocked on the device
-   * @param unexplainedPs launched work waiting for nothing that the trace shows
    * @param files how many ranks' files bear on {@code collectivesPs}
    * @param everyRank whether each rank runs its own file
    */
@@ -35,12 +36,11 @@ public record TracedRun(
       double devicePs,
       double collectivesPs,
       double hostPs,
-      double unexplainedPs,
       int files,
       boolean everyRank) {}
 
   /** For the same kernels in another schedule. */
   TracedRun withoutTimes() {
-    return new TracedRun(recordedOn, gpu, Optional.empty(), unsizedAdvice, origin);
+    return new TracedRun(recordedOn, hostGaps, gpu, Optional.empty(), unsizedAdvice, origin);
   }
 }

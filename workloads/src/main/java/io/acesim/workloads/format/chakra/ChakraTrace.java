@@ -13,9 +13,11 @@ import io.acesim.workloads.format.trace.MissingSizes;
 import io.acesim.workloads.format.trace.RankFiles;
 import io.acesim.workloads.format.trace.RankPrograms;
 import io.acesim.workloads.format.trace.RankStep;
+import io.acesim.workloads.format.trace.ReplayKeys;
 import io.acesim.workloads.graph.Graph;
 import io.acesim.workloads.graph.GraphCheck;
 import io.acesim.workloads.graph.Op;
+import io.acesim.workloads.graph.TracedRun;
 import io.acesim.workloads.graph.Work;
 import io.acesim.workloads.keys.TimedShares;
 import java.nio.file.Path;
@@ -65,7 +67,13 @@ public final class ChakraTrace implements WorkloadFormat {
   @Override
   public List<Key<?>> keys() {
     return TimedShares.keysWith(
-        ProcessGroups.FILE, RankFiles.ALONE, MissingSizes.KEY, Durations.KEY, ELEMENT_BYTES);
+        ProcessGroups.FILE,
+        RankFiles.ALONE,
+        MissingSizes.KEY,
+        Durations.KEY,
+        ReplayKeys.RECORDED_ON,
+        ReplayKeys.HOST_GAPS,
+        ELEMENT_BYTES);
   }
 
   @Override
@@ -144,11 +152,19 @@ public final class ChakraTrace implements WorkloadFormat {
     notes.addAll(cautions(all, setting));
     notes.addAll(readerNotes.notes());
     return new Graph(
-        programs.size() == 1
-            ? RankPrograms.everywhere(programs.get(0))
-            : RankPrograms.merge(programs),
-        false,
-        notes);
+            programs.size() == 1
+                ? RankPrograms.everywhere(programs.get(0))
+                : RankPrograms.merge(programs),
+            false,
+            notes)
+        .recordedAs(
+            new TracedRun(
+                ReplayKeys.RECORDED_ON.in(workload),
+                ReplayKeys.HOST_GAPS.in(workload),
+                Optional.empty(),
+                Optional.empty(),
+                Optional.empty(),
+                file.origin()));
   }
 
   private static List<String> cautions(Ranks all, NodeSteps.Setting setting) {

@@ -7,6 +7,7 @@ import io.acesim.core.Time;
 import io.acesim.core.compute.Kernel;
 import io.acesim.workloads.format.ReaderNotes;
 import io.acesim.workloads.format.trace.Durations;
+import io.acesim.workloads.format.trace.KernelNames;
 import io.acesim.workloads.format.trace.MissingSizes;
 import io.acesim.workloads.format.trace.RankFiles;
 import io.acesim.workloads.format.trace.RankStep;
@@ -49,6 +50,11 @@ final class NodeSteps {
   private final int rank;
   private final Setting setting;
   private final MissingSizes sizes;
+
+  /** If so, the host's communication nodes are only the calls that launch the device's. */
+  private final boolean communicatesOnDevice;
+
+  private final KernelNames names = new KernelNames();
   private final Map<Long, String> streamNames = new HashMap<>();
 
   NodeSteps(TraceFile trace, int rank, Setting setting, MissingSizes sizes) {
@@ -56,6 +62,8 @@ final class NodeSteps {
     this.rank = rank;
     this.setting = setting;
     this.sizes = sizes;
+    communicatesOnDevice =
+        trace.nodes.stream().anyMatch(node -> !node.onHost && node.communicates());
   }
 
   List<RankStep> steps() {
@@ -83,8 +91,21 @@ final class NodeSteps {
   private RankStep.Action action(TraceNode node) {
     if (node.type == TraceNode.METADATA) {
       return RankStep.GATE;
+    } else if (node.onHost && (communicatesOnDevice || !node.communicates() || node.bytes <= 0)) {
+      if (node.communicates() && !communicatesOnDevice) {
+        setting
+            .readerNotes()
+            .count(
+                "Communication on the host that has no size takes only its recorded time there",
+                RankStep.shortened(node.name));
+      }
+      return new RankStep.Local(new Work.Delay(durationPs(node), Work.Delay.Cause.HOST));
     } else if (node.onHost) {
-      return new RankStep.Local(new Work.Delay(durationPs(node)));
+      setting
+          .readerNotes()
+          .count(
+              "Communication that is marked as the host's, in a trace that has none on the device, runs on the device",
+              RankStep.shortened(node.name));
     }
     return switch (node.type) {
       case TraceNode.COLLECTIVE -> collective(node);
@@ -126,7 +147,16 @@ final class NodeSteps {
     String stream =
         streamNames.computeIfAbsent(
             Math.max(0, node.stream >= 0 ? node.stream : node.thread), String::valueOf);
-    return new RankStep.Local(new Work.Compute(kernel, stream, Work.Compute.ALL_UNITS));
+    return new RankStep.Local(
+        new Work.Compute(
+            kernel,
+            stream,
+            Work.Compute.ALL_UNITS,
+            kernel instanceof Kernel.Timed
+                    && !node.name.contains("HtoD")
+                    && !node.name.contains("DtoH")
+                ? Optional.of(names.classOf(node.name))
+                : Optional.empty()));
   }
 
   private RankStep.Action collective(TraceNode node) {
@@ -136,8 +166,12 @@ final class NodeSteps {
         scope instanceof Scope.Listed listed
             ? listed.members().size()
             : scope instanceof Scope.Strided strided ? strided.size() : setting.ranks();
+    if (node.bytes <= 0 && sizes.keepsLengths() && node.durationMicros > 0) {
+      return recordedLength(node, "Collectives without a size");
+    }
+    // Converters write 0 where they found no size.
     long bytes =
-        node.bytes >= 0 || exchange == TracedCollective.BARRIER
+        node.bytes > 0 || exchange == TracedCollective.BARRIER
             ? Math.max(1, bytes(node, exchange.takesShards() ? members : 1))
             : sizes.next(node.label(), trace.origin, "");
     if (node.priority != 0) {
@@ -172,12 +206,7 @@ final class NodeSteps {
       if (node.durationMicros == 0) {
         throw trace.error(node, "has no " + (sends ? "comm_dst." : "comm_src."));
       }
-      setting
-          .readerNotes()
-          .count(
-              "Sends and receives that name no peer keep their recorded durations, and load nothing",
-              RankStep.shortened(node.name));
-      return new RankStep.Local(new Work.Delay(durationPs(node)));
+      return recordedLength(node, "Sends and receives that name no peer");
     } else if (setting.files().size() == 1 || peer >= setting.files().size()) {
       throw trace.error(
           node,
@@ -188,6 +217,15 @@ final class NodeSteps {
     return sends
         ? new RankStep.Send((int) peer, node.tag, bytes)
         : new RankStep.Receive((int) peer, node.tag, bytes);
+  }
+
+  private RankStep.Action recordedLength(TraceNode node, String which) {
+    setting
+        .readerNotes()
+        .count(
+            which + " keep their recorded lengths, on any endpoint and fabric",
+            RankStep.shortened(node.name));
+    return new RankStep.Local(new Work.Delay(durationPs(node), Work.Delay.Cause.COMMUNICATION));
   }
 
   private long bytes(TraceNode node, int times) {

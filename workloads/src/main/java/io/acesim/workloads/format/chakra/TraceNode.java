@@ -56,6 +56,10 @@ final class TraceNode {
   /** What our own writer adds; see {@link Annotations}. */
   String annotation = "";
 
+  boolean communicates() {
+    return type == SEND || type == RECEIVE || type == COLLECTIVE;
+  }
+
   String label() {
     return RankStep.shortened(name) + "#" + Long.toUnsignedString(id);
   }

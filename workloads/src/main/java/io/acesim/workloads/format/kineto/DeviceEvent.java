@@ -1,6 +1,8 @@
 package io.acesim.workloads.format.kineto;
 
-import io.acesim.workloads.format.trace.TracedCollective;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A kernel, copy or fill on a stream. Times are nanoseconds of the trace's clock. */
@@ -27,8 +29,11 @@ final class DeviceEvent {
 
   long launchNs;
 
-  /** Present if it is simulated as a collective. */
-  @Nullable TracedCollective collective;
+  /** The calls that were queued for it, if it is the one kernel of a batch. */
+  List<CollectiveArgs> batch = List.of();
+
+  /** Empty if it computes. */
+  List<Communication.Part> communication = List.of();
 
   /** Its place in the rank's program, once it has one. */
   int step = -1;
@@ -38,9 +43,29 @@ final class DeviceEvent {
   }
 
   boolean isNccl() {
-    return kernel
-        && (name.regionMatches(true, 0, "nccl", 0, 4)
-            || name.startsWith("rccl")
-            || name.startsWith("msccl"));
+    return kernel && CommunicationKernel.isNccl(name);
+  }
+
+  boolean communicates() {
+    return !communication.isEmpty();
+  }
+
+  @Nullable HostRange operator() {
+    return launch == null ? null : launch.operator;
+  }
+
+  /** What the host asked a process group for. Its own range says more than the kernel's copy. */
+  List<CollectiveArgs> calls() {
+    if (!batch.isEmpty()) {
+      return batch;
+    }
+    return Stream.concat(
+            HostRange.find(operator(), range -> range.collectiveArgs != null).stream()
+                .map(range -> range.collectiveArgs),
+            Stream.ofNullable(collectiveArgs))
+        .filter(args -> !args.name.isEmpty())
+        .max(Comparator.comparing(CollectiveArgs::isSized))
+        .stream()
+        .toList();
   }
 }

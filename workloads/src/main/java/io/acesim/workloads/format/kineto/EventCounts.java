@@ -47,13 +47,9 @@ final class EventCounts {
     return counts;
   }
 
-  private static long coveredNs(List<DeviceEvent> byStart) {
-    long covered = 0;
-    long until = Long.MIN_VALUE;
-    for (DeviceEvent event : byStart) {
-      covered += Math.max(0, event.endNs - Math.max(until, event.startNs));
-      until = Math.max(until, event.endNs);
-    }
-    return covered;
+  private static long coveredNs(List<DeviceEvent> events) {
+    return RankTimes.coveredNs(
+        events.stream().mapToLong(event -> event.startNs),
+        events.stream().mapToLong(event -> event.endNs));
   }
 }

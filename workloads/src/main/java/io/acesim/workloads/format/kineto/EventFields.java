@@ -31,6 +31,7 @@ final class EventFields {
   double blocksPerSm;
   List<List<Long>> shapes = List.of();
   List<String> types = List.of();
+  List<String> values = List.of();
   @Nullable CollectiveArgs collective;
 
   /** Reads the object that starts at the current token. */
@@ -76,16 +77,21 @@ final class EventFields {
         case "In msg nelems" -> collective().inElements = number(json);
         case "Out msg nelems" -> collective().outElements = number(json);
         case "Group size" -> collective().groupSize = number(json);
-        case "Global rank start" -> collective().firstRank = number(json);
+        case "Src Rank", "Dst Rank" -> collective().peer = number(json);
+        case "Rank" -> collective().place = number(json);
+        case "In split size" -> collective().inSplits = listText(json);
+        case "Concrete Inputs" -> values = list(json, JsonParser::getText);
         case "Global rank stride" -> collective().rankStride = number(json);
         case "Process Group Name" -> collective().groupName = json.getText();
-        case "Process Group Ranks" ->
-            collective().ranks =
-                json.isExpectedStartArrayToken() ? numbers(json).toString() : json.getText();
+        case "Process Group Ranks" -> collective().ranks = listText(json);
         default -> {}
       }
       json.skipChildren();
     }
+  }
+
+  private static String listText(JsonParser json) throws IOException {
+    return json.isExpectedStartArrayToken() ? numbers(json).toString() : json.getText();
   }
 
   private CollectiveArgs collective() {

@@ -16,6 +16,8 @@ final class HostCall {
     static @Nullable Kind of(String name) {
       if (name.contains("Launch") || name.contains("Memcpy") || name.contains("Memset")) {
         return LAUNCH;
+      } else if (name.equals("cudaFree") || name.equals("hipFree")) {
+        return DEVICE_SYNC;
       } else if (name.contains("Synchronize")) {
         return name.contains("Stream")
             ? STREAM_SYNC

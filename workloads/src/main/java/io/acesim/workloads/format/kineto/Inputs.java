@@ -1,50 +1,72 @@
 package io.acesim.workloads.format.kineto;
 
 import io.acesim.core.DataType;
+import io.acesim.core.compute.Kernel;
 import java.util.List;
 import java.util.Locale;
-import java.util.Set;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * What an operator's recorded shapes come to.
  *
  * @param tensors how many inputs have a shape
- * @param flops of a matrix product; 0 for anything else
+ * @param firstBytes the first tensor's
  * @param resultBytes of a matrix product; for anything else, its largest input's
+ * @param shape present for a product, a convolution or attention
  */
-record Inputs(int tensors, double bytes, double resultBytes, double flops, String type) {
-  static final Inputs NONE = new Inputs(0, 0, 0, 0, "");
+record Inputs(
+    int tensors,
+    double bytes,
+    double firstBytes,
+    double resultBytes,
+    String type,
+    Optional<Kernel> shape) {
+  static final Inputs NONE = new Inputs(0, 0, 0, 0, "", Optional.empty());
 
-  private static final Set<String> PRODUCTS =
-      Set.of("aten::mm", "aten::addmm", "aten::bmm", "aten::baddbmm");
+  private static final Pattern FIRST_NUMBER = Pattern.compile("\\[(\\d{1,6})");
 
-  static Inputs of(String operator, List<List<Long>> shapes, List<String> types) {
+  /** Where {@code aten::convolution} has its stride. */
+  private static final int STRIDE = 3;
+
+  static Inputs of(EventFields operator) {
+    List<List<Long>> shapes = operator.shapes;
     int tensors = 0;
     double bytes = 0;
+    double first = 0;
     double largest = 0;
     String type = "";
-    for (int i = 0; i < Math.min(shapes.size(), types.size()); i++) {
+    for (int i = 0; i < Math.min(shapes.size(), operator.types.size()); i++) {
       double size =
-          shapes.get(i).isEmpty() ? 0 : elements(shapes.get(i)) * elementBytes(types.get(i));
+          shapes.get(i).isEmpty()
+              ? 0
+              : elements(shapes.get(i)) * elementBytes(operator.types.get(i));
       tensors += size > 0 ? 1 : 0;
       bytes += size;
+      first = first > 0 ? first : size;
       if (size > largest) {
         largest = size;
-        type = types.get(i);
+        type = operator.types.get(i);
       }
     }
-    int left = operator.contains("add") ? 1 : 0;
-    if (PRODUCTS.contains(operator)
-        && tensors > left + 1
-        && shapes.get(left).size() > 1
-        && shapes.get(left + 1).size() > 1) {
-      List<Long> a = shapes.get(left);
-      List<Long> b = shapes.get(left + 1);
-      double results = elements(a.subList(0, a.size() - 1)) * b.get(b.size() - 1);
-      return new Inputs(
-          tensors, bytes, results * elementBytes(type), 2 * results * a.get(a.size() - 1), type);
+    if (tensors == 0) {
+      return NONE;
     }
-    return tensors == 0 ? NONE : new Inputs(tensors, bytes, largest, 0, type);
+    Optional<Kernel> shape =
+        operator.name.equals("aten::convolution")
+            ? OperatorShapes.convolution(shapes, stride(operator.values), dataType(type))
+            : OperatorShapes.of(operator.name, shapes, dataType(type));
+    double result =
+        shape.orElse(null) instanceof Kernel.Gemm gemm
+            ? (double) gemm.batch() * gemm.m() * gemm.n() * elementBytes(type)
+            : largest;
+    return new Inputs(tensors, bytes, first, result, type, shape);
+  }
+
+  private static long stride(List<String> values) {
+    Matcher number = FIRST_NUMBER.matcher(values.size() > STRIDE ? values.get(STRIDE) : "");
+    return number.lookingAt() ? Long.parseLong(number.group(1)) : 1;
   }
 
   /** For C++'s names and PyTorch's; 0 if it is neither. */
@@ -71,7 +93,7 @@ record Inputs(int tensors, double bytes, double resultBytes, double flops, Strin
         : bytes > 2 ? DataType.FP32 : type.contains("BFloat") ? DataType.BF16 : DataType.FP16;
   }
 
-  private static double elements(List<Long> shape) {
+  static double elements(List<Long> shape) {
     double elements = 1;
     for (long side : shape) {
       elements *= (double) Math.max(0, side);

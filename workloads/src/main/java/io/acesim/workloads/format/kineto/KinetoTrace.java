@@ -6,22 +6,23 @@ import io.acesim.core.key.Key;
 import io.acesim.workloads.format.ReaderNotes;
 import io.acesim.workloads.format.WorkloadFile;
 import io.acesim.workloads.format.WorkloadFormat;
+import io.acesim.workloads.format.kineto.Communication.Transfers;
 import io.acesim.workloads.format.trace.MissingSizes;
 import io.acesim.workloads.format.trace.RankFiles;
 import io.acesim.workloads.format.trace.RankPrograms;
 import io.acesim.workloads.format.trace.RankStep;
+import io.acesim.workloads.format.trace.ReplayKeys;
 import io.acesim.workloads.graph.Graph;
 import io.acesim.workloads.graph.TracedRun;
 import io.acesim.workloads.keys.TimedShares;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.regex.Matcher;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
@@ -30,7 +31,28 @@ public final class KinetoTrace implements WorkloadFormat {
   private static final Pattern START =
       Pattern.compile(
           "\"(traceEvents|deviceProperties|distributedInfo)\"\\s*+:|\\A\\s*+\\[\\s*+\\{[^\\]]{0,2000}?\"ph\"\\s*+:");
-  private static final Pattern RANKED = Pattern.compile("(?i)(.*rank[-_]?)(\\d{1,7})(\\D.*)");
+
+  /** The most files that are read only to find who waited for whom: a node's. */
+  private static final int PEER_LIMIT = 7;
+
+  /** Assumed: a power governor has settled by then, so a busy chip is at its limit. */
+  private static final long SETTLED_NS = 100_000_000;
+
+  /** One rank's trace, reduced to what a graph needs. */
+  private record Rank(
+      List<RankStep> steps,
+      RankTimes times,
+      List<String> notes,
+      Optional<TracedRun.Gpu> gpu,
+      boolean continuous) {}
+
+  /** What the ranks' readers share. */
+  private record Reading(
+      Field workload,
+      List<Integer> dimensionSizes,
+      Communication.Transfers transfers,
+      boolean toRun,
+      ReaderNotes readerNotes) {}
 
   @Override
   public String name() {
@@ -50,14 +72,18 @@ public final class KinetoTrace implements WorkloadFormat {
   @Override
   public List<Key<?>> keys() {
     return TimedShares.keysWith(
-        ReplayWindow.STEP, ReplayWindow.DEVICE, MissingSizes.KEY, RankFiles.ALONE);
+        ReplayWindow.STEP,
+        ReplayWindow.DEVICE,
+        MissingSizes.KEY,
+        Groups.SIZE,
+        RankFiles.ALONE,
+        ReplayKeys.RECORDED_ON,
+        ReplayKeys.HOST_GAPS);
   }
 
   @Override
   public OptionalInt ranks(WorkloadFile file, Field workload) {
-    return IntStream.of(Collectives.worldSize(ProfilerFile.read(file)))
-        .filter(size -> size > 0)
-        .findFirst();
+    return IntStream.of(ProfilerFile.read(file).worldSize()).filter(size -> size > 0).findFirst();
   }
 
   @Override
@@ -87,84 +113,118 @@ public final class KinetoTrace implements WorkloadFormat {
   private static Graph graph(
       WorkloadFile file, Field workload, List<Integer> dimensionSizes, boolean toRun) {
     int ranks = dimensionSizes.stream().reduce(1, Math::multiplyExact);
-    int worldSize = Collectives.worldSize(ProfilerFile.read(file));
-    List<Path> files =
-        worldSize == ranks && !RankFiles.ALONE.in(workload)
-            ? everyRanksFile(file.path(), ranks)
-            : List.of(file.path());
-    var readerNotes = new ReaderNotes();
+    int worldSize = ProfilerFile.read(file).worldSize();
+    int ownRank = ProfilerFile.read(file).rank;
+    boolean alone = RankFiles.ALONE.in(workload);
+    SortedMap<Integer, Path> files =
+        alone || worldSize < 2
+            ? new TreeMap<>(Map.of(ownRank, file.path()))
+            : ProfilerFiles.beside(file, ownRank).headMap(worldSize);
+    boolean everyRank = ranks > 1 && worldSize == ranks && files.size() == ranks;
+    var reading =
+        new Reading(
+            workload,
+            dimensionSizes,
+            everyRank ? Transfers.PAIRED : alone || !toRun ? Transfers.KEPT : Transfers.REFUSED,
+            toRun,
+            new ReaderNotes());
     var notes = new ArrayList<String>();
-    if (files.size() == 1 && ranks > 1) {
-      notes.add(
-          "This is one rank's trace%s, so each of the %s ranks runs it, and none waits for a slower one as the recorded collectives did."
-              .formatted(worldSize > 0 && worldSize != ranks ? " out of " + worldSize : "", ranks));
-    }
-    var programs = new ArrayList<List<RankStep>>();
-    long recordedNs = 0;
-    for (Path path : files) {
-      WorkloadFile own = file.beside(path);
-      ProfilerFile trace = ProfilerFile.read(own);
-      own.forget();
-      if (trace.events.isEmpty()) {
-        throw noDeviceWork(own);
-      } else if (files.size() > 1 && trace.rank != programs.size()) {
-        throw own.origin()
-            .error(
-                "is named for rank %s, but holds rank %s's trace."
-                    .formatted(programs.size(), trace.rank));
-      }
-      var sizes = new MissingSizes(workload, toRun, readerNotes);
-      ReplayWindow window = ReplayWindow.of(trace, workload, readerNotes);
-      var replay =
-          new TraceReplay(
-              trace,
-              window,
-              new Collectives(trace, ranks, files.size() == 1, sizes, readerNotes),
-              TimedShares.in(workload));
-      programs.add(replay.steps());
-      sizes.requireAll();
-      recordedNs = Math.max(recordedNs, window.durationNs());
-      if (programs.size() == 1) {
-        notes.addAll(trace.readerNotes.notes());
-        notes.addAll(replay.notes());
-        if (trace.hostCollectives > 0) {
-          notes.add(
-              trace.hostCollectives
-                  + " collectives ran on the host, through Gloo or MPI. They are part of its gaps.");
-        }
+    var replayed = new ArrayList<Rank>();
+    if (everyRank) {
+      files.forEach(
+          (rank, path) -> replayed.add(rank(file.beside(path), OptionalInt.of(rank), reading)));
+    } else {
+      replayed.add(rank(file, OptionalInt.empty(), reading));
+      if (ranks > 1) {
+        notes.add(
+            "This is one rank's trace%s, so each of the %s ranks runs it, and none waits for a slower one as the recorded collectives did."
+                .formatted(
+                    worldSize > 0 && worldSize != ranks ? " out of " + worldSize : "", ranks));
       }
     }
-    notes.addAll(readerNotes.notes());
+    List<RankTimes> times = replayed.stream().map(Rank::times).toList();
+    List<List<RankStep>> programs = replayed.stream().map(Rank::steps).toList();
+    var read = new ArrayList<>(times);
+    if (everyRank) {
+      RankTimes.dropUnpairedFirstTurns(times, programs);
+    } else if (toRun) {
+      var peers =
+          new Reading(
+              workload, dimensionSizes, Transfers.KEPT, /* toRun= */ false, new ReaderNotes());
+      files.values().stream()
+          .filter(path -> !path.equals(file.path()))
+          .limit(PEER_LIMIT)
+          .forEach(path -> peer(path, worldSize, peers).ifPresent(read::add));
+    }
+    notes.addAll(replayed.get(0).notes());
+    notes.addAll(reading.readerNotes().notes());
     return new Graph(
-            files.size() == 1
-                ? RankPrograms.everywhere(programs.get(0))
-                : RankPrograms.merge(programs),
+            everyRank ? RankPrograms.merge(programs) : RankPrograms.everywhere(programs.get(0)),
             false,
             notes)
+        .continuous(replayed.stream().anyMatch(Rank::continuous))
         .recordedAs(
             new TracedRun(
-                Optional.empty(),
-                Optional.empty(),
-                Optional.of(new TracedRun.Times(1000 * recordedNs, 0, 0, 0, 0, 1, false)),
-                Optional.empty(),
+                ReplayKeys.RECORDED_ON.in(workload),
+                ReplayKeys.HOST_GAPS.in(workload),
+                replayed.get(0).gpu(),
+                Optional.of(RankTimes.summary(times, read)),
+                MissingSizes.advice(workload),
                 file.origin()));
   }
 
-  /** The files whose names differ from this one's in the number after "rank", if all are there. */
-  private static List<Path> everyRanksFile(Path file, int ranks) {
-    Matcher name = RANKED.matcher(String.valueOf(file.getFileName()));
-    if (!name.matches()) {
-      return List.of(file);
+  /** Empty if the file is of another job. */
+  private static Optional<RankTimes> peer(Path path, int worldSize, Reading reading) {
+    WorkloadFile file = WorkloadFile.open(path);
+    ProfilerFile trace = ProfilerFile.read(file);
+    return trace.worldSize() == worldSize && !trace.events.isEmpty()
+        ? Optional.of(rank(file, OptionalInt.empty(), reading).times())
+        : Optional.empty();
+  }
+
+  /** {@code place} is the rank that the file must hold, if each rank runs its own. */
+  private static Rank rank(WorkloadFile file, OptionalInt place, Reading reading) {
+    ProfilerFile trace = ProfilerFile.read(file);
+    file.forget();
+    if (trace.events.isEmpty()) {
+      throw noDeviceWork(file);
+    } else if (place.orElse(trace.rank) != trace.rank) {
+      throw file.origin()
+          .error(
+              "is named for rank %s, but holds rank %s's trace."
+                  .formatted(place.getAsInt(), trace.rank));
     }
-    String number = name.group(2).startsWith("0") ? "%0" + name.group(2).length() + "d" : "%d";
-    List<Path> files =
-        IntStream.range(0, ranks)
-            .mapToObj(
-                rank ->
-                    file.resolveSibling(
-                        name.group(1) + String.format(Locale.ROOT, number, rank) + name.group(3)))
-            .takeWhile(Files::isRegularFile)
-            .toList();
-    return files.size() == ranks && files.contains(file) ? files : List.of(file);
+    Field workload = reading.workload();
+    ReaderNotes readerNotes = reading.readerNotes();
+    var sizes = new MissingSizes(workload, reading.toRun(), readerNotes);
+    var groups =
+        new Groups(trace, workload, reading.dimensionSizes(), place.isEmpty(), readerNotes);
+    ReplayWindow window = ReplayWindow.of(trace, workload, readerNotes);
+    var replay =
+        new TraceReplay(
+            trace,
+            window,
+            new Communication(
+                trace.rank, groups, reading.transfers(), sizes, reading.toRun(), readerNotes),
+            TimedShares.in(workload));
+    sizes.requireAll();
+    List<RankStep> steps = replay.steps();
+    var notes = new ArrayList<>(trace.readerNotes.notes());
+    notes.addAll(replay.notes());
+    if (trace.hostCollectives > 0) {
+      notes.add(
+          trace.hostCollectives
+              + " collectives ran on the host, through Gloo or MPI. They are part of its gaps.");
+    }
+    long device = window.events().get(0).device;
+    return new Rank(
+        steps,
+        replay.times(),
+        notes,
+        trace.gpus.stream()
+            .skip(device >= 0 && device < trace.gpus.size() ? device : 0)
+            .findFirst(),
+        2 * replay.times().occupiedNs > window.durationNs()
+            && (!trace.steps.isEmpty() || window.durationNs() > SETTLED_NS));
   }
 }

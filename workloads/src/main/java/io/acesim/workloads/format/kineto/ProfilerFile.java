@@ -1,5 +1,8 @@
 package io.acesim.workloads.format.kineto;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
@@ -11,12 +14,15 @@ import io.acesim.workloads.format.OperationBudget;
 import io.acesim.workloads.format.ReaderNotes;
 import io.acesim.workloads.format.WorkloadFile;
 import io.acesim.workloads.format.trace.RankStep;
+import io.acesim.workloads.format.trace.TracedCollective;
+import io.acesim.workloads.graph.TracedRun;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
@@ -50,11 +56,15 @@ final class ProfilerFile {
 
   final SortedMap<Integer, Span> steps = new TreeMap<>();
   final Map<Long, Sync> syncsByCorrelation = new HashMap<>();
-  final Map<String, List<Integer>> groupsByName = new HashMap<>();
+
+  /** Each group's ranks, as the text of a list. */
+  final Map<String, String> groupsByName = new HashMap<>();
+
+  final List<TracedRun.Gpu> gpus = new ArrayList<>();
   int rank;
 
   /** These are 0 if the file does not say. */
-  int worldSize;
+  private int worldSize;
 
   double multiprocessors;
 
@@ -62,6 +72,7 @@ final class ProfilerFile {
   long hostCollectives;
 
   private final Map<String, String> names = new HashMap<>();
+  private final Map<Inputs, Inputs> inputs = new HashMap<>();
 
   private final OperationBudget budget;
 
@@ -98,14 +109,30 @@ final class ProfilerFile {
         case "traceEvents" -> events(json);
         case "distributedInfo" -> ranks(new Field(key, JsonReader.value(json, origin)));
         case "deviceProperties" ->
-            new Field(key, JsonReader.value(json, origin))
-                .items().stream()
-                    .limit(1)
-                    .flatMap(device -> device.find("numSms").stream())
-                    .forEach(count -> multiprocessors = count.integer(0, RANK_LIMIT));
+            new Field(key, JsonReader.value(json, origin)).items().forEach(this::addGpu);
         default -> json.skipChildren();
       }
     }
+  }
+
+  /** As the file states it, or else as its largest group implies; 0 if neither does. */
+  int worldSize() {
+    return worldSize;
+  }
+
+  private void addGpu(Field device) {
+    var gpu =
+        new TracedRun.Gpu(
+            device
+                .find("name")
+                .map(name -> RankStep.shortened(String.valueOf(name.node().plain())))
+                .orElse(""),
+            device.find("numSms").map(count -> count.integer(0, RANK_LIMIT)).orElse(0),
+            device.find("totalGlobalMem").map(bytes -> bytes.whole(0, Long.MAX_VALUE)).orElse(0L));
+    if (gpus.isEmpty() && gpu.units() > 0) {
+      multiprocessors = gpu.units();
+    }
+    gpus.add(gpu);
   }
 
   private void ranks(Field info) {
@@ -116,20 +143,11 @@ final class ProfilerFile {
             .filter(list -> list.node() instanceof Node.Sequence)
             .map(Field::items)
             .orElse(List.of())) {
-      group
-          .find("ranks")
-          .filter(list -> list.node() instanceof Node.Sequence)
-          .ifPresent(
-              list ->
-                  group
-                      .find("pg_name")
-                      .ifPresent(
-                          name ->
-                              groupsByName.put(
-                                  name.text(),
-                                  list.items().stream()
-                                      .map(member -> member.integer(0, RANK_LIMIT))
-                                      .toList())));
+      Optional<Field> members = group.find("ranks");
+      Optional<Field> name = group.find("pg_name");
+      if (members.isPresent() && name.isPresent()) {
+        groupsByName.put(name.get().text(), String.valueOf(members.get().node().plain()));
+      }
     }
   }
 
@@ -217,7 +235,7 @@ final class ProfilerFile {
             event.thread,
             event.startNs,
             endNs(event, line),
-            Inputs.of(event.name, event.shapes, event.types),
+            inputs.computeIfAbsent(Inputs.of(event), same -> same),
             event.collective);
     if (range.startsCollective() || !event.shapes.isEmpty()) {
       budget.take(RANGE_SHARE, origin);
@@ -239,13 +257,14 @@ final class ProfilerFile {
   /** Joins each device event to the call that launched it, and that to its operator. */
   private void link() {
     names.clear();
+    inputs.clear();
     events.sort(Comparator.comparingLong(event -> event.startNs));
     calls.sort(Comparator.comparingLong(call -> call.startNs));
     ranges.sort(
         Comparator.comparingLong((HostRange range) -> range.startNs)
             .thenComparingLong(range -> -range.endNs));
     HostRange.nest(ranges, calls);
-    ranges.clear();
+
     var launches = new HashMap<Long, HostCall>();
     calls.stream()
         .filter(call -> call.kind == HostCall.Kind.LAUNCH && call.correlation >= 0)
@@ -255,6 +274,58 @@ final class ProfilerFile {
       event.launch = launches.get(event.correlation);
       if (event.kernel && event.launch != null && event.launch.operator != null) {
         event.launch.operator.kernels++;
+      }
+    }
+    List<DeviceEvent> nccl = events.stream().filter(DeviceEvent::isNccl).toList();
+    findBatches(nccl);
+    ranges.clear();
+    if (worldSize == 0) {
+      worldSize =
+          (int)
+              nccl.stream()
+                  .flatMap(event -> event.calls().stream())
+                  .mapToLong(args -> Math.min(RANK_LIMIT, args.groupSize))
+                  .reduce(0, Math::max);
+    }
+  }
+
+  /**
+   * Coalesced calls, such as those of {@code batch_isend_irecv}, return without launching. The
+   * thread's next NCCL kernel, which says nothing of them, runs them all.
+   */
+  private void findBatches(List<DeviceEvent> nccl) {
+    List<HostRange> asked =
+        ranges.stream()
+            .filter(range -> range.collectiveArgs != null && range.startsCollective())
+            .toList();
+    var queuedByThread = new HashMap<Long, List<HostRange>>();
+    int next = 0;
+    for (DeviceEvent event :
+        nccl.stream()
+            .filter(each -> each.launch != null)
+            .sorted(Comparator.comparingLong(each -> requireNonNull(each.launch).startNs))
+            .toList()) {
+      HostCall launch = requireNonNull(event.launch);
+      for (; next < asked.size() && asked.get(next).startNs <= launch.startNs; next++) {
+        queuedByThread
+            .computeIfAbsent(asked.get(next).thread, unused -> new ArrayList<>())
+            .add(asked.get(next));
+      }
+      List<CollectiveArgs> queued =
+          requireNonNullElse(queuedByThread.remove(launch.thread), List.<HostRange>of()).stream()
+              .filter(range -> range.endNs < launch.startNs)
+              .map(range -> requireNonNull(range.collectiveArgs))
+              .filter(args -> args.groupSize != 1 && !args.name.isEmpty())
+              .toList();
+      boolean named =
+          event.calls().stream()
+              .anyMatch(
+                  args -> args.isTransfer() || TracedCollective.within(args.name).isPresent());
+      if (!named
+          && (queued.stream().allMatch(CollectiveArgs::isTransfer)
+              || queued.stream().map(args -> List.of(args.name, args.groupName)).distinct().count()
+                  == 1)) {
+        event.batch = queued;
       }
     }
   }

@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.PriorityQueue;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 
@@ -138,7 +139,12 @@ record ReplayWindow(
   /** Makes each stream's launches and events follow one another, whatever the clocks say. */
   private static void dateLaunches(List<DeviceEvent> byStart, ReaderNotes readerNotes) {
     var neighbours = new HashMap<Long, DeviceEvent>();
+    var running = new PriorityQueue<DeviceEvent>(Comparator.comparingLong(event -> event.endNs));
+    DeviceEvent lastEnded = null;
     for (DeviceEvent event : byStart) {
+      while (!running.isEmpty() && running.element().endNs <= event.startNs) {
+        lastEnded = running.remove();
+      }
       DeviceEvent previous = neighbours.put(event.stream, event);
       if (event.launch != null) {
         event.launchNs = Math.min(event.launch.startNs, event.startNs);
@@ -146,16 +152,22 @@ record ReplayWindow(
         readerNotes.count(
             "Operations have no recorded launch, so the gaps before them are taken to be the host's",
             "stream " + event.stream);
+        // What starts just as something ends was launched already, and waiting.
         event.launchNs =
             previous != null && event.startNs - previous.endNs <= HANDOVER_NS
                 ? previous.launchNs
                 : event.startNs;
+        if (lastEnded != null && event.startNs - lastEnded.endNs <= HANDOVER_NS) {
+          event.launchNs =
+              Math.max(lastEnded.launchNs, previous == null ? Long.MIN_VALUE : previous.launchNs);
+        }
       }
       // With programmatic launch, a kernel's prologue overlaps the kernel before it.
       if (previous != null && previous.endNs > event.startNs) {
         event.startNs = previous.endNs;
         event.endNs = Math.max(event.endNs, event.startNs);
       }
+      running.add(event);
     }
     neighbours.clear();
     for (int i = byStart.size() - 1; i >= 0; i--) {

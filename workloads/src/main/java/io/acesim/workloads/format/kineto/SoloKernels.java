@@ -1,18 +1,25 @@
 package io.acesim.workloads.format.kineto;
 
+import io.acesim.core.DataType;
 import io.acesim.core.compute.Kernel;
+import io.acesim.workloads.format.trace.KernelNames;
+import io.acesim.workloads.graph.TracedKernel;
+import io.acesim.workloads.graph.TracedKernel.Kind;
 import io.acesim.workloads.graph.Work;
 import io.acesim.workloads.keys.TimedShares;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.LongStream;
 
 /** Says what each kernel would take alone, and what it then uses. */
 final class SoloKernels {
   /** Communication never has all of a GPU. */
   private static final double MOST_HELD = 0.9;
+
+  private static final long BYTE_LIMIT = 1L << 50;
 
   private final TimedShares timed;
   private final double multiprocessors;
@@ -22,6 +29,8 @@ final class SoloKernels {
 
   private final double[] lostNs;
   private final Map<Long, String> streamNames = new HashMap<>();
+  private final KernelNames names = new KernelNames();
+  private final Map<Optional<TracedKernel>, Optional<TracedKernel>> known = new HashMap<>();
   private double removedNs;
 
   /**
@@ -39,11 +48,15 @@ final class SoloKernels {
     double[] held = new double[instantsNs.length];
     double[] asked = new double[instantsNs.length];
     for (DeviceEvent event : events) {
-      double[] changes = event.collective == null ? asked : held;
+      double[] changes = event.communicates() ? held : asked;
       double share =
-          event.collective == null
+          !event.communicates()
               ? timed.units() * width(event)
-              : event.blocks > 0 && multiprocessors > 0 ? width(event) : 0;
+              : event.communication.get(0).channel() != null
+                      && event.blocks > 0
+                      && multiprocessors > 0
+                  ? width(event)
+                  : 0;
       changes[place(event.startNs)] += share;
       changes[place(event.endNs)] -= share;
     }
@@ -78,9 +91,44 @@ final class SoloKernels {
             timed.units() * width(event),
             timed.hbm() * (event.kernel ? width(event) : 1),
             (long) bytes,
-            inputs.flops());
+            inputs.shape().filter(Kernel.Gemm.class::isInstance).map(Kernel::flops).orElse(0.0));
     return new Work.Compute(
-        kernel, streamNames.computeIfAbsent(event.stream, String::valueOf), Work.Compute.ALL_UNITS);
+        kernel,
+        streamNames.computeIfAbsent(event.stream, String::valueOf),
+        Work.Compute.ALL_UNITS,
+        traced(event, inputs, (long) bytes));
+  }
+
+  /** Empty for a copy to or from the host, whose link is no part of the chip. */
+  private Optional<TracedKernel> traced(DeviceEvent event, Inputs own, long bytes) {
+    if (!event.kernel && !event.name.contains("DtoD") && !event.name.contains("Memset")) {
+      return Optional.empty();
+    }
+    TracedKernel named = names.classOf(event.name);
+    Optional<Kernel> shape =
+        named.kind() == Kind.MEMORY && own.shape().isEmpty()
+            ? Optional.empty()
+            : HostRange.find(event.operator(), range -> range.inputs.shape().isPresent())
+                .flatMap(range -> shaped(range.inputs, event, named));
+    if (shape.isEmpty() && bytes > 0 && bytes < BYTE_LIMIT) {
+      long written = event.kernel ? (long) own.resultBytes() : event.bytes;
+      shape = Optional.of(new Kernel.Streaming(0, Kernel.Pipe.VECTOR, bytes - written, written, 0));
+    }
+    return known.computeIfAbsent(
+        Optional.of(new TracedKernel(named.kind(), named.type(), shape)), same -> same);
+  }
+
+  /** Only a kernel's name says whether 32-bit operands ran as TF32, and which gradient it made. */
+  private static Optional<Kernel> shaped(Inputs inputs, DeviceEvent event, TracedKernel named) {
+    DataType type = Inputs.dataType(inputs.type());
+    return inputs
+        .shape()
+        .map(
+            shape ->
+                OperatorShapes.as(
+                    shape,
+                    type == DataType.FP32 && named.type() == DataType.TF32 ? DataType.TF32 : type,
+                    event.name.contains("wgrad") || event.name.contains("wrw")));
   }
 
   /**
@@ -97,7 +145,7 @@ final class SoloKernels {
    * inputs.
    */
   private static Inputs inputs(DeviceEvent event) {
-    HostRange operator = event.launch == null ? null : event.launch.operator;
+    HostRange operator = event.operator();
     if (!event.kernel || operator == null || operator.kernels != 1) {
       return Inputs.NONE;
     }
@@ -106,7 +154,10 @@ final class SoloKernels {
             && !operator.name.contains("index")
             && !operator.name.contains("gather")
             && !operator.name.contains("scatter");
-    return operator.inputs.flops() > 0 || pointwise ? operator.inputs : Inputs.NONE;
+    return operator.inputs.shape().filter(shape -> !(shape instanceof Kernel.Conv)).isPresent()
+            || pointwise
+        ? operator.inputs
+        : Inputs.NONE;
   }
 
   /** The same place for equal instants, whichever it is. */

@@ -13,6 +13,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Works out what device events and host calls waited for, as the host's calls are met in order. A
@@ -21,6 +22,15 @@ import java.util.stream.IntStream;
 final class StreamDependencies {
   /** Events that end at nearly the same time, and may have been launched later. */
   private static final int LOOK_BACK = 8;
+
+  /** A wait is for what ends in its last tenth; a trace may lack what ran between. */
+  private static final int WAIT_PER_SLACK = 10;
+
+  /**
+   * Assumed: CUDA blocks a launch when about a thousand are queued, and events that a trace does
+   * not show take places too.
+   */
+  private static final int FULL_QUEUE = 256;
 
   private final ProfilerFile trace;
   private final boolean recorded;
@@ -35,13 +45,15 @@ final class StreamDependencies {
   private final ArrayDeque<DeviceEvent> unawaitedCollectives = new ArrayDeque<>();
   private final Map<Long, DeviceEvent> unsynchronised = new LinkedHashMap<>();
 
+  private int launched;
+
   StreamDependencies(ProfilerFile trace, List<DeviceEvent> events) {
     this.trace = trace;
     recorded =
         trace.syncsByCorrelation.values().stream().anyMatch(sync -> sync.awaitedStream() >= 0);
     byEnd = events.stream().sorted(Comparator.comparingLong(event -> event.endNs)).toList();
     events.stream()
-        .filter(event -> event.kernel && event.collective == null)
+        .filter(event -> event.kernel && !event.communicates())
         .forEach(event -> computeStreams.add(event.stream));
   }
 
@@ -71,9 +83,16 @@ final class StreamDependencies {
     }
     // It could have started, did not, and then did just as something else ended.
     if (event.startNs - readyNs >= ReplayWindow.HANDOVER_NS) {
-      lastToEnd(Math.max(readyNs, event.startNs - ReplayWindow.HANDOVER_NS), event.startNs)
-          .ifPresent(after::add);
+      long slackNs = Math.max(ReplayWindow.HANDOVER_NS, (event.startNs - readyNs) / WAIT_PER_SLACK);
+      List<DeviceEvent> causes =
+          ended(Math.max(readyNs, event.startNs - slackNs), event.startNs).toList();
+      // A short kernel that happens to end last must not hide a collective.
+      Stream.concat(
+              causes.stream().limit(1), causes.stream().filter(DeviceEvent::communicates).limit(1))
+          .distinct()
+          .forEach(after::add);
     }
+    launched++;
     stream.add(event);
     unsynchronised.put(event.stream, event);
     if (event.launch != null) {
@@ -87,7 +106,7 @@ final class StreamDependencies {
    * for it, in a call that names no event; collectives are taken to be awaited oldest first.
    */
   private void infer(DeviceEvent event, long thread, List<DeviceEvent> after) {
-    if (event.collective != null) {
+    if (event.communicates()) {
       Optional.ofNullable(lastKernelByThread.get(thread)).ifPresent(after::add);
       if (!computeStreams.contains(event.stream)) {
         unawaitedCollectives.add(event);
@@ -136,7 +155,7 @@ final class StreamDependencies {
     if (sync == null
         && (call.kind == HostCall.Kind.STREAM_SYNC || call.kind == HostCall.Kind.EVENT_SYNC)
         && call.endNs - call.startNs > ReplayWindow.HANDOVER_NS) {
-      lastToEnd(call.startNs, call.endNs).ifPresent(awaited::add);
+      ended(call.startNs, call.endNs).findFirst().ifPresent(awaited::add);
     }
     // The host's clock and the device's differ a little.
     awaited.removeIf(event -> event.endNs > call.endNs + ReplayWindow.HANDOVER_NS);
@@ -154,13 +173,19 @@ final class StreamDependencies {
     return count == 0 ? Optional.empty() : Optional.of(events.get(count - 1));
   }
 
-  /** Among the events launched so far. */
-  private Optional<DeviceEvent> lastToEnd(long afterNs, long byNs) {
+  /** What a slow launch waited for, if the device's queue was full: the event that made room. */
+  List<DeviceEvent> duringLaunch(HostCall call) {
+    return launched - countUpTo(byEnd, event -> event.endNs, call.startNs) < FULL_QUEUE
+        ? List.of()
+        : ended(call.startNs, call.endNs).limit(1).toList();
+  }
+
+  /** The last few to end between two instants, latest first, among those launched so far. */
+  private Stream<DeviceEvent> ended(long afterNs, long byNs) {
     int count = countUpTo(byEnd, event -> event.endNs, byNs);
     return IntStream.rangeClosed(1, Math.min(count, LOOK_BACK))
         .mapToObj(back -> byEnd.get(count - back))
-        .filter(event -> event.step >= 0 && event.endNs > afterNs)
-        .findFirst();
+        .filter(event -> event.step >= 0 && event.endNs > afterNs);
   }
 
   private static int countUpTo(

@@ -4,8 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import io.acesim.core.Units;
 import io.acesim.core.input.Origin;
+import io.acesim.workloads.format.trace.KernelNames;
 import io.acesim.workloads.format.trace.RankStep;
 import io.acesim.workloads.graph.Work;
+import io.acesim.workloads.graph.Work.Delay.Cause;
 import io.acesim.workloads.keys.TimedShares;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -26,23 +28,30 @@ final class TraceReplay {
 
   private final ProfilerFile trace;
   private final ReplayWindow window;
-  private final Collectives collectives;
+  private final RankTimes times;
   private final SoloKernels kernels;
   private final StreamDependencies waits;
   private final List<RankStep> steps = new ArrayList<>();
   private final Map<String, String> shortNames = new HashMap<>();
   private List<Integer> host = List.of();
   private long hostNs;
+
   private long unexplainedNs;
   private int launched;
 
-  TraceReplay(ProfilerFile trace, ReplayWindow window, Collectives collectives, TimedShares timed) {
+  TraceReplay(
+      ProfilerFile trace, ReplayWindow window, Communication communication, TimedShares timed) {
     this.trace = trace;
     this.window = window;
-    this.collectives = collectives;
+    times = new RankTimes(window.durationNs());
+    int number = 0;
     for (DeviceEvent event : window.events()) {
-      event.collective = collectives.kind(event);
+      event.communication = communication.of(event, ++number, trace.origin);
     }
+    times.occupiedNs =
+        RankTimes.coveredNs(
+            window.events().stream().mapToLong(event -> event.startNs),
+            window.events().stream().mapToLong(event -> event.endNs));
     kernels = new SoloKernels(window.events(), trace.multiprocessors, timed);
     waits = new StreamDependencies(trace, window.events());
     hostNs = window.startNs();
@@ -54,7 +63,7 @@ final class TraceReplay {
                 window.calls().stream().map(call -> new Moment(call.endNs, call, null)),
                 window.events().stream().map(event -> new Moment(event.launchNs, null, event)),
                 window.events().stream()
-                    .filter(TraceReplay::blocksHost)
+                    .filter(TraceReplay::mayBlockHost)
                     .map(
                         event ->
                             new Moment(requireNonNull(event.launch).endNs, event.launch, event)))
@@ -65,7 +74,11 @@ final class TraceReplay {
       HostCall call = moments.get(i).call();
       DeviceEvent event = moments.get(i).event();
       if (call != null) {
-        await(call, event == null ? waits.during(call) : List.of(event));
+        await(
+            call,
+            event == null
+                ? waits.during(call)
+                : isAwaitedCopy(event) ? List.of(event) : waits.duringLaunch(call));
       } else {
         launch(
             requireNonNull(event),
@@ -74,6 +87,11 @@ final class TraceReplay {
     }
     advanceHost(window.hostEndNs());
     return steps;
+  }
+
+  /** Complete once the steps have been made. */
+  RankTimes times() {
+    return times;
   }
 
   /** What a user should know before trusting the replay. */
@@ -90,16 +108,6 @@ final class TraceReplay {
       notes.add(
           "Waits between streams are inferred from the host's calls and from timing. Profile with enable_cuda_sync_events to record them.");
     }
-    long collectivesNs =
-        window.events().stream()
-            .filter(event -> event.collective != null)
-            .mapToLong(DeviceEvent::durationNs)
-            .sum();
-    if (collectivesNs > 0) {
-      notes.add(
-          "The recorded collectives took %s in all, waits for other ranks included. They are simulated afresh."
-              .formatted(Units.formatSeconds(collectivesNs / 1e9)));
-    }
     if (unexplainedNs > window.durationNs() / 100) {
       notes.add(
           "Launched operations waited %s in all for nothing that the trace shows. Those waits are kept as they were."
@@ -108,12 +116,23 @@ final class TraceReplay {
     return notes;
   }
 
-  /** A copy to the host that ended within its call is one that the call waited for. */
-  private static boolean blocksHost(DeviceEvent event) {
+  private static boolean mayBlockHost(DeviceEvent event) {
+    return isAwaitedCopy(event) || (event.launch != null && isSlow(event.launch));
+  }
+
+  /**
+   * A copy to the host, or from pageable memory, ends within its call because that waits for it.
+   */
+  private static boolean isAwaitedCopy(DeviceEvent event) {
+    HostCall call = event.launch;
     return !event.kernel
-        && event.name.contains("DtoH")
-        && event.launch != null
-        && event.endNs <= event.launch.endNs;
+        && call != null
+        && (event.name.contains("DtoH") || (event.name.contains("Pageable") && isSlow(call)))
+        && event.endNs <= call.endNs;
+  }
+
+  private static boolean isSlow(HostCall call) {
+    return call.endNs - call.startNs > ReplayWindow.HANDOVER_NS;
   }
 
   private void await(HostCall call, List<DeviceEvent> awaited) {
@@ -126,7 +145,7 @@ final class TraceReplay {
       after.add(event.step);
       hostNs = Math.max(hostNs, Math.min(event.endNs, call.endNs));
     }
-    host = List.of(delay("synchronise#", Math.max(0, call.endNs - hostNs), after));
+    host = List.of(hostDelay("synchronise#", Math.max(0, call.endNs - hostNs), after));
     hostNs = Math.max(hostNs, call.endNs);
   }
 
@@ -148,49 +167,71 @@ final class TraceReplay {
     advanceHost(inHostsGap ? event.startNs : launchNs);
     after.addAll(host);
     if (gapNs > 0 && last != null && queued) {
-      if (brief && last.stream == event.stream && last.collective == null) {
+      if (brief && last.stream == event.stream && !last.communicates()) {
         RankStep before = steps.get(last.step);
         steps.set(
             last.step,
             new RankStep(
                 before.id(), before.action(), before.after(), 1000 * gapNs, before.origin()));
       } else {
-        after.add(delay("gap#", gapNs, List.of(last.step)));
+        after.add(delay("gap#", gapNs, Cause.OTHER, List.of(last.step)));
       }
     } else if (gapNs > 0 && !inHostsGap) {
-      after.add(delay("launch#", gapNs, host));
+      after.add(delay("launch#", gapNs, brief ? Cause.HOST : Cause.OTHER, host));
     }
     String id =
         shortNames.computeIfAbsent(
-                event.name, event.collective == null ? RankStep::shortened : Collectives::function)
+                event.name, event.communicates() ? KernelNames::function : RankStep::shortened)
             + "#"
             + ++launched;
-    Origin origin = event.collective == null ? trace.origin : trace.origin.atLine(event.line);
-    event.step = steps.size();
-    steps.add(
-        new RankStep(
-            id,
-            event.collective == null
-                ? new RankStep.Local(kernels.work(event))
-                : collectives.action(event, id, origin),
-            after,
-            0,
-            origin));
+    if (event.communicates()) {
+      communicate(event, id, after);
+    } else {
+      times.addBusy(event.startNs, event.endNs);
+      steps.add(new RankStep(id, new RankStep.Local(kernels.work(event)), after, 0, trace.origin));
+    }
+    event.step = steps.size() - 1;
+  }
+
+  /** The transfers of a batch run side by side, and its kernel ends with the last. */
+  private void communicate(DeviceEvent event, String id, List<Integer> after) {
+    Origin origin = trace.origin.atLine(event.line);
+    boolean batch = event.communication.size() > 1;
+    var parts = new ArrayList<Integer>();
+    for (Communication.Part part : event.communication) {
+      if (part.channel() != null) {
+        times.addTurn(part.channel(), new RankTimes.Turn(steps.size(), event.startNs, event.endNs));
+      } else if (event.launch == null && event.isNccl()) {
+        times.launchedEarlier++;
+      }
+      parts.add(steps.size());
+      steps.add(
+          new RankStep(
+              batch ? id + "." + parts.size() + "p" : id, part.action(), after, 0, origin));
+    }
+    if (batch) {
+      steps.add(new RankStep(id, RankStep.GATE, parts, 0, origin));
+    }
   }
 
   private void advanceHost(long toNs) {
     if (toNs > hostNs) {
-      host = List.of(delay("host#", toNs - hostNs, host));
+      host = List.of(hostDelay("host#", toNs - hostNs, host));
       hostNs = toNs;
     }
   }
 
+  private int hostDelay(String name, long durationNs, List<Integer> after) {
+    times.hostNs += durationNs;
+    return delay(name, durationNs, Cause.HOST, after);
+  }
+
   /** Its id ends in a letter, as no event's does. */
-  private int delay(String name, long durationNs, List<Integer> after) {
+  private int delay(String name, long durationNs, Cause cause, List<Integer> after) {
     steps.add(
         new RankStep(
             name + steps.size() + "h",
-            new RankStep.Local(new Work.Delay(1000 * durationNs)),
+            new RankStep.Local(new Work.Delay(1000 * durationNs, cause)),
             after,
             0,
             trace.origin));

@@ -7,22 +7,24 @@ import io.acesim.core.input.Origin;
 import io.acesim.core.key.Key;
 import io.acesim.workloads.format.ReaderNotes;
 import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Sizes that the user gives for one rank's collectives, where the trace has none. */
 public final class MissingSizes {
-  /** One size for all of them, a size for each in turn, or the trace's own hints. */
+  /** One size for all of them, a size for each in turn, or their recorded lengths. */
   public static final Key<Given> KEY =
       new Key<>(
           "sizes",
           "none",
-          "the whole buffers of collectives that the trace leaves unsized: one size, a list in the order they start, or annotations",
-          "a collective without a size is refused",
+          "the whole buffers of collectives that the trace leaves unsized: one size, a list in the order they start, or recorded, to keep their lengths",
+          "no size is made up",
           MissingSizes::parse);
 
   /** What the user wrote. */
-  public record Given(List<Long> bytes, boolean listed, boolean annotations, Field field) {}
+  public record Given(List<Long> bytes, boolean listed, boolean keepsLengths, Field field) {}
 
   private final Given given;
   private final boolean toRun;
@@ -37,9 +39,29 @@ public final class MissingSizes {
     this.readerNotes = readerNotes;
   }
 
-  /** Whether to believe a host annotation that disagrees with the kernel it launched. */
-  public boolean trustsAnnotations() {
-    return given.annotations();
+  /** What to do about communication that keeps its length; empty if the user has chosen. */
+  public static Optional<String> advice(Field workload) {
+    Given given = KEY.in(workload);
+    return given.keepsLengths() || !given.bytes().isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            "Give workload.sizes: a size, a list of them, or recorded to compare the rest of the job.");
+  }
+
+  public boolean keepsLengths() {
+    return given.keepsLengths();
+  }
+
+  /** Whether the user gives a size for each in turn. */
+  public boolean listed() {
+    return given.listed();
+  }
+
+  /** As {@link #next}, for one that can keep its recorded length instead. */
+  public OptionalLong nextIfGiven(String id) {
+    return given.listed() || !given.bytes().isEmpty()
+        ? OptionalLong.of(next(id, given.field().node().origin(), ""))
+        : OptionalLong.empty();
   }
 
   /** The size of the next collective that has none. {@code hint} is a sentence, or empty. */
@@ -63,7 +85,7 @@ public final class MissingSizes {
 
   /** Call after a rank's last collective. */
   public void requireAll() {
-    if (given.listed() && given.bytes().size() != asked) {
+    if (toRun && given.listed() && given.bytes().size() != asked) {
       throw given
           .field()
           .error(
@@ -78,11 +100,9 @@ public final class MissingSizes {
     if (field.node() instanceof Node.Sequence) {
       return new Given(field.items().stream().map(Field::bytes).toList(), true, false, field);
     }
-    boolean annotations = field.text().equals("annotations");
+    // Annotations are always believed, so the word for that asks for nothing.
+    boolean word = List.of("none", "annotations", "recorded").contains(field.text());
     return new Given(
-        annotations || field.text().equals("none") ? List.of() : List.of(field.bytes()),
-        false,
-        annotations,
-        field);
+        word ? List.of() : List.of(field.bytes()), false, field.text().equals("recorded"), field);
   }
 }

@@ -78,7 +78,7 @@ final class RankMatcher {
       List<Dependency> after = step.waits(start, ends);
       if (step.action() instanceof RankStep.Local local) {
         ends.add(local(id, local.work(), own, after, step));
-      } else if (step.action() instanceof RankStep.Receive receive) {
+      } else if (step.action() instanceof RankStep.Receive receive && !receive.posted()) {
         Meeting meeting =
             meet(new Message(peer(step, receive.peer(), rank), rank, receive.tag()), rank, step);
         ends.add(
@@ -109,6 +109,8 @@ final class RankMatcher {
   private Object meetingPlace(RankStep step, int rank) {
     if (step.action() instanceof RankStep.Send send) {
       return new Message(rank, peer(step, send.peer(), rank), send.tag());
+    } else if (step.action() instanceof RankStep.Receive receive) {
+      return new Message(peer(step, receive.peer(), rank), rank, receive.tag());
     } else if (step.action() instanceof RankStep.Loop loop) {
       return List.of(loop.name(), loop.count());
     }
@@ -202,21 +204,35 @@ final class RankMatcher {
                     described(work(step)), meeting.steps.firstKey(), first.id(), described(work)));
       }
     }
-    List<Double> sizes =
-        meeting.steps.values().stream().map(step -> (double) work(step).bytes()).toList();
-    if (work.skew().isEmpty() && sizes.stream().distinct().count() > 1) {
-      long mean =
-          (long) Math.ceil(sizes.stream().mapToDouble(size -> size).average().orElseThrow());
-      work =
-          new Work.Collective(
-              work.kind(),
-              mean,
-              work.type(),
-              0,
-              work.order(),
-              Optional.of(new Skew(Skew.Form.FROM, sizes)));
+    List<Work.Collective> members = meeting.steps.values().stream().map(RankMatcher::work).toList();
+    boolean alike =
+        members.stream()
+            .allMatch(each -> each.bytes() == work.bytes() && each.skew().equals(work.skew()));
+    return op(
+        meeting, alike || work.kind() != CollectiveKind.ALL_TO_ALL ? work : uneven(members), group);
+  }
+
+  /** The all-to-all in which each member sends what its own trace says. */
+  private static Work.Collective uneven(List<Work.Collective> members) {
+    boolean split = members.stream().anyMatch(each -> each.skew().isPresent());
+    var weights = new ArrayList<Double>();
+    for (int from = 0; from < members.size(); from++) {
+      Work.Collective own = members.get(from);
+      for (int to = 0; to < (split ? members.size() : 1); to++) {
+        weights.add(own.bytes() * (own.skew().isPresent() ? own.skew().get().factor(from, to) : 1));
+      }
     }
-    return op(meeting, work, group);
+    Work.Collective first = members.get(0);
+    double meanBytes = members.stream().mapToLong(Work.Collective::bytes).average().orElseThrow();
+    return new Work.Collective(
+        first.kind(),
+        (long) Math.ceil(meanBytes),
+        first.type(),
+        0,
+        first.order(),
+        meanBytes == 0 || weights.stream().allMatch(weight -> weight == 0)
+            ? Optional.empty()
+            : Optional.of(new Skew(split ? Skew.Form.MATRIX : Skew.Form.FROM, weights)));
   }
 
   private static Work.Collective work(RankStep step) {

@@ -33,8 +33,16 @@ public record RankStep(String id, Action action, List<Integer> after, long lagPs
   /** A message that leaves without waiting for its receiver. The step ends when it has arrived. */
   public record Send(int peer, long tag, long bytes) implements Action {}
 
-  /** A wait for the next message of this tag. */
-  public record Receive(int peer, long tag, long bytes) implements Action {}
+  /**
+   * A wait for the next message of this tag.
+   *
+   * @param posted whether the message cannot leave before this step has begun, as in NCCL
+   */
+  public record Receive(int peer, long tag, long bytes, boolean posted) implements Action {
+    public Receive(int peer, long tag, long bytes) {
+      this(peer, tag, bytes, false);
+    }
+  }
 
   /**
    * A body whose iterations do not overlap. Ranks know it for the same loop by its name and count.

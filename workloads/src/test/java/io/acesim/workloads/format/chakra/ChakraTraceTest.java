@@ -116,7 +116,8 @@ class ChakraTraceTest {
                 node(3, COMPUTE, 0)),
             2);
     assertThat(new Census(graph, 0).ops()).isEqualTo(2);
-    assertThat(Fixtures.op(graph, "n#2").work()).isEqualTo(new Work.Delay(3_000_000));
+    assertThat(Fixtures.op(graph, "n#2").work())
+        .isEqualTo(new Work.Delay(3_000_000, Work.Delay.Cause.HOST));
     assertThat(String.join(" ", graph.notes()))
         .contains("unknown type are costed", "Dangling control dependencies", "neither a duration");
   }
