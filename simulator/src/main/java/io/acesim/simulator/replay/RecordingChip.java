@@ -16,8 +16,16 @@ import java.util.regex.Pattern;
 
 /** The chip whose times a trace holds. */
 record RecordingChip(String name, Chip chip) {
-  /** As the driver reports it, and its keys. Bandwidths are from the vendors' data sheets. */
-  private record Known(String name, int units, int gibibytes, String machine) {
+  /**
+   * A name that the driver gives it, a pattern for all such, and its keys. Bandwidths are from the
+   * vendors' data sheets.
+   */
+  private record Known(String example, String name, int units, int gibibytes, String machine) {
+    Chip chip(boolean continuous, Context context) {
+      return RecordingChip.chip(
+          YamlReader.parseValue(machine, Origin.named(example)), continuous, context);
+    }
+
     /** The driver keeps a few percent of the memory, and vendors round. */
     boolean describes(TracedRun.Gpu gpu) {
       double held = gpu.memoryBytes() / 0x1p30 / gibibytes;
@@ -34,21 +42,42 @@ record RecordingChip(String name, Chip chip) {
   /** The first that fits is taken. */
   private static final List<Known> KNOWN =
       List.of(
-          new Known("(" + A100 + ")(?!.*(40GB|PCI))", 108, 80, "{preset: dgx-a100}"),
           new Known(
+              "NVIDIA A100-SXM4-80GB",
+              "(" + A100 + ")(?!.*(40GB|PCI))",
+              108,
+              80,
+              "{preset: dgx-a100}"),
+          new Known(
+              "NVIDIA A100 80GB PCIe",
               "(" + A100 + ")(?!.*40GB)",
               108,
               80,
               "{preset: dgx-a100, hbm: {bandwidth: 1935 GB/s}}"),
-          new Known(A100, 108, 40, "{preset: dgx-a100, hbm: {bandwidth: 1555 GB/s}}"),
-          new Known("\\bH[18]00\\b(?!.*(PCI|NVL))", 132, 80, "{preset: dgx-h100}"),
-          new Known("\\bH200\\b(?!.*NVL)", 132, 141, "{preset: dgx-h200}"),
-          new Known("\\bB200\\b", 148, 180, "{preset: dgx-b200}"),
-          new Known("\\bB300\\b", 148, 270, "{preset: dgx-b300}"),
-          new Known("\\bGB200\\b", 152, 186, "{preset: gb200-nvl72, compute: {units: 152}}"),
-          new Known("\\bV100-SXM", 80, 32, "{preset: dgx2-v100}"),
-          new Known("\\bV100-SXM", 80, 16, "{preset: dgx2-v100}"),
-          new Known("MI300X", 304, 192, "{preset: mi300x}"));
+          new Known(
+              "NVIDIA A100-SXM4-40GB",
+              A100,
+              108,
+              40,
+              "{preset: dgx-a100, hbm: {bandwidth: 1555 GB/s}}"),
+          new Known(
+              "NVIDIA H100 80GB HBM3",
+              "\\bH[18]00\\b(?!.*(PCI|NVL))",
+              132,
+              80,
+              "{preset: dgx-h100}"),
+          new Known("NVIDIA H200", "\\bH200\\b(?!.*NVL)", 132, 141, "{preset: dgx-h200}"),
+          new Known("NVIDIA B200", "\\bB200\\b", 148, 180, "{preset: dgx-b200}"),
+          new Known("NVIDIA B300", "\\bB300\\b", 148, 270, "{preset: dgx-b300}"),
+          new Known(
+              "NVIDIA GB200",
+              "\\bGB200\\b",
+              152,
+              186,
+              "{preset: gb200-nvl72, compute: {units: 152}}"),
+          new Known("Tesla V100-SXM2-32GB", "\\bV100-SXM", 80, 32, "{preset: dgx2-v100}"),
+          new Known("Tesla V100-SXM2-16GB", "\\bV100-SXM", 80, 16, "{preset: dgx2-v100}"),
+          new Known("AMD Instinct MI300X", "MI300X", 304, 192, "{preset: mi300x}"));
 
   /** Whether the user says that the trace's times hold on any chip. */
   static boolean isSame(TracedRun run) {
@@ -84,14 +113,28 @@ record RecordingChip(String name, Chip chip) {
               "was recorded on %s, which has no preset, so its kernels cannot be timed on this machine's chip. Describe it in workload.recorded_on, as a preset, a machine file or machine keys; recorded_on: same keeps the recorded times."
                   .formatted(name));
     }
-    return known.map(
-        each ->
-            new RecordingChip(
-                name,
-                chip(
-                    YamlReader.parseValue(each.machine(), Origin.named(name)),
-                    continuous,
-                    context)));
+    return known.map(each -> new RecordingChip(name, each.chip(continuous, context)));
+  }
+
+  /** A chip as the profiler would describe it: by name, if it times kernels as a known GPU does. */
+  static Map<String, Object> properties(Chip chip, boolean continuous, Context context) {
+    int units = chip.compute().units();
+    return KNOWN.stream()
+        .filter(
+            each ->
+                each.units() == units
+                    && !new KernelScale(each.chip(continuous, context), chip).changesTimes())
+        .findFirst()
+        .map(
+            each ->
+                Documents.map(
+                    "name",
+                    each.example(),
+                    "numSms",
+                    units,
+                    "totalGlobalMem",
+                    (long) each.gibibytes() << 30))
+        .orElseGet(() -> Documents.map("name", "a simulated chip", "numSms", units));
   }
 
   /** ROCm often gives no model's name. */

@@ -49,6 +49,7 @@ public final class Main {
           ServeCommand.class,
           InspectCommand.class,
           ConvertCommand.class,
+          RecordCommand.class,
           ParaGraphCommand.class,
           AstraCommand.class,
           ListCommand.class,
