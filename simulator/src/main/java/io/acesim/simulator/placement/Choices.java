@@ -85,9 +85,17 @@ final class Choices {
             librarySchedules.computeIfAbsent(group.nodes(), LibrarySchedules::new),
             machine.switchEfficiency(),
             () -> schedules(group, use));
-    return library.get().menu(request, policy.overrides()).stream()
-        .map(tuning -> new Choice(tuning.schedule(), Optional.of(tuning)))
-        .toList();
+    List<Tuning> menu = library.get().menu(request, policy.overrides());
+    List<Tuning> traced =
+        menu.stream()
+            .filter(
+                tuning ->
+                    use.traced()
+                        .filter(shown -> shown.allows(tuning.schedule().algorithm()))
+                        .isPresent())
+            .toList();
+    return (traced.isEmpty() ? menu : traced)
+        .stream().map(tuning -> new Choice(tuning.schedule(), Optional.of(tuning))).toList();
   }
 
   private List<Schedule> schedules(Group group, Group.Use use) {

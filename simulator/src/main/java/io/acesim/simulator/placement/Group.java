@@ -11,6 +11,7 @@ import io.acesim.core.plugin.EndpointDesign;
 import io.acesim.core.topology.GroupShape;
 import io.acesim.core.topology.Topology;
 import io.acesim.simulator.machine.Machine;
+import io.acesim.workloads.graph.TracedAlgorithm;
 import io.acesim.workloads.graph.Work;
 import java.util.BitSet;
 import java.util.Collection;
@@ -33,7 +34,13 @@ public final class Group {
    * @param piece names one phase going one way, or is {@link #WHOLE}
    */
   public record Use(
-      CollectiveKind kind, int root, Optional<Skew> skew, long bytes, int stretches, int piece) {
+      CollectiveKind kind,
+      int root,
+      Optional<Skew> skew,
+      long bytes,
+      int stretches,
+      int piece,
+      Optional<TracedAlgorithm> traced) {
     public static final int WHOLE = -1;
 
     public static int piece(int phase, boolean down) {
@@ -41,7 +48,7 @@ public final class Group {
     }
 
     public Use inPiece(int other) {
-      return new Use(kind, root, skew, bytes, stretches, other);
+      return new Use(kind, root, skew, bytes, stretches, other, traced);
     }
 
     public static Use of(Step step) {
@@ -52,13 +59,15 @@ public final class Group {
           collective.skew(),
           step.pieceOf(collective.bytes(), 0),
           step.ringParts(),
-          WHOLE);
+          WHOLE,
+          collective.traced());
     }
 
     /** A hash that is the same in every run. */
     long signature() {
       return ((long) Objects.hash(root, skew, bytes, stretches, piece) << Byte.SIZE)
-          + kind.ordinal();
+          + kind.ordinal()
+          + traced.map(each -> (each.ordinal() + 1L) << (Byte.SIZE / 2)).orElse(0L);
     }
   }
 

@@ -7,14 +7,18 @@ import io.acesim.workloads.graph.Dependency;
 import io.acesim.workloads.graph.Graph;
 import io.acesim.workloads.graph.Op;
 import io.acesim.workloads.graph.Scope;
+import io.acesim.workloads.graph.TracedAlgorithm;
 import io.acesim.workloads.graph.TracedKernel;
 import io.acesim.workloads.graph.TracedRun;
 import io.acesim.workloads.graph.Work;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
-/** A trace's graph, with its kernels timed for the machine that is to run it. */
+/**
+ * A trace's graph, with its kernels timed and its libraries chosen for the machine that runs it.
+ */
 public final class Retiming {
   /** Below this share of the step, communication of fixed length cannot sway a comparison. */
   private static final double NEGLIGIBLE = 0.05;
@@ -26,6 +30,8 @@ public final class Retiming {
   /** For each of the machine's classes of chip; empty where the recorded times hold. */
   private final List<Optional<KernelScale>> scales;
 
+  private final List<String> endpointNames;
+  private final boolean runsNccl;
   private final Graph graph;
 
   /** These are summed over ranks. */
@@ -48,6 +54,11 @@ public final class Retiming {
                         .map(own -> new KernelScale(own.chip(), each.chip()))
                         .filter(KernelScale::changesTimes))
             .toList();
+    endpointNames = machine.endpointNames();
+    runsNccl =
+        Stream.of("nccl", "rccl")
+            .anyMatch(
+                name -> endpointNames.contains(name) && machine.otherEndpoint(name).isEmpty());
     var ops = new ArrayList<Op>(recorded.ops().size());
     recorded.ops().forEach(op -> add(op, ops));
     graph = recorded.retimed(ops);
@@ -115,15 +126,30 @@ public final class Retiming {
     if (op.work() instanceof Work.Compute compute
         && compute.kernel() instanceof Kernel.Timed timed) {
       addKernel(op, compute, timed, ops);
-    } else if (op.work() instanceof Work.Delay delay && delay.cause() == Work.Delay.Cause.HOST) {
-      hasHostGaps |= run.hostGaps() && delay.durationPs() > 0;
-      ops.add(run.hostGaps() ? op : op.with(new Work.Delay(0)));
+    } else if (op.work() instanceof Work.Collective collective && collective.traced().isPresent()) {
+      ops.add(op.with(bound(collective, collective.traced().get())));
     } else {
-      if (op.work() instanceof Work.Delay delay && delay.isTimedCommunication()) {
-        unsizedPs += (double) delay.durationPs() * ranks(op.scope());
+      if (op.work() instanceof Work.Delay delay) {
+        hasHostGaps |= delay.cause() == Work.Delay.Cause.HOST && delay.durationPs() > 0;
+        unsizedPs +=
+            delay.isTimedCommunication() ? (double) delay.durationPs() * ranks(op.scope()) : 0;
       }
       ops.add(op);
     }
+  }
+
+  /**
+   * A name describes the recorded software, so it binds no other endpoint or library. NCCL's tuner
+   * would also choose again on another chip.
+   */
+  private Work.Collective bound(Work.Collective collective, TracedAlgorithm shown) {
+    boolean holds =
+        runsNccl
+            && shown
+                .library()
+                .map(endpointNames::contains)
+                .orElseGet(() -> scales.stream().allMatch(Optional::isEmpty));
+    return holds ? collective.via(shown.library()) : collective.tracedAs(Optional.empty());
   }
 
   /** Where its ranks have unlike chips, a kernel becomes one for each, and a wait for them all. */

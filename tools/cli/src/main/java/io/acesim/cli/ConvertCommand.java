@@ -57,6 +57,10 @@ final class ConvertCommand implements Runnable {
     WorkloadWriter.Output planned = writer.plan(file.graph(), file.ranks(), out);
     List<String> written = NewFiles.write(planned.files(), overwriting.protection());
     planned.notes().forEach(output::note);
+    if (file.graph().recording().isPresent()) {
+      output.note(
+          "The new file keeps the kernels' recorded times on any chip. Run the trace itself to have them scaled.");
+    }
     output.print(
         () ->
             Documents.map(

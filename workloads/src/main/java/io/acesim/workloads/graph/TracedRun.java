@@ -8,12 +8,10 @@ import java.util.Optional;
  * What a trace says of the run that it recorded.
  *
  * @param recordedOn the user's word for the machine, which outranks the trace's {@code gpu}
- * @param hostGaps whether the host's delays are to be run
  * @param unsizedAdvice how to size what keeps its recorded length; empty if the user has chosen
  */
 public record TracedRun(
     Optional<Field> recordedOn,
-    boolean hostGaps,
     Optional<Gpu> gpu,
     Optional<Times> times,
     Optional<String> unsizedAdvice,
@@ -41,6 +39,6 @@ public record TracedRun(
 
   /** For the same kernels in another schedule. */
   TracedRun withoutTimes() {
-    return new TracedRun(recordedOn, hostGaps, gpu, Optional.empty(), unsizedAdvice, origin);
+    return new TracedRun(recordedOn, gpu, Optional.empty(), unsizedAdvice, origin);
   }
 }

@@ -34,6 +34,7 @@ public sealed interface Work {
    * @param order overrides the scenario's order for this collective
    * @param skew makes an all-to-all uneven, and {@code bytes} the mean rank's buffer
    * @param via the endpoint kind or library that runs it, in place of the chip's own
+   * @param traced limits a library to the algorithm that a trace shows
    */
   record Collective(
       CollectiveKind kind,
@@ -42,7 +43,8 @@ public sealed interface Work {
       int root,
       Optional<QueueOrder> order,
       Optional<Skew> skew,
-      Optional<String> via)
+      Optional<String> via,
+      Optional<TracedAlgorithm> traced)
       implements Work {
     public Collective(
         CollectiveKind kind,
@@ -51,7 +53,7 @@ public sealed interface Work {
         int root,
         Optional<QueueOrder> order,
         Optional<Skew> skew) {
-      this(kind, bytes, type, root, order, skew, Optional.empty());
+      this(kind, bytes, type, root, order, skew, Optional.empty(), Optional.empty());
     }
 
     /** One that is even. */
@@ -62,12 +64,17 @@ public sealed interface Work {
 
     /** One of the stages that it is split into, which is queued and run as it is. */
     public Collective stage(CollectiveKind other, long otherBytes) {
-      return new Collective(other, otherBytes, type, 0, order, Optional.empty(), via);
+      return new Collective(
+          other, otherBytes, type, 0, order, Optional.empty(), via, Optional.empty());
+    }
+
+    public Collective tracedAs(Optional<TracedAlgorithm> algorithm) {
+      return new Collective(kind, bytes, type, root, order, skew, via, algorithm);
     }
 
     @Override
     public Collective via(Optional<String> endpoint) {
-      return new Collective(kind, bytes, type, root, order, skew, endpoint);
+      return new Collective(kind, bytes, type, root, order, skew, endpoint, traced);
     }
   }
 

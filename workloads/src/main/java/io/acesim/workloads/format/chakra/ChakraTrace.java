@@ -127,6 +127,7 @@ public final class ChakraTrace implements WorkloadFormat {
             all.groups(),
             Durations.in(workload),
             ELEMENT_BYTES.in(workload),
+            ReplayKeys.HOST_GAPS.in(workload),
             readerNotes);
     RankFiles.requireFit(all.files(), setting.ranks());
     var notes = new ArrayList<String>();
@@ -160,7 +161,6 @@ public final class ChakraTrace implements WorkloadFormat {
         .recordedAs(
             new TracedRun(
                 ReplayKeys.RECORDED_ON.in(workload),
-                ReplayKeys.HOST_GAPS.in(workload),
                 Optional.empty(),
                 Optional.empty(),
                 Optional.empty(),

@@ -40,6 +40,7 @@ final class NodeSteps {
       ProcessGroups groups,
       Durations durations,
       int elementBytes,
+      boolean hostGaps,
       ReaderNotes readerNotes) {
     int ranks() {
       return dimensionSizes.stream().reduce(1, Math::multiplyExact);
@@ -99,7 +100,8 @@ final class NodeSteps {
                 "Communication on the host that has no size takes only its recorded time there",
                 RankStep.shortened(node.name));
       }
-      return new RankStep.Local(new Work.Delay(durationPs(node), Work.Delay.Cause.HOST));
+      return new RankStep.Local(
+          new Work.Delay(setting.hostGaps() ? durationPs(node) : 0, Work.Delay.Cause.HOST));
     } else if (node.onHost) {
       setting
           .readerNotes()

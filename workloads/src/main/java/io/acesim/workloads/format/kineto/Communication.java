@@ -3,7 +3,10 @@ package io.acesim.workloads.format.kineto;
 import io.acesim.core.CollectiveKind;
 import io.acesim.core.QueueOrder;
 import io.acesim.core.Skew;
+import io.acesim.core.input.Field;
 import io.acesim.core.input.Origin;
+import io.acesim.core.key.Key;
+import io.acesim.core.key.Types;
 import io.acesim.workloads.format.ReaderNotes;
 import io.acesim.workloads.format.kineto.CommunicationKernel.Family;
 import io.acesim.workloads.format.trace.KernelNames;
@@ -23,6 +26,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds one rank's collectives and transfers, with their kinds and sizes. */
 final class Communication {
+  static final Key<Boolean> NAMED_ALGORITHMS =
+      new Key<>(
+          "named_algorithms",
+          "true",
+          "whether NCCL or RCCL gives way to the library and algorithm that a kernel's name shows",
+          "as the job ran",
+          Types.BOOLEAN);
+
   private static final double SIZE_LIMIT = 0x1p60;
   private static final Pattern NUMBER = Pattern.compile("\\d{1,18}");
   private static final Pattern TRANSFER = Pattern.compile("send|recv|nccl:coalesced");
@@ -48,17 +59,20 @@ final class Communication {
   private final Groups groups;
   private final Transfers transfers;
   private final MissingSizes sizes;
+  private final boolean namedAlgorithms;
   private final boolean toRun;
   private final ReaderNotes readerNotes;
   private final Map<String, Optional<CommunicationKernel>> kernels = new HashMap<>();
 
   Communication(
+      Field workload,
       int rank,
       Groups groups,
       Transfers transfers,
       MissingSizes sizes,
       boolean toRun,
       ReaderNotes readerNotes) {
+    namedAlgorithms = NAMED_ALGORITHMS.in(workload);
     this.rank = rank;
     this.groups = groups;
     this.transfers = transfers;
@@ -170,6 +184,11 @@ final class Communication {
     if (kind == TracedCollective.ALL_TO_ALL && calls.size() == 1) {
       work = uneven(work, calls.get(0).inSplits, members, groups.simulatedMembers(group));
     }
+    // NCCL would choose again for another group, and a name of another kind says nothing.
+    boolean shown =
+        kernel.kind().equals(Optional.of(kind))
+            && (kernel.family() != Family.NCCL || members == groups.simulatedMembers(group));
+    work = work.tracedAs(kernel.algorithm().filter(unused -> shown && namedAlgorithms));
     return List.of(
         new Part(new RankStep.Collective(work, groups.scopes(group, id, origin)), group));
   }

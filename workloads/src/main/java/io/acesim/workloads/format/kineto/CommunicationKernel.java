@@ -2,6 +2,7 @@ package io.acesim.workloads.format.kineto;
 
 import io.acesim.workloads.format.trace.KernelNames;
 import io.acesim.workloads.format.trace.TracedCollective;
+import io.acesim.workloads.graph.TracedAlgorithm;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -11,7 +12,11 @@ import java.util.regex.Pattern;
  *
  * @param members the size of its group, where a template argument gives it; otherwise 0
  */
-record CommunicationKernel(Family family, Optional<TracedCollective> kind, int members) {
+record CommunicationKernel(
+    Family family,
+    Optional<TracedCollective> kind,
+    int members,
+    Optional<TracedAlgorithm> algorithm) {
   enum Family {
     /** Also RCCL and MSCCL. */
     NCCL,
@@ -37,6 +42,9 @@ record CommunicationKernel(Family family, Optional<TracedCollective> kind, int m
   private static final Pattern OTHER =
       Pattern.compile("(?i)nvshmem|deep_ep|multimem|symm_mem|userbuffers|mscclpp|Memcpy PtoP");
   private static final Pattern DEEP_EP = Pattern.compile("deep_ep::\\w+::(dispatch|combine)$");
+  private static final Pattern ONE_SHOT = Pattern.compile("(?i)one_?shot|1stage|AGxLL");
+  private static final Pattern TWO_SHOT = Pattern.compile("(?i)two_?shot|2stage|RSxLD");
+  private static final Pattern MULTIMEM = Pattern.compile("multimem|LDMC");
   private static final Pattern PEERS =
       Pattern.compile(
           "(?:cross_device_reduce_\\w+<[^,]+|shot_all_reduce_kernel<[^,]+,[^,]+), ?(?:\\(int\\))?(\\d{1,2})[,>]");
@@ -53,7 +61,8 @@ record CommunicationKernel(Family family, Optional<TracedCollective> kind, int m
               function.contains("SendRecv")
                   ? Optional.of(TracedCollective.ALL_TO_ALL)
                   : TracedCollective.within(function),
-              0));
+              0,
+              ncclAlgorithm(function)));
     } else if (COMPUTES.matcher(function).find()) {
       return Optional.empty();
     } else if (DEEP_EP.matcher(function).find()) {
@@ -61,16 +70,18 @@ record CommunicationKernel(Family family, Optional<TracedCollective> kind, int m
           new CommunicationKernel(
               Family.DEEP_EP,
               Optional.of(TracedCollective.ALL_TO_ALL),
-              function.contains("intranode") ? DEEP_EP_NODE : DEEP_EP_NODE * number(NODES, name)));
+              function.contains("intranode") ? DEEP_EP_NODE : DEEP_EP_NODE * number(NODES, name),
+              Optional.of(TracedAlgorithm.DEEP_EP)));
     } else if (namesCollective(function)) {
       return Optional.of(
           new CommunicationKernel(
               Family.PEER_MEMORY,
               TracedCollective.within(function.replace("cross_device_", "all")),
-              number(PEERS, name)));
+              number(PEERS, name),
+              Optional.of(peerAlgorithm(function))));
     }
     return OTHER.matcher(function).find()
-        ? Optional.of(new CommunicationKernel(Family.OTHER, Optional.empty(), 0))
+        ? Optional.of(new CommunicationKernel(Family.OTHER, Optional.empty(), 0, Optional.empty()))
         : Optional.empty();
   }
 
@@ -80,6 +91,33 @@ record CommunicationKernel(Family family, Optional<TracedCollective> kind, int m
 
   static boolean namesCollective(String name) {
     return COLLECTIVE.matcher(name).find();
+  }
+
+  /** The protocol in a name is always LL, whichever ran. */
+  private static Optional<TracedAlgorithm> ncclAlgorithm(String function) {
+    if (function.startsWith("ncclSym")) {
+      return Optional.of(peerAlgorithm(function));
+    } else if (function.contains("SendRecv")) {
+      return Optional.empty();
+    } else if (function.contains("_NVLS")) {
+      return Optional.of(TracedAlgorithm.NVLS);
+    } else if (function.contains("_TREE")) {
+      return Optional.of(TracedAlgorithm.TREE);
+    }
+    return Optional.of(
+            function.startsWith("ncclDevKernel") ? TracedAlgorithm.NOT_TREE : TracedAlgorithm.RING)
+        .filter(unused -> function.contains("_RING"));
+  }
+
+  private static TracedAlgorithm peerAlgorithm(String function) {
+    if (ONE_SHOT.matcher(function).find()) {
+      return TracedAlgorithm.ONE_SHOT;
+    } else if (MULTIMEM.matcher(function).find()) {
+      return TracedAlgorithm.MULTIMEM;
+    }
+    return TWO_SHOT.matcher(function).find()
+        ? TracedAlgorithm.TWO_SHOT
+        : TracedAlgorithm.PEER_MEMORY;
   }
 
   private static int number(Pattern pattern, String name) {

@@ -76,6 +76,7 @@ public final class KinetoTrace implements WorkloadFormat {
         ReplayWindow.DEVICE,
         MissingSizes.KEY,
         Groups.SIZE,
+        Communication.NAMED_ALGORITHMS,
         RankFiles.ALONE,
         ReplayKeys.RECORDED_ON,
         ReplayKeys.HOST_GAPS);
@@ -166,7 +167,6 @@ public final class KinetoTrace implements WorkloadFormat {
         .recordedAs(
             new TracedRun(
                 ReplayKeys.RECORDED_ON.in(workload),
-                ReplayKeys.HOST_GAPS.in(workload),
                 replayed.get(0).gpu(),
                 Optional.of(RankTimes.summary(times, read)),
                 MissingSizes.advice(workload),
@@ -205,8 +205,15 @@ public final class KinetoTrace implements WorkloadFormat {
             trace,
             window,
             new Communication(
-                trace.rank, groups, reading.transfers(), sizes, reading.toRun(), readerNotes),
-            TimedShares.in(workload));
+                workload,
+                trace.rank,
+                groups,
+                reading.transfers(),
+                sizes,
+                reading.toRun(),
+                readerNotes),
+            TimedShares.in(workload),
+            ReplayKeys.HOST_GAPS.in(workload));
     sizes.requireAll();
     List<RankStep> steps = replay.steps();
     var notes = new ArrayList<>(trace.readerNotes.notes());

@@ -28,6 +28,7 @@ final class TraceReplay {
 
   private final ProfilerFile trace;
   private final ReplayWindow window;
+  private final boolean hostGaps;
   private final RankTimes times;
   private final SoloKernels kernels;
   private final StreamDependencies waits;
@@ -40,7 +41,12 @@ final class TraceReplay {
   private int launched;
 
   TraceReplay(
-      ProfilerFile trace, ReplayWindow window, Communication communication, TimedShares timed) {
+      ProfilerFile trace,
+      ReplayWindow window,
+      Communication communication,
+      TimedShares timed,
+      boolean hostGaps) {
+    this.hostGaps = hostGaps;
     this.trace = trace;
     this.window = window;
     times = new RankTimes(window.durationNs());
@@ -222,7 +228,7 @@ final class TraceReplay {
   }
 
   private int hostDelay(String name, long durationNs, List<Integer> after) {
-    times.hostNs += durationNs;
+    times.hostNs += hostGaps ? durationNs : 0;
     return delay(name, durationNs, Cause.HOST, after);
   }
 
@@ -231,7 +237,8 @@ final class TraceReplay {
     steps.add(
         new RankStep(
             name + steps.size() + "h",
-            new RankStep.Local(new Work.Delay(1000 * durationNs, cause)),
+            new RankStep.Local(
+                new Work.Delay(hostGaps || cause != Cause.HOST ? 1000 * durationNs : 0, cause)),
             after,
             0,
             trace.origin));
