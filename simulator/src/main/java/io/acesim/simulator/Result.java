@@ -1,6 +1,7 @@
 package io.acesim.simulator;
 
 import io.acesim.core.ChipResource;
+import io.acesim.core.ContentionCause;
 import io.acesim.core.Time;
 import io.acesim.core.Traffic;
 import io.acesim.core.input.Documents;
@@ -164,6 +165,15 @@ public final class Result {
   /** Where the time of the rank that finished last went. */
   public Breakdown breakdown() {
     return Breakdown.ofLedger(measurement.ledgerPs()::get);
+  }
+
+  /** The breakdown's contention, in seconds by cause. */
+  public Map<ContentionCause, Double> contentionCauses() {
+    var causes = new EnumMap<ContentionCause, Double>(ContentionCause.class);
+    for (ContentionCause cause : ContentionCause.values()) {
+      causes.put(cause, Time.seconds(Ledger.causePs(measurement.ledgerPs()::get, cause)));
+    }
+    return causes;
   }
 
   /** What was moved through HBM and the fabric. */

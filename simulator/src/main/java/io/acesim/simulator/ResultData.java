@@ -4,6 +4,7 @@ import io.acesim.core.Names;
 import io.acesim.core.input.Documents;
 import io.acesim.simulator.scenario.Resolved;
 import java.util.LinkedHashMap;
+import java.util.Locale;
 import java.util.Map;
 
 /** Lays a result out as {@code result.json} holds it. */
@@ -15,6 +16,10 @@ final class ResultData {
     Result.Breakdown time = result.breakdown();
     var contention = new LinkedHashMap<String, Object>();
     time.contention().forEach((resource, seconds) -> contention.put(Names.of(resource), seconds));
+    var causes = new LinkedHashMap<String, Object>();
+    result
+        .contentionCauses()
+        .forEach((cause, seconds) -> causes.put(cause.name().toLowerCase(Locale.ROOT), seconds));
     var collectives = new LinkedHashMap<String, Object>();
     result
         .collectives()
@@ -68,6 +73,8 @@ final class ResultData {
                 time.exposedCommunication(),
                 "idle",
                 time.idle()),
+            "contention_causes_s",
+            causes,
             "bytes_per_rank",
             Documents.map(
                 "hbm_compute", number(bytes.hbmCompute()),

@@ -5,6 +5,9 @@ import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import io.acesim.core.ChipResource;
+import io.acesim.core.ContentionCause;
+import io.acesim.simulator.run.KernelLaunch;
+import io.acesim.simulator.run.RunObserver;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -29,6 +32,10 @@ class AttributionTest {
     assertThat(result.breakdown().contention().get(resource))
         .isGreaterThan(0.02 * result.breakdown().compute())
         .isGreaterThan(0.85 * Scenarios.contention(result));
+    assertThat(result.contentionCauses().get(ContentionCause.values()[resource.ordinal()]))
+        .isGreaterThan(0.8 * result.breakdown().contention().get(resource));
+    assertThat(result.contentionCauses().values().stream().mapToDouble(s -> s).sum())
+        .isCloseTo(Scenarios.contention(result), withinPercentage(1e-6));
     return result.breakdown().contention().get(resource);
   }
 
@@ -95,6 +102,27 @@ class AttributionTest {
             .with("machine.endpoint.sms", "16")
             .with("machine.compute.units", "96");
     assertThat(Scenarios.contention(ownUnits.with("fidelity", fidelity).run())).isZero();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"flow", "cycle"})
+  void aKernelThatOnlyMovesBytesTakesUnitsFromAnotherStream(String fidelity) {
+    // The copy outlasts the arithmetic, which has 76 units of the 80 meanwhile.
+    String copy = "{id: copy, op: compute, read_bytes: 16 MB, write_bytes: 0, units: 4, stream: b}";
+    var end = new long[1];
+    Result result =
+        ScenarioAccess.run(
+            Scenarios.of("ace", copy, "{id: k, op: compute, flops: 3e9}")
+                .with("fidelity", fidelity),
+            new RunObserver() {
+              @Override
+              public void finished(KernelLaunch kernel, long nowPs, double soloPs) {
+                end[0] = end[0] == 0 ? nowPs : end[0];
+              }
+            });
+
+    assertThat(end[0] / 1e12).isCloseTo(3e9 / 120e12 * 80 / 76, withinPercentage(2));
+    assertThat(Scenarios.contention(result)).isZero();
   }
 
   @ParameterizedTest

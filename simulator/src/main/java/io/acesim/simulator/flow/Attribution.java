@@ -78,7 +78,11 @@ final class Attribution {
         activities = solver.addActivity() + 1;
       }
       KernelRun kernel = kernels.get(i);
-      solver.start(i, kernel.cost.demands(), kernel.cost.weight(), withAllUnits ? 1 : kernel.cap());
+      solver.start(
+          i,
+          kernel.cost.demands(),
+          kernel.cost.weight(),
+          withAllUnits ? kernel.capAlone() : kernel.cap());
     }
     solver.solve(activity -> {});
     double sum = 0;

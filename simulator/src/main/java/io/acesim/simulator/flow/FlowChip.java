@@ -168,12 +168,16 @@ final class FlowChip {
     }
     int total = kind.model.chip().compute().units();
     int busiest = 0;
+    int moving = offerToMovers(total - wanted);
     double earlierShare = clockShare;
     clockShare = 1;
     for (KernelRun kernel : kernels) {
       clockShare = Math.min(clockShare, kind.model.clockShare(kernel.launch));
-      kernel.offer(total - wanted);
-      busiest = Math.max(busiest, kernel.units());
+      if (moving == 0 || !kernel.onlyMovesBytes()) {
+        kernel.offer(total - wanted - moving);
+        kernel.setUnitsAlone(total - moving);
+        busiest = Math.max(busiest, moving + kernel.units());
+      }
     }
     int before = heldUnits;
     heldUnits = Math.min(wanted, total - busiest);
@@ -182,6 +186,28 @@ final class FlowChip {
     Burst earlier = burst;
     burst = Burst.of(kernels);
     return heldUnits > before || !burst.equals(earlier) || clockShare != earlierShare;
+  }
+
+  /**
+   * A kernel that computes little claims few units by its demands, yet its blocks occupy them. So
+   * beside one that computes, it is set apart with what it needs, up to an even share.
+   */
+  private int offerToMovers(int available) {
+    if (kernels.size() < 2
+        || available < kernels.size()
+        || kernels.stream().allMatch(KernelRun::onlyMovesBytes)) {
+      return 0;
+    }
+    int taken = 0;
+    int total = kind.model.chip().compute().units();
+    for (KernelRun kernel : kernels) {
+      if (kernel.onlyMovesBytes()) {
+        kernel.offer(Math.min(kernel.neededUnits(), available / kernels.size()));
+        kernel.setUnitsAlone(Math.min(kernel.neededUnits(), total / kernels.size()));
+        taken += kernel.units();
+      }
+    }
+    return taken;
   }
 
   /** Tells the ledger what the kernels lose at the rates just solved. */

@@ -23,6 +23,7 @@ final class KernelRun {
   private int units = -1;
 
   private double cap;
+  private int unitsAlone;
 
   /** What the waits that it cannot hide leave of that rate. */
   private double ease = 1;
@@ -45,6 +46,30 @@ final class KernelRun {
   /** Its highest rate on the units it has. */
   double cap() {
     return cap;
+  }
+
+  /** Whether its units spend longer moving bytes than computing. */
+  boolean onlyMovesBytes() {
+    return cost.plan() instanceof KernelPlan.Divisible blocks
+        && blocks.unitPs() > blocks.mathUnitPs();
+  }
+
+  /** The fewest units on which such a kernel runs at its full rate. */
+  int neededUnits() {
+    var blocks = (KernelPlan.Divisible) cost.plan();
+    return (int) Math.ceil(Math.min(blocks.width(), blocks.unitPs() / blocks.memoryPs()));
+  }
+
+  /** Notes the units that other kernels would leave it if there were no communication. */
+  void setUnitsAlone(int count) {
+    unitsAlone = count;
+  }
+
+  /** Its highest rate on those. */
+  double capAlone() {
+    return unitsAlone >= cost.plan().width()
+        ? 1
+        : Math.min(1, Math.max(cap, cost.soloPs() / cost.plan().timePs(1, unitsAlone)));
   }
 
   /** Whether the target it was woken at is its end, rather than the end of a wave. */

@@ -18,6 +18,7 @@ final class WatchedRank {
   final Probes.Load[] loads;
   final Probes.Level[] levels;
   final LatencySampler[] latencies;
+  private final double[] ledgerPs = new double[Ledger.TOTALS];
 
   private WatchedRank(int simulated, Probes probes) {
     this.simulated = simulated;
@@ -41,7 +42,7 @@ final class WatchedRank {
   }
 
   static int loadAt(int load, Traffic owner) {
-    return Ledger.TOTALS + 2 * load + owner.ordinal();
+    return Ledger.PARTS + 2 * load + owner.ordinal();
   }
 
   int levelAt(int level) {
@@ -49,7 +50,8 @@ final class WatchedRank {
   }
 
   void read(RunObserver.View run, double[] into) {
-    run.readLedger(simulated, into);
+    run.readLedger(simulated, ledgerPs);
+    System.arraycopy(ledgerPs, 0, into, 0, Ledger.PARTS);
     for (int i = 0; i < loads.length; i++) {
       ToDoubleFunction<Traffic> busyPs = loads[i].busyPs();
       into[loadAt(i, Traffic.COMPUTE)] = busyPs.applyAsDouble(Traffic.COMPUTE);

@@ -95,7 +95,7 @@ final class Metrics {
   private Metrics add(Labels run, History history) {
     for (RankHistory watched : history.ranks()) {
       Labels rank = run.add("rank", Integer.toString(watched.rank));
-      for (int part = 0; part < Ledger.TOTALS; part++) {
+      for (int part = 0; part < Ledger.PARTS; part++) {
         put(
             Metric.TIME_SECONDS_TOTAL,
             rank.add("part", RankCounters.LEDGER_PARTS.get(part)),
