@@ -1,5 +1,6 @@
 package io.acesim.simulator;
 
+import io.acesim.aceengine.endpoint.Endpoint;
 import io.acesim.core.ChipResource;
 import io.acesim.core.ContentionCause;
 import io.acesim.core.Time;
@@ -87,6 +88,9 @@ public final class Result {
   /** Percentiles of so many latencies, in seconds and accurate to 1%. */
   public record Latency(long count, double p50, double p99, double p999) {}
 
+  /** Those that its chips had. */
+  final List<Endpoint> endpoints;
+
   private final Measurement measurement;
   private final Optional<Replay> replay;
   private final int ranks;
@@ -121,6 +125,11 @@ public final class Result {
     this.scenario = scenario;
     this.wallSeconds = wallSeconds;
     ranks = placement.machine().ranks();
+    endpoints =
+        placement.machine().classes().stream()
+            .flatMap(each -> each.chip().endpoints().fitted().stream())
+            .distinct()
+            .toList();
     simulatedRanks = placement.ranks();
     lastRank = placement.machineRank(measurement.lastRank());
     busiestRank =

@@ -1,5 +1,6 @@
 package io.acesim.simulator;
 
+import io.acesim.aceengine.endpoint.Endpoint;
 import io.acesim.core.Names;
 import io.acesim.core.extension.Context;
 import io.acesim.core.input.Field;
@@ -62,6 +63,16 @@ public final class ScenarioAccess {
   /** The variants that overwrite the dotted {@code key}, or something around it. */
   public static List<String> variantsThatSet(Scenario scenario, String key) {
     return scenario.document.variantsThatSet(key);
+  }
+
+  /** Whether the user or a variant set the dotted {@code key}, and not a preset or a default. */
+  public static boolean isGiven(Scenario scenario, String key) {
+    return scenario.document.isGiven(key);
+  }
+
+  /** The endpoints that a run's chips had: their own, and those named by {@code via}. */
+  public static List<Endpoint> endpoints(Result result) {
+    return result.endpoints;
   }
 
   /** The scenario laid on its preset and the defaults, with efficiencies derived if it asks. */

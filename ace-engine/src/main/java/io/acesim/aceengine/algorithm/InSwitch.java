@@ -19,6 +19,10 @@ public record InSwitch(Algorithm automatic, double efficiency, boolean forced)
   /** Two members would each send more than they do without the switch. */
   public static final int LEAST_PLACES = 3;
 
+  public static boolean isUsedBy(Schedule schedule) {
+    return schedule.phases().stream().anyMatch(phase -> phase.exchange() instanceof SwitchExchange);
+  }
+
   @Override
   public String description() {
     return automatic.description();

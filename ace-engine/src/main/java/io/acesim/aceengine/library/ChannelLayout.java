@@ -10,6 +10,8 @@ public enum ChannelLayout {
   NVLS,
   /** Parallel aggregated trees, for an all-gather or a reduce-scatter with one rank a node. */
   PAT,
+  /** As {@link #GIVEN}, dimension by dimension; inside a node, symmetric kernels still serve. */
+  HIERARCHICAL,
   /** A schedule that the library did not choose, and all-to-all. */
   GIVEN
 }

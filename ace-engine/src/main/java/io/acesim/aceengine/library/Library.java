@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.function.Supplier;
 
 /**
@@ -73,8 +74,9 @@ public record Library(Channels channels, EndpointDesign kernels, OptionalLong sy
         && !request.kind().rooted()
         && request.kind() != CollectiveKind.ALL_TO_ALL
         && forced
-            .filter(layout -> layout != ChannelLayout.NVLS && layout != ChannelLayout.PAT)
-            .isEmpty();
+            .map(
+                Set.of(ChannelLayout.NVLS, ChannelLayout.PAT, ChannelLayout.HIERARCHICAL)::contains)
+            .orElse(true);
   }
 
   private List<Tuning> staged(Request request, TuningOverrides overrides) {
@@ -90,7 +92,10 @@ public record Library(Channels channels, EndpointDesign kernels, OptionalLong sy
 
   private static List<ChannelLayout> layouts(Request request, Optional<ChannelLayout> forced) {
     CollectiveKind kind = request.kind();
-    if (kind == CollectiveKind.ALL_TO_ALL || forced.equals(Optional.of(ChannelLayout.GIVEN))) {
+    if (kind == CollectiveKind.ALL_TO_ALL
+        || forced
+            .filter(Set.of(ChannelLayout.GIVEN, ChannelLayout.HIERARCHICAL)::contains)
+            .isPresent()) {
       return List.of(ChannelLayout.GIVEN);
     }
     var layouts = new ArrayList<>(List.of(ChannelLayout.RING));

@@ -2,6 +2,7 @@ package io.acesim.aceengine.library;
 
 import static io.acesim.core.plugin.Stage.Chip.BUS_OUT;
 
+import io.acesim.aceengine.algorithm.InSwitch;
 import io.acesim.aceengine.algorithm.NodeLayout;
 import io.acesim.aceengine.algorithm.Phase;
 import io.acesim.aceengine.algorithm.Schedule;
@@ -51,7 +52,11 @@ record StagedKernels(Channels channels, EndpointDesign kernels, Library.Request 
           case TREE -> List.of(request.schedules().trees(trees));
           case NVLS -> List.of(request.schedules().inSwitch(request.switchEfficiency(), treeNics));
           case PAT -> List.of(request.schedules().pat(request.kind()));
-          case GIVEN -> request.given().get();
+          // The switch adds whole words, and would add the flags of LL and LL128 too.
+          case GIVEN, HIERARCHICAL ->
+              request.given().get().stream()
+                  .filter(each -> protocol == Protocol.SIMPLE || !InSwitch.isUsedBy(each))
+                  .toList();
         };
     int routes = layout == ChannelLayout.TREE ? trees : rings;
     return schedules.stream().map(each -> tuning(each, layout, protocol, count, routes)).toList();
@@ -97,7 +102,7 @@ record StagedKernels(Channels channels, EndpointDesign kernels, Library.Request 
             .controlledBy(
                 control(protocol, count, routes, ownChannelsPs)
                     .startingLater(
-                        layout == ChannelLayout.NVLS ? channels.delays().switchStartPs() : 0));
+                        InSwitch.isUsedBy(schedule) ? channels.delays().switchStartPs() : 0));
     return new Tuning(schedule, protocol, design, chunkBytes, cut.chunks());
   }
 

@@ -61,6 +61,12 @@ public record ScenarioDocument(
     return new Resolved(varying(variedByCompare()));
   }
 
+  /** Where it is not known who set a value, the user may have. */
+  public boolean isGiven(String key) {
+    return (!knowsGiven || given.stream().anyMatch(set -> Trees.overlap(set, key)))
+        && new Field("", tree).findDotted(key).isPresent();
+  }
+
   public ScenarioDocument in(Context other) {
     return new ScenarioDocument(tree, given, knowsGiven, varied, other);
   }

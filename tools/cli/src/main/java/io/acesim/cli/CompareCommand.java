@@ -11,23 +11,30 @@ import io.acesim.simulator.Result;
 import io.acesim.simulator.Scenario;
 import io.acesim.simulator.ScenarioAccess;
 import io.acesim.simulator.scenario.Resolved;
+import io.acesim.simulator.tuning.Comparison;
+import io.acesim.simulator.tuning.Tuned;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 @Command(
     name = "compare",
     description =
-        "Run each variant under the scenario's `compare:` key, or else each kind of endpoint, and print them side by side.",
+        "Run each variant under the scenario's `compare:` key, or else each kind of endpoint, and print them side by side. Then give each its best software, and split its gain into software and hardware.",
     footer = {"", "Example: acesim compare ace-resnet50 --set workload.batch=1"})
 final class CompareCommand implements Runnable {
   @Mixin private ScenarioArgument scenario = new ScenarioArgument();
   @Mixin private Output output = new Output();
   @Mixin private Runs runs = new Runs();
+
+  @Option(names = "--no-tune", description = "Run the variants only as given.")
+  private boolean untuned;
 
   @Override
   public void run() {
@@ -43,12 +50,15 @@ final class CompareCommand implements Runnable {
         .distinct()
         .forEach(output::note);
     noteOverruledKeys(base);
+    var comparison = new Comparison(base, tuned(variants, results));
 
     Supplier<Map<String, Object>> data =
         () -> {
           var byName = new LinkedHashMap<String, Object>();
           results.forEach((name, result) -> byName.put(name, result.toData()));
-          return Documents.map("schema", Resolved.SCHEMA, "variants", byName);
+          Map<String, Object> all = Documents.map("schema", Resolved.SCHEMA, "variants", byName);
+          all.putAll(comparison.toData());
+          return all;
         };
     output.printResult(
         data,
@@ -57,8 +67,26 @@ final class CompareCommand implements Runnable {
                 + "\n"
                 + engineLimits(results)
                 + verdict(results, ownVariant(base, variants))
-                + "\n");
+                + "\n\n"
+                + (untuned ? "" : GainsText.table(comparison, scale(results)) + "\n")
+                + GainsText.verdict(comparison, !untuned));
     return data;
+  }
+
+  private Map<String, Tuned> tuned(Map<String, Scenario> variants, Map<String, Result> results) {
+    var tuned = new LinkedHashMap<String, Tuned>();
+    variants.forEach(
+        (name, each) -> tuned.put(name, Tuned.asGiven(each, requireNonNull(results.get(name)))));
+    if (!untuned) {
+      Iterator<Tuned> best =
+          runs.threads().tune(List.copyOf(tuned.values()), output.err()).iterator();
+      tuned.replaceAll((name, asGiven) -> best.next());
+    }
+    return tuned;
+  }
+
+  private static TimeScale scale(Map<String, Result> results) {
+    return TimeScale.of(results.values().stream().mapToDouble(Result::seconds).max().orElseThrow());
   }
 
   private void noteOverruledKeys(Scenario base) {
@@ -116,8 +144,7 @@ final class CompareCommand implements Runnable {
 
   private static String table(Map<String, Result> results) {
     Map.Entry<String, Result> baseline = results.entrySet().iterator().next();
-    TimeScale scale =
-        TimeScale.of(results.values().stream().mapToDouble(Result::seconds).max().orElseThrow());
+    TimeScale scale = scale(results);
     boolean anyIdle =
         results.values().stream()
             .anyMatch(result -> result.breakdown().idle() * scale.perSecond() >= 0.0005);
@@ -148,7 +175,7 @@ final class CompareCommand implements Runnable {
                   : TextTable.fixed(baseline.getValue().seconds() / result.seconds(), 3) + "x");
           table.row(cells);
         });
-    return "Times in %s. sm, l2, noc, hbm: computation lost to contention for each. exposed: waiting for\ncommunication. comm HBM: its HBM traffic on each rank. Speed-up is over %s.\n\n%s"
+    return "Times in %s. sm, l2, noc, hbm: computation lost to contention for each. exposed: waiting for\ncommunication. comm HBM: its HBM traffic on each rank. Speed-up is over %s, as given.\n\n%s"
         .formatted(scale.unit(), baseline.getKey(), table);
   }
 }

@@ -48,6 +48,10 @@ final class Runs {
       description = "With --serve: start paused, to step from the first operation.")
   private boolean paused;
 
+  Threads threads() {
+    return threads;
+  }
+
   /** Runs {@code work}, whose files the results must not replace. */
   <T> T reading(Supplier<T> work) {
     return overwriting.reading(work);

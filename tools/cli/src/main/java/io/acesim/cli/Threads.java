@@ -6,6 +6,8 @@ import io.acesim.simulator.Result;
 import io.acesim.simulator.Scenario;
 import io.acesim.simulator.ScenarioAccess;
 import io.acesim.simulator.run.RunObserver;
+import io.acesim.simulator.tuning.Tuned;
+import io.acesim.simulator.tuning.Tuner;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -49,6 +51,20 @@ final class Threads {
                     observer -> ScenarioAccess.run(share(scenario, scenarios.size()), observer))
             .toList(),
         err);
+  }
+
+  /** Gives each its best software. The answers are in the same order. */
+  List<Tuned> tune(List<Tuned> asGiven, PrintWriter err) {
+    List<Tuner> tuners =
+        asGiven.stream()
+            .map(each -> new Tuner(share(each.scenario(), asGiven.size()), each.result()))
+            .toList();
+    var progress =
+        new Progress(
+            "tuning", err, () -> tuners.stream().mapToDouble(Tuner::shareDone).average().orElse(1));
+    try (progress) {
+      return Parallel.map(tuners, count(), "result", Tuner::tune);
+    }
   }
 
   List<Result> runJobs(List<Job> jobs, PrintWriter err) {

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -29,6 +30,17 @@ class CommandsTest {
         .containsExactly(
             "no-overlap", "comm-opt", "comp-opt", "ace-reserved", "sm", "ace", "ideal");
     assertThat(call.out()).contains("1.000x", "With ace, computation limits the step");
+  }
+
+  @Test
+  void compareTunesUnlessToldNotTo() {
+    String decode = "workload={ops: [{id: c, op: all-reduce, size: 64 KiB}]}";
+    Object[] common = {"compare", "h100-llama3", "--set", "machine.ranks=8", "--set", decode};
+    assertThat(Call.of(common).out())
+        .contains("software  hardware", "machine.endpoint.library=nccl-symmetric", "Tuned, ");
+    assertThat(Call.of(Stream.concat(Stream.of(common), Stream.of("--no-tune")).toArray()).out())
+        .contains("As given, ")
+        .doesNotContain("software");
   }
 
   @Test
