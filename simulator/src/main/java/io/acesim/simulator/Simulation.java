@@ -79,7 +79,11 @@ final class Simulation {
     if (read.continuous()) {
       machine = resolved.machine(true);
     }
-    retiming = Retiming.of(read, machine, resolved.context());
+    if (fidelity == Fidelity.CYCLE) {
+      // From here on, nothing can read a key that belongs to flow.
+      machine = machine.nominal();
+    }
+    retiming = Retiming.of(read, machine, fidelity == Fidelity.CYCLE, resolved.context());
     retiming.ifPresent(trace -> trace.requireResponseTo(document.varied()));
     graph = retiming.map(Retiming::graph).orElse(read);
     steps = new Steps(graph);
@@ -197,7 +201,7 @@ final class Simulation {
     GraphRunner trial = flowRunner(RunObserver.NONE);
     Measurement quick = trial.run();
     MeasuredIterations measured = trial.fewestIterations();
-    var forecast = new Forecast(steps, placement, policy);
+    var forecast = new Forecast(steps, placement, policy, FlowHardware::new);
     int more = steps.steadyState() ? measured.warmUp() + measured.periods() - 2 : 0;
     long endPs = forecast.endPs() + Math.round(more * quick.timePs());
     observer.estimated(

@@ -43,6 +43,11 @@ public final class Collective {
     return granted < chunks;
   }
 
+  /** The chunks that its members have finished, on average and rounded down. */
+  public long chunksEnded() {
+    return (chunks * plan.members.size() - statesLeft) / plan.members.size();
+  }
+
   /** The bytes of the buffer that a simulated member has moved so far. */
   public double moved(int member, Flow flow) {
     return bytes == 0

@@ -8,7 +8,6 @@ import io.acesim.aceengine.endpoint.Host;
 import io.acesim.aceengine.endpoint.MemberWork;
 import io.acesim.aceengine.endpoint.Part;
 import io.acesim.aceengine.endpoint.PhaseWork;
-import io.acesim.core.Names;
 import io.acesim.core.Traffic;
 import io.acesim.core.plugin.EndpointDesign;
 import io.acesim.core.probe.Probes;
@@ -127,7 +126,7 @@ final class RankEndpoint {
           .loads()
           .add(
               new Probes.Load(
-                  nameOf(part), 0, owner -> owner == Traffic.COMMUNICATION ? busyPs(part) : 0));
+                  part.component(), 0, owner -> owner == Traffic.COMMUNICATION ? busyPs(part) : 0));
     }
     BufferAllocator own = rooms.get(0);
     if (own.capacity.isShared()) {
@@ -155,10 +154,6 @@ final class RankEndpoint {
   }
 
   private static Probes.Level level(Part part, long capacity, Gauge gauge) {
-    return new Probes.Level(nameOf(part), 0, (double) capacity, () -> (double) gauge.level());
-  }
-
-  private static String nameOf(Part part) {
-    return "endpoint." + Names.of(part);
+    return new Probes.Level(part.component(), 0, (double) capacity, () -> (double) gauge.level());
   }
 }

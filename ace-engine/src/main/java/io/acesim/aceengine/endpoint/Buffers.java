@@ -94,8 +94,8 @@ public record Buffers(EndpointDesign design, MemberWork work) {
             .toArray();
     // It holds the first partition while it is loaded too, and the last while it is stored.
     double[] sramPs = Arrays.copyOf(phasePs, phases + 1);
-    sramPs[0] += copyPs(paths, Step.LOAD, largest, host.memoryLatencyPs());
-    sramPs[phases] = copyPs(paths, Step.STORE, largest, host.memoryLatencyPs());
+    sramPs[0] += copyPs(paths, Step.LOAD, largest, host.nominalLatencyPs());
+    sramPs[phases] = copyPs(paths, Step.STORE, largest, host.nominalLatencyPs());
     long[] sramChunks =
         buffer.split() == Split.RESIDENCE
             ? byResidence(sramPs, largest, host)

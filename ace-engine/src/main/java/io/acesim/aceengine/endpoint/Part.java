@@ -1,5 +1,6 @@
 package io.acesim.aceengine.endpoint;
 
+import io.acesim.core.Names;
 import io.acesim.core.plugin.Stage;
 
 /** A part of an endpoint that can limit a collective's rate. */
@@ -31,6 +32,11 @@ public enum Part {
       case CHANNELS -> UNITS;
       case OTHER -> OWN_UNITS;
     };
+  }
+
+  /** Its name among a rank's probes. */
+  public String component() {
+    return "endpoint." + Names.of(this);
   }
 
   public String description() {

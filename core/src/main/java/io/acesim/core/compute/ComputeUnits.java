@@ -30,9 +30,16 @@ public final class ComputeUnits {
   private final Map<PartRequest, KernelPlan> parts = new HashMap<>();
   private final ComputeConfig config;
   private final MemoryPath memory;
+  private final MemoryPath tunedFor;
   private final Map<Request, KernelPlan> plans = new HashMap<>();
 
   public ComputeUnits(ComputeConfig config, MemoryPath memory) {
+    this(config, memory, memory);
+  }
+
+  /** Chooses tiles as if memory were {@code tunedFor}, and times them on {@code memory}. */
+  public ComputeUnits(ComputeConfig config, MemoryPath memory, MemoryPath tunedFor) {
+    this.tunedFor = tunedFor;
     this.config = config;
     this.memory = memory;
   }
@@ -87,23 +94,25 @@ public final class ComputeUnits {
   }
 
   private KernelPlan fastestTiling(MatrixProduct product, int units) {
-    KernelPlan best = null;
+    KernelPlan.Tiled best = null;
     for (MatrixUnit.TileShape shape : config.matrix().tileShapes(product.m(), product.n())) {
       Tiling whole = Tiling.of(product, shape, 1, units);
-      best = faster(best, tiled(whole, units), units);
+      best = faster(best, tiled(whole, units, tunedFor), units);
       long splits = Math.min((long) (units / whole.tiles()), product.k() / LEAST_SPLIT_DEPTH);
       for (; splits > 1; splits /= 2) {
-        best = faster(best, tiled(Tiling.of(product, shape, splits, units), units), units);
+        best =
+            faster(best, tiled(Tiling.of(product, shape, splits, units), units, tunedFor), units);
       }
     }
-    return requireNonNull(best);
+    return tiled(requireNonNull(best).tiling(), units, memory);
   }
 
-  private static KernelPlan faster(@Nullable KernelPlan best, KernelPlan other, int units) {
+  private static KernelPlan.Tiled faster(
+      KernelPlan.@Nullable Tiled best, KernelPlan.Tiled other, int units) {
     return best == null || other.timePs(1, units) < best.timePs(1, units) ? other : best;
   }
 
-  private KernelPlan tiled(Tiling tiling, int units) {
+  private KernelPlan.Tiled tiled(Tiling tiling, int units, MemoryPath memory) {
     double tiles = tiling.tiles();
     double width = Math.min(tiles, units);
     KernelTraffic traffic = tiling.traffic(units, memory.cacheBytes());
@@ -114,18 +123,18 @@ public final class ComputeUnits {
                 + config.matrix().epilogueCycles(tiling.shape()));
     // No more can be on its way than the buffer has room for.
     double prefetchPs = ofTile.hbmReadBytes() * memory.latencyPs() / config.bufferBytes();
-    double tilePs = Math.max(mathPs, Math.max(portPs(ofTile), prefetchPs));
+    double tilePs = Math.max(mathPs, Math.max(portPs(ofTile, memory), prefetchPs));
     double tileMemoryPs = memory.busyPs(ofTile);
 
     // The last wave's results leave after its fetches and its arithmetic, with nothing beside them.
     double lastWave = tiles - (Math.ceil(tiles / width) - 1) * width;
     var store = new KernelTraffic(0, 0, ofTile.writeBytes(), 0);
-    double storePs = Math.max(portPs(store), lastWave * memory.busyPs(store));
+    double storePs = Math.max(portPs(store, memory), lastWave * memory.busyPs(store));
     var fetch = new KernelTraffic(ofTile.cacheReadBytes(), ofTile.hbmReadBytes(), 0, 0);
     double lastWavePs = Math.max(tilePs, lastWave * memory.busyPs(fetch)) + storePs;
     double drainPs = Math.max(0, lastWavePs - Math.max(tilePs, lastWave * tileMemoryPs));
     // One slab's fetch or arithmetic, whichever is shorter, has nothing to hide behind.
-    double fetchPs = Math.max(portPs(fetch), width * memory.busyPs(fetch));
+    double fetchPs = Math.max(portPs(fetch, memory), width * memory.busyPs(fetch));
     double fillPs = Math.min(fetchPs, mathPs) / tiling.slabs(Tiling.SLAB_BYTES);
     return new KernelPlan.Tiled(
         traffic,
@@ -134,7 +143,7 @@ public final class ComputeUnits {
         tiling,
         tilePs,
         tileMemoryPs,
-        overheadPs(traffic) + fillPs + drainPs);
+        overheadPs(traffic, memory) + fillPs + drainPs);
   }
 
   private KernelPlan attention(AttentionTiles tiles, double share, int units) {
@@ -168,9 +177,9 @@ public final class ComputeUnits {
         traffic,
         Math.max(1, Math.min(blocks, units)),
         mathPs,
-        Math.max(mathPs, portPs(traffic)),
+        Math.max(mathPs, portPs(traffic, memory)),
         memory.busyPs(traffic),
-        overheadPs(traffic));
+        overheadPs(traffic, memory));
   }
 
   private KernelPlan timed(Kernel.Timed kernel, int pieces, int units) {
@@ -196,13 +205,13 @@ public final class ComputeUnits {
   }
 
   /** A unit moves data no faster than its port, nor than its requests in flight come back. */
-  private double portPs(KernelTraffic traffic) {
+  private double portPs(KernelTraffic traffic, MemoryPath memory) {
     double throughPort =
         Math.max(traffic.cacheReadBytes(), traffic.writeBytes()) * config.portPsPerByte();
     return Math.max(throughPort, traffic.hbmBytes() * memory.latencyPs() / config.bytesInFlight());
   }
 
-  private double overheadPs(KernelTraffic traffic) {
+  private double overheadPs(KernelTraffic traffic, MemoryPath memory) {
     int trips = (traffic.cacheReadBytes() > 0 ? 1 : 0) + (traffic.writeBytes() > 0 ? 1 : 0);
     return config.launchPs() + trips * memory.latencyPs();
   }

@@ -5,7 +5,6 @@ import io.acesim.core.Division;
 import io.acesim.core.Time;
 import io.acesim.core.Traffic;
 import io.acesim.core.compute.ComputeConfig;
-import io.acesim.core.compute.ComputeUnits;
 import io.acesim.core.compute.Kernel;
 import io.acesim.core.compute.KernelPlan;
 import io.acesim.core.compute.cycle.RunningKernel;
@@ -18,9 +17,9 @@ import io.acesim.noc.chip.ChipLayout;
 import io.acesim.noc.chip.NocConfig;
 import io.acesim.noc.chip.NocTopology;
 import io.acesim.noc.chip.ReadProbe;
-import io.acesim.simulator.flow.ChipModel;
 import io.acesim.simulator.machine.Chip;
 import io.acesim.simulator.run.GraphRunner;
+import io.acesim.simulator.run.KernelPlanner;
 import java.util.SplittableRandom;
 
 /**
@@ -40,7 +39,7 @@ public record Efficiencies(HbmConfig.Efficiency hbm, long hbmLatencyPs, double n
   private static final long LONE_READ_GAP_PS = 1_234_567;
 
   public static Efficiencies of(Chip chip) {
-    Chip unhindered = withOnlyHbmInTheWay(chip);
+    Chip unhindered = withOnlyHbmInTheWay(chip.nominal());
     long bytes = (long) (chip.hbm().peakBytesPerSecond() * STREAM_SECONDS);
     long scattered = (long) (chip.hbm().peakBytesPerSecond() * SCATTERED_SECONDS);
     var hbm =
@@ -100,9 +99,7 @@ public record Efficiencies(HbmConfig.Efficiency hbm, long hbmLatencyPs, double n
 
   private static double attained(Chip chip, long readBytes, long writeBytes, double randomShare) {
     var kernel = new Kernel.Streaming(0, Kernel.Pipe.VECTOR, readBytes, writeBytes, randomShare);
-    KernelPlan plan =
-        new ComputeUnits(chip.compute(), new ChipModel(chip))
-            .plan(kernel, 1, chip.compute().units());
+    KernelPlan plan = new KernelPlanner(chip).plan(kernel);
     var loop = new EventLoop();
     new CycleChip(chip, loop)
         .units.start(new RunningKernel(TileProgram.of(kernel, plan, chip.compute(), 0), () -> {}));

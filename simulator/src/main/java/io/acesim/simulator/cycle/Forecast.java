@@ -1,21 +1,22 @@
 package io.acesim.simulator.cycle;
 
-import io.acesim.simulator.flow.FlowHardware;
 import io.acesim.simulator.machine.CollectivePolicy;
 import io.acesim.simulator.placement.Placement;
 import io.acesim.simulator.placement.Steps;
 import io.acesim.simulator.run.CollectiveLaunch;
 import io.acesim.simulator.run.GraphRunner;
+import io.acesim.simulator.run.Hardware;
 import io.acesim.simulator.run.KernelLaunch;
 import io.acesim.simulator.run.Measurement;
 import io.acesim.simulator.run.RunObserver;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /**
- * What a quick run at the flow fidelity tells a cycle run: when it will end, and how much of its
- * warm-up needs no detail.
+ * What a run on a quicker model tells a cycle run: when it will end, and how much of its warm-up
+ * needs no detail.
  *
  * <p>A warm-up iteration only leaves work in flight for the measured one. Nothing is in flight at a
  * lull, when no kernel or collective runs on any rank, so the kernels before the warm-up's last
@@ -63,15 +64,19 @@ public final class Forecast {
   private final Lull lull;
   private final long[] kernelsToSkip;
 
-  /** Runs the flow fidelity, which takes no time beside the other and finds any deadlock. */
-  public Forecast(Steps steps, Placement placement, CollectivePolicy policy) {
+  /** Runs the steps on {@code quick} hardware, which also finds any deadlock. */
+  public Forecast(
+      Steps steps,
+      Placement placement,
+      CollectivePolicy policy,
+      Function<Hardware.Bench, Hardware> quick) {
     var watcher = new Watcher();
     Measurement run =
         new GraphRunner(
                 steps,
                 placement,
                 policy,
-                FlowHardware::new,
+                quick,
                 /* awaitsSettling= */ false,
                 steps.steadyState() ? watcher : RunObserver.NONE)
             .run();

@@ -7,9 +7,9 @@ import io.acesim.core.Time;
 import io.acesim.core.compute.KernelPlan;
 import io.acesim.core.compute.cycle.TileProgram;
 import io.acesim.memory.dram.Dram;
-import io.acesim.simulator.flow.ChipModel;
 import io.acesim.simulator.run.Hardware;
 import io.acesim.simulator.run.KernelLaunch;
+import io.acesim.simulator.run.KernelPlanner;
 import io.acesim.simulator.run.Ledger;
 import java.util.HashMap;
 import java.util.List;
@@ -43,7 +43,7 @@ final class RankKernels {
   }
 
   private final Hardware.Bench bench;
-  private final ChipModel model;
+  private final KernelPlanner planner;
   private final Chips chips;
   private final ChipProcess process;
 
@@ -56,9 +56,10 @@ final class RankKernels {
   private long nextAddress;
 
   /** The first {@code kernelsToSkip} only take their planned time; see {@link Forecast}. */
-  RankKernels(Hardware.Bench bench, ChipModel model, Chips chips, int rank, long kernelsToSkip) {
+  RankKernels(
+      Hardware.Bench bench, KernelPlanner planner, Chips chips, int rank, long kernelsToSkip) {
     this.bench = bench;
-    this.model = model;
+    this.planner = planner;
     this.chips = chips;
     this.kernelsToSkip = kernelsToSkip;
     process = chips.get(rank);
@@ -67,15 +68,15 @@ final class RankKernels {
   }
 
   void start(KernelLaunch launch) {
-    KernelPlan solo = model.soloPlan(launch);
-    var run = new Run(launch, program(launch, model.plan(launch)), program(launch, solo));
+    KernelPlan solo = planner.soloPlan(launch);
+    var run = new Run(launch, program(launch, planner.plan(launch)), program(launch, solo));
     // Every kernel has fresh addresses: none finds another's output in the cache.
     nextAddress = run.program.endAddress() % (Dram.ADDRESS_LIMIT / 4);
     runs.put(launch.step().index(), run);
     if (launch.iteration() == 0 && kernelsToSkip > 0) {
       kernelsToSkip--;
       long plannedPs =
-          Math.max(process.reportPs, Time.ceilPs(solo.timePs(1, model.chip().compute().units())));
+          Math.max(process.reportPs, Time.ceilPs(solo.timePs(1, planner.chip().compute().units())));
       run.outcome =
           new ChipKernels.Outcome(
               plannedPs - process.reportPs, solo.traffic().hbmBytes(), List.of());
@@ -85,14 +86,21 @@ final class RankKernels {
     }
   }
 
+  boolean isBusy() {
+    return !runs.isEmpty();
+  }
+
   /** The share of its clock that the chip holds under its running kernels. */
   double clockShare() {
-    return runs.values().stream().mapToDouble(run -> model.clockShare(run.launch)).min().orElse(1);
+    return runs.values().stream()
+        .mapToDouble(run -> planner.clockShare(run.launch))
+        .min()
+        .orElse(1);
   }
 
   private TileProgram program(KernelLaunch launch, KernelPlan plan) {
     return TileProgram.of(
-        launch.work().kernel(), plan, model.chip().compute(), nextAddress, process.reportPs);
+        launch.work().kernel(), plan, planner.chip().compute(), nextAddress, process.reportPs);
   }
 
   private void finish(Run run) {

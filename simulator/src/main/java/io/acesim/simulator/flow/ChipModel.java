@@ -5,23 +5,16 @@ import io.acesim.aceengine.endpoint.Host;
 import io.acesim.aceengine.endpoint.Part;
 import io.acesim.aceengine.endpoint.Requesters;
 import io.acesim.core.ChipResource;
-import io.acesim.core.Time;
 import io.acesim.core.Traffic;
-import io.acesim.core.compute.ComputeUnits;
-import io.acesim.core.compute.Kernel;
-import io.acesim.core.compute.KernelPlan;
 import io.acesim.core.compute.KernelTraffic;
-import io.acesim.core.compute.MemoryPath;
 import io.acesim.core.rate.Demands;
 import io.acesim.memory.Arbitration;
 import io.acesim.memory.dram.DramConfig;
-import io.acesim.noc.chip.LinkLoad;
 import io.acesim.simulator.machine.Chip;
 import io.acesim.simulator.machine.Machine;
+import io.acesim.simulator.machine.MemoryRates;
 import io.acesim.simulator.placement.Placement;
-import io.acesim.simulator.placement.Step;
-import io.acesim.simulator.run.KernelLaunch;
-import io.acesim.workloads.graph.Launch;
+import io.acesim.simulator.run.KernelPlanner;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -29,7 +22,7 @@ import java.util.stream.IntStream;
  * One kind of chip as resources, each in a numbered slot. A demand is the time that work keeps a
  * resource busy, so capacities are 1; only the compute units are counted instead.
  */
-public final class ChipModel implements MemoryPath {
+public final class ChipModel {
   static final int UNITS = 0;
   static final int CACHE = 1;
   static final int HBM = 2;
@@ -42,9 +35,8 @@ public final class ChipModel implements MemoryPath {
 
   private final Chip chip;
   private final Host host;
-  private final List<LinkLoad> nocLinks;
-  private final double nocPsPerByte;
-  private final ComputeUnits units;
+  private final MemoryRates memory;
+  private final KernelPlanner planner;
 
   /**
    * The share of a saturated chip's requests in flight that wait in the controllers' read queues.
@@ -54,10 +46,8 @@ public final class ChipModel implements MemoryPath {
   public ChipModel(Chip chip) {
     this.chip = chip;
     host = chip.host();
-    nocLinks = chip.layout().busiestLinks();
-    nocPsPerByte =
-        Time.PS_PER_SECOND / (chip.layout().config().linkBytesPerSecond() * chip.nocEfficiency());
-    units = new ComputeUnits(chip.compute(), this);
+    memory = new MemoryRates(chip);
+    planner = new KernelPlanner(chip);
     DramConfig dram = chip.stacks().shape();
     double queueBytes =
         (double) dram.channels() * dram.scheduling().readQueue() * dram.burstBytes();
@@ -84,73 +74,22 @@ public final class ChipModel implements MemoryPath {
     return host;
   }
 
-  /** How a kernel runs with nothing reserved for communication. */
-  public KernelPlan soloPlan(KernelLaunch launch) {
-    Kernel kernel = launch.work().kernel();
-    if (kernel instanceof Kernel.Timed timed && chip.slowdown() != 1) {
-      long durationPs = Time.ceilPs(timed.durationPs() * chip.slowdown());
-      kernel = timed.lasting(durationPs);
-    }
-    Step step = launch.step();
-    return step.launch() == Launch.EACH
-        ? units.plan(kernel, step.chunks(), launch.work().maxUnits())
-        : units.planPart(
-            kernel, step.chunks(), launch.work().maxUnits(), step.launch() == Launch.ONCE);
+  public KernelPlanner planner() {
+    return planner;
   }
 
-  /** How a whole kernel with a shape runs on the units that are not reserved for communication. */
-  public KernelPlan plan(Kernel kernel) {
-    return units.plan(kernel, 1, usableUnits());
-  }
-
-  public int usableUnits() {
-    return (int) capacity(UNITS);
-  }
-
-  /** How it runs here: a library knows of units that are never its own, and tiles for the rest. */
-  public KernelPlan plan(KernelLaunch launch) {
-    KernelPlan solo = soloPlan(launch);
-    int usable = Math.min(launch.work().maxUnits(), (int) capacity(UNITS));
-    return solo instanceof KernelPlan.Tiled && chip.endpoints().reservedUnits() > 0
-        ? units.plan(launch.work().kernel(), launch.step().chunks(), usable)
-        : solo;
-  }
-
-  /** The share of its clock that the chip holds while a kernel runs. */
-  public double clockShare(KernelLaunch launch) {
-    Kernel kernel = launch.work().kernel();
-    return kernel instanceof Kernel.Streaming || kernel instanceof Kernel.Timed
-        ? 1
-        : chip.compute().matrix().sustainedShare();
-  }
-
-  @Override
-  public long cacheBytes() {
-    return chip.cache().capacityBytes();
-  }
-
-  @Override
-  public double latencyPs() {
-    return host.memoryLatencyPs();
-  }
-
-  @Override
-  public double busyPs(KernelTraffic traffic) {
-    double busiestPs = 0;
-    for (double ps : demand(traffic)) {
-      busiestPs = Math.max(busiestPs, ps);
-    }
-    return busiestPs;
+  double latencyPs() {
+    return memory.latencyPs();
   }
 
   int slots() {
-    return FIRST_NOC_LINK + nocLinks.size();
+    return FIRST_NOC_LINK + memory.nocLinks();
   }
 
   /** What activities share of a slot, after anything reserved for communication. */
   double capacity(int slot) {
     return switch (slot) {
-      case UNITS -> chip.compute().units() - chip.endpoints().reservedUnits();
+      case UNITS -> planner.usableUnits();
       case HBM -> chip.endpoints().usesMemory() ? chip.hbm().unreservedShare() : 1;
       default -> 1;
     };
@@ -212,8 +151,7 @@ public final class ChipModel implements MemoryPath {
     double[] demand =
         pathDemand(
             new EndpointCost.MemoryTraffic(traffic.cacheReadBytes(), traffic.writeBytes(), 0, 0));
-    demand[HBM] =
-        chip.hbm().busyPs(traffic.hbmReadBytes(), traffic.writeBytes(), traffic.randomShare());
+    demand[HBM] = memory.hbmPs(traffic);
     return demand;
   }
 
@@ -263,15 +201,9 @@ public final class ChipModel implements MemoryPath {
 
   private double[] pathDemand(EndpointCost.MemoryTraffic traffic) {
     double[] demand = new double[slots()];
-    demand[CACHE] = chip.cache().busyPs(traffic.reads() + traffic.writes());
-    for (int i = 0; i < nocLinks.size(); i++) {
-      LinkLoad link = nocLinks.get(i);
-      double bytes =
-          link.unitRead() * traffic.unitReads()
-              + link.unitWrite() * traffic.unitWrites()
-              + link.interfaceRead() * traffic.interfaceReads()
-              + link.interfaceWrite() * traffic.interfaceWrites();
-      demand[FIRST_NOC_LINK + i] = bytes * nocPsPerByte;
+    demand[CACHE] = memory.cachePs(traffic);
+    for (int i = 0; i < memory.nocLinks(); i++) {
+      demand[FIRST_NOC_LINK + i] = memory.nocPs(i, traffic);
     }
     return demand;
   }

@@ -103,8 +103,8 @@ final class FlowChip {
   void start(KernelLaunch launch) {
     KernelCost cost =
         kind.costs.computeIfAbsent(
-            kind.model.soloPlan(launch),
-            solo -> KernelCost.of(solo, kind.model.plan(launch), kind.model));
+            kind.model.planner().soloPlan(launch),
+            solo -> KernelCost.of(solo, kind.model.planner().plan(launch), kind.model));
     Lane lane = freeLanes.isEmpty() ? new Lane() : freeLanes.remove();
     lane.kernel = new KernelRun(launch, cost, lane.activity, cost.demands().shifted(firstResource));
     kernels.add(lane.kernel);
@@ -172,7 +172,7 @@ final class FlowChip {
     double earlierShare = clockShare;
     clockShare = 1;
     for (KernelRun kernel : kernels) {
-      clockShare = Math.min(clockShare, kind.model.clockShare(kernel.launch));
+      clockShare = Math.min(clockShare, kind.model.planner().clockShare(kernel.launch));
       if (moving == 0 || !kernel.onlyMovesBytes()) {
         kernel.offer(total - wanted - moving);
         kernel.setUnitsAlone(total - moving);

@@ -13,14 +13,16 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Map;
 
-/** Times candidates as the flow fidelity would, so that both fidelities make the same choice. */
+/**
+ * Times candidates on {@linkplain Chip#nominal nominal} chips, so that flow's keys sway no choice.
+ */
 public final class FlowStopwatch implements Stopwatch {
   private final Machine machine;
   private final CollectivePolicy policy;
   private final Map<Integer, ChipModel> modelsByClass = new HashMap<>();
 
   public FlowStopwatch(Machine machine, CollectivePolicy policy) {
-    this.machine = machine;
+    this.machine = machine.nominal();
     this.policy = policy;
   }
 

@@ -30,6 +30,14 @@ public record Chip(
     double busBytesPerSecond,
     long dmaBytesInFlight,
     double slowdown) {
+  /** Fitted: bundled machines attain 0.67 to 0.89, and this picks good tiles on all of them. */
+  private static final double NOMINAL_NOC_EFFICIENCY = 0.75;
+
+  // What acesim derive measures on ace-2021.
+  private static final long NOMINAL_HBM_LATENCY_PS = 50_000;
+  private static final HbmConfig.Efficiency NOMINAL_HBM_EFFICIENCY =
+      new HbmConfig.Efficiency(0.922, 0.878, 0.265);
+
   /**
    * HBM's stacks.
    *
@@ -72,11 +80,39 @@ public record Chip(
         slowdown);
   }
 
+  /**
+   * The same hardware, with nominal figures in place of those that only flow reads. Tiles,
+   * schedules and an engine's partitions are chosen for it, so both fidelities choose alike.
+   */
+  public Chip nominal() {
+    return new Chip(
+        compute,
+        cache,
+        layout,
+        NOMINAL_NOC_EFFICIENCY,
+        new HbmConfig(
+            hbm.peakBytesPerSecond(),
+            NOMINAL_HBM_LATENCY_PS,
+            NOMINAL_HBM_EFFICIENCY,
+            hbm.arbitration(),
+            hbm.capacityBytes()),
+        stacks,
+        endpoints,
+        busBytesPerSecond,
+        dmaBytesInFlight,
+        slowdown);
+  }
+
   public DramConfig dram() {
     return stacks.clocked().get();
   }
 
   public Host host() {
-    return new Host(compute, memoryLatencyPs(), busBytesPerSecond, dmaBytesInFlight);
+    return new Host(
+        compute,
+        memoryLatencyPs(),
+        nominal().memoryLatencyPs(),
+        busBytesPerSecond,
+        dmaBytesInFlight);
   }
 }

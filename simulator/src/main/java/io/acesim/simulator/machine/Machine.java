@@ -88,6 +88,15 @@ public record Machine(
     return classes.stream().map(each -> each.chip().endpoints().via(via)).toList();
   }
 
+  /** The same machine of {@linkplain Chip#nominal nominal} chips. */
+  public Machine nominal() {
+    return new Machine(
+        classes.stream().map(each -> new RankClass(each.chip().nominal(), each.ranks())).toList(),
+        fabric,
+        packetBytes,
+        switchEfficiency);
+  }
+
   public Chip chipOf(int rank) {
     return classes.get(classOf(rank)).chip();
   }

@@ -3,8 +3,8 @@ package io.acesim.simulator.replay;
 import io.acesim.core.DataType;
 import io.acesim.core.compute.ComputeUnits;
 import io.acesim.core.compute.Kernel;
-import io.acesim.simulator.flow.ChipModel;
 import io.acesim.simulator.machine.Chip;
+import io.acesim.simulator.machine.MemoryRates;
 import io.acesim.workloads.graph.TracedKernel;
 import java.util.stream.Stream;
 
@@ -26,8 +26,8 @@ final class KernelScale {
   KernelScale(Chip from, Chip to) {
     this.from = from;
     this.to = to;
-    unitsFrom = new ComputeUnits(from.compute(), new ChipModel(from.withoutCommunication()));
-    unitsTo = new ComputeUnits(to.compute(), new ChipModel(to.withoutCommunication()));
+    unitsFrom = units(from);
+    unitsTo = units(to);
   }
 
   /** Whether the two chips differ in anything that times a kernel, a rank's slowdown aside. */
@@ -97,6 +97,10 @@ final class KernelScale {
     return timePs(unitsTo, to, kernel, units)
         / to.slowdown()
         / timePs(unitsFrom, from, kernel, units);
+  }
+
+  private static ComputeUnits units(Chip chip) {
+    return new ComputeUnits(chip.compute(), new MemoryRates(chip), new MemoryRates(chip.nominal()));
   }
 
   private static double timePs(ComputeUnits model, Chip chip, Kernel kernel, int units) {

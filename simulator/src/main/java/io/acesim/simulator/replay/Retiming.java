@@ -42,7 +42,8 @@ public final class Retiming {
   private double unsizedPs;
   private boolean hasHostGaps;
 
-  private Retiming(Graph recorded, TracedRun run, Machine machine, Context context) {
+  private Retiming(
+      Graph recorded, TracedRun run, Machine machine, boolean nominal, Context context) {
     this.run = run;
     this.machine = machine;
     recorder = RecordingChip.of(run, machine.chipOf(0), recorded.continuous(), context);
@@ -51,7 +52,10 @@ public final class Retiming {
             .map(
                 each ->
                     recorder
-                        .map(own -> new KernelScale(own.chip(), each.chip()))
+                        .map(
+                            own ->
+                                new KernelScale(
+                                    nominal ? own.chip().nominal() : own.chip(), each.chip()))
                         .filter(KernelScale::changesTimes))
             .toList();
     endpointNames = machine.endpointNames();
@@ -64,9 +68,13 @@ public final class Retiming {
     graph = recorded.retimed(ops);
   }
 
-  /** Empty unless the graph comes from a trace. */
-  public static Optional<Retiming> of(Graph graph, Machine machine, Context context) {
-    return graph.recording().map(run -> new Retiming(graph, run, machine, context));
+  /**
+   * Empty unless the graph comes from a trace. A {@code nominal} machine is compared with a nominal
+   * recorder.
+   */
+  public static Optional<Retiming> of(
+      Graph graph, Machine machine, boolean nominal, Context context) {
+    return graph.recording().map(run -> new Retiming(graph, run, machine, nominal, context));
   }
 
   public Graph graph() {

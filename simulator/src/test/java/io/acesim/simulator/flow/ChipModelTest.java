@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 
 import io.acesim.core.compute.KernelTraffic;
 import io.acesim.simulator.Scenario;
+import io.acesim.simulator.machine.MemoryRates;
 import io.acesim.simulator.placement.Placed;
 import java.util.List;
 import net.jqwik.api.ForAll;
@@ -51,14 +52,15 @@ class ChipModelTest {
     double sequentialPs = 2.0 * Math.min(reads, writes) / 0.5 + Math.abs(reads - writes) / 0.8;
     double scatteredPs = ((double) reads + writes) / 0.25;
 
-    assertThat(plain.busyPs(new KernelTraffic(reads, reads, writes, random)))
+    assertThat(
+            new MemoryRates(plain.chip()).busyPs(new KernelTraffic(reads, reads, writes, random)))
         .isCloseTo((1 - random) * sequentialPs + random * scatteredPs, ROUNDING);
   }
 
   /** The slices together serve 2,048 bytes a nanosecond, and HBM streams 800. */
   @Property(seed = "2", tries = 30)
   void enoughReuseMovesTheLimitFromHbmToTheCache(@ForAll @IntRange(min = 1, max = 6) int reuse) {
-    assertThat(plain.busyPs(new KernelTraffic(reuse * 1e6, 1e6, 0, 0)))
+    assertThat(new MemoryRates(plain.chip()).busyPs(new KernelTraffic(reuse * 1e6, 1e6, 0, 0)))
         .isCloseTo(Math.max(1e6 / 0.8, reuse * 1e6 / 2.048), ROUNDING);
   }
 
@@ -72,7 +74,7 @@ class ChipModelTest {
                 .with("machine.compute.units", Integer.toString(units)));
     double linkBytesPerPs = 256 * 100e6 * 0.5 / 1e12;
 
-    assertThat(slow.busyPs(new KernelTraffic(1e6, 0, 0, 0)))
+    assertThat(new MemoryRates(slow.chip()).busyPs(new KernelTraffic(1e6, 0, 0, 0)))
         .isCloseTo(1e6 / links / linkBytesPerPs, ROUNDING);
   }
 
@@ -84,7 +86,7 @@ class ChipModelTest {
             CHIP.with(
                 "machine.endpoint", "{kind: sm, sms: 6, reserve_sms: %s}".formatted(reserved)));
 
-    assertThat(chip.usableUnits()).isEqualTo(usable);
+    assertThat(chip.planner().usableUnits()).isEqualTo(usable);
   }
 
   /** 200 of the 800 GB/s that streams attain; an ideal endpoint reserves nothing. */

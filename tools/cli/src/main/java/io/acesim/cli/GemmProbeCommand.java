@@ -4,15 +4,14 @@ import io.acesim.core.DataType;
 import io.acesim.core.InputException;
 import io.acesim.core.Names;
 import io.acesim.core.compute.ComputeConfig;
-import io.acesim.core.compute.ComputeUnits;
 import io.acesim.core.compute.Kernel;
 import io.acesim.core.compute.KernelPlan;
 import io.acesim.core.compute.Tiling;
 import io.acesim.core.input.Documents;
 import io.acesim.simulator.Result;
 import io.acesim.simulator.Scenario;
-import io.acesim.simulator.flow.ChipModel;
 import io.acesim.simulator.machine.Chip;
+import io.acesim.simulator.run.KernelPlanner;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -69,9 +68,7 @@ final class GemmProbeCommand implements Runnable {
                 output.err());
     Chip chip = machine.chip();
     int units = chip.compute().units() - chip.endpoints().reservedUnits();
-    var plan =
-        (KernelPlan.Tiled)
-            new ComputeUnits(chip.compute(), new ChipModel(chip)).plan(gemm, 1, units);
+    var plan = (KernelPlan.Tiled) new KernelPlanner(chip).plan(gemm);
     Tiling tiling = plan.tiling();
     ProbeCommand.print(
         output,

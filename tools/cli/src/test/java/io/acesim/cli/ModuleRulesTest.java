@@ -78,7 +78,8 @@ class ModuleRulesTest {
   }
 
   @Test
-  void flowDoesNotUseCycle() {
+  void neitherFidelityUsesTheOther() {
+    forbid("simulator.cycle", "simulator.flow");
     forbid("simulator.flow", "simulator.cycle");
   }
 

@@ -2,8 +2,8 @@ package io.acesim.planner;
 
 import io.acesim.core.compute.Kernel;
 import io.acesim.core.compute.KernelPlan;
-import io.acesim.simulator.flow.ChipModel;
 import io.acesim.simulator.machine.Machine;
+import io.acesim.simulator.run.KernelPlanner;
 import io.acesim.workloads.graph.Graph;
 import io.acesim.workloads.graph.Launch;
 import io.acesim.workloads.graph.Op;
@@ -16,17 +16,17 @@ import java.util.Optional;
  * waves.
  */
 public final class Waves {
-  private final List<ChipModel> chips;
+  private final List<KernelPlanner> chips;
 
   Waves(Machine machine) {
-    chips = machine.classes().stream().map(ranks -> new ChipModel(ranks.chip())).toList();
+    chips = machine.classes().stream().map(ranks -> new KernelPlanner(ranks.chip())).toList();
   }
 
   /** The most pieces in which one launch of this operation can deliver. Any thread may ask. */
   public synchronized double mostPieces(Op op) {
     double most = Double.POSITIVE_INFINITY;
     if (op.work() instanceof Work.Compute compute && compute.kernel() instanceof Kernel.Gemm) {
-      for (ChipModel chip : chips) {
+      for (KernelPlanner chip : chips) {
         if (chip.plan(compute.kernel()) instanceof KernelPlan.Tiled tiled) {
           most = Math.min(most, tiled.waves(1, chip.usableUnits()));
         }

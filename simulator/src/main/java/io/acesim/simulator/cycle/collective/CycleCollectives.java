@@ -9,22 +9,22 @@ import io.acesim.aceengine.cycle.HostedEndpoint;
 import io.acesim.aceengine.cycle.Payload;
 import io.acesim.aceengine.endpoint.Chunks;
 import io.acesim.core.DataType;
+import io.acesim.core.event.EventLoop;
 import io.acesim.core.port.EndpointPorts;
 import io.acesim.core.probe.Probes;
 import io.acesim.noc.fabric.PacketFabric;
-import io.acesim.simulator.flow.ChipModel;
-import io.acesim.simulator.flow.CollectiveCost;
+import io.acesim.simulator.machine.CollectivePolicy;
 import io.acesim.simulator.machine.Machine;
 import io.acesim.simulator.placement.Execution;
 import io.acesim.simulator.placement.Footprint;
 import io.acesim.simulator.placement.Placement;
 import io.acesim.simulator.placement.Team;
 import io.acesim.simulator.run.CollectiveLaunch;
-import io.acesim.simulator.run.Hardware;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.IntToDoubleFunction;
 import org.jspecify.annotations.Nullable;
@@ -33,12 +33,14 @@ import org.jspecify.annotations.Nullable;
 public final class CycleCollectives {
   private record Use(int team, Execution execution, DataType type) {}
 
-  private record Run(CollectiveLaunch launch, Collective collective, CollectiveCost cost) {}
+  private record Run(CollectiveLaunch launch, Collective collective) {}
 
-  private final Hardware.Bench bench;
+  private final Placement placement;
+  private final CollectivePolicy policy;
+  private final EventLoop loop;
+  private final Consumer<CollectiveLaunch> onFinished;
   private final Function<CollectiveLaunch, @Nullable Payload> payload;
 
-  private final List<ChipModel> models;
   private final PacketFabric fabric;
   private final Engines engines;
   private final List<ChunkGranter> granters = new ArrayList<>();
@@ -48,42 +50,52 @@ public final class CycleCollectives {
   private final int ended;
   private boolean hasNews;
 
-  /** The placement must have every rank, unless it {@link #canFold}. */
+  /**
+   * The placement must have every rank, unless it {@link #canFold}. {@code onFinished} is told of a
+   * launch once its tally has its traffic.
+   */
   public CycleCollectives(
-      Hardware.Bench bench, List<EndpointPorts> portsByRank, IntToDoubleFunction clockShares) {
-    this(bench, portsByRank, clockShares, launch -> null);
+      Placement placement,
+      CollectivePolicy policy,
+      EventLoop loop,
+      List<EndpointPorts> portsByRank,
+      IntToDoubleFunction clockShares,
+      Consumer<CollectiveLaunch> onFinished) {
+    this(placement, policy, loop, portsByRank, clockShares, onFinished, launch -> null);
   }
 
   /** The test mode, in which collectives carry real values. */
   CycleCollectives(
-      Hardware.Bench bench,
+      Placement placement,
+      CollectivePolicy policy,
+      EventLoop loop,
       List<EndpointPorts> portsByRank,
       IntToDoubleFunction clockShares,
+      Consumer<CollectiveLaunch> onFinished,
       Function<CollectiveLaunch, @Nullable Payload> payload) {
-    this.bench = bench;
+    this.placement = placement;
+    this.policy = policy;
+    this.loop = loop;
+    this.onFinished = onFinished;
     this.payload = payload;
-
-    Placement placement = bench.placement();
     Machine machine = placement.machine();
     boolean folded = placement.ranks() < machine.ranks();
     if (folded && !canFold(placement)) {
       throw new IllegalArgumentException("these collectives need every rank to be simulated");
     }
-    models = ChipModel.byRank(placement);
     Runnable onNews = () -> hasNews = true;
-    fabric =
-        new PacketFabric(machine.fabric(), machine.packetBytes(), folded, bench.loop(), onNews);
+    fabric = new PacketFabric(machine.fabric(), machine.packetBytes(), folded, loop, onNews);
     var endpoints = new ArrayList<HostedEndpoint>();
-    for (ChipModel model : models) {
+    while (endpoints.size() < placement.ranks()) {
       int rank = endpoints.size();
       endpoints.add(
           new HostedEndpoint(
-              model.chip().endpoint(),
-              model.host(),
+              placement.chip(rank).endpoint(),
+              placement.chip(rank).host(),
               portsByRank.get(rank),
               () -> clockShares.applyAsDouble(rank)));
     }
-    engines = new Engines(endpoints, bench.policy().messageBytes(), fabric, bench.loop(), onNews);
+    engines = new Engines(endpoints, policy.messageBytes(), fabric, loop, onNews);
     placement
         .teams()
         .forEach(
@@ -94,7 +106,7 @@ public final class CycleCollectives {
                           readyGranters.add(granter);
                           onNews.run();
                         })));
-    ended = bench.loop().register((nowPs, key) -> finish(requireNonNull(runs.remove(key))));
+    ended = loop.register((nowPs, key) -> finish(requireNonNull(runs.remove(key))));
   }
 
   /** Whether one rank stands for all, and every member of every collective does what it does. */
@@ -107,27 +119,25 @@ public final class CycleCollectives {
   }
 
   /** Starts a collective that every member has posted. */
-  public void start(CollectiveLaunch launch) {
+  public Collective start(CollectiveLaunch launch) {
     int team = launch.team().index();
-    var cost = new CollectiveCost(launch, bench.policy(), bench.placement().machine(), models);
     Execution execution = launch.team().members().get(0).execution(launch.use());
-    Chunks chunks =
-        execution.chunks(launch.bytes(), 1, bench.policy().chunkBytes(), launch.work().type());
+    Chunks chunks = execution.chunks(launch.bytes(), 1, policy.chunkBytes(), launch.work().type());
     CollectivePlan plan =
         plans.computeIfAbsent(
             new Use(team, execution, chunks.type()), unused -> plan(launch, execution, chunks));
     // A team runs one instance of a step at a time.
     long key = (long) launch.step().index() * granters.size() + team;
-    Runnable onEnd =
-        () -> bench.loop().schedule(bench.loop().nowPs() + startPs(launch, execution), ended, key);
+    Runnable onEnd = () -> loop.schedule(loop.nowPs() + startPs(launch), ended, key);
     var collective = new Collective(plan, chunks, payload.apply(launch), onEnd);
-    runs.put(key, new Run(launch, collective, cost));
+    runs.put(key, new Run(launch, collective));
     engines.open(collective);
     if (collective.hasChunks()) {
       granters.get(team).add(launch, collective);
     } else {
       onEnd.run();
     }
+    return collective;
   }
 
   /** Called once the events and the starts of an instant are all in. It may use the ports. */
@@ -140,7 +150,7 @@ public final class CycleCollectives {
   /** Adds the counters of a simulated rank's endpoint and fabric ports. */
   public void offer(int rank, Probes probes) {
     engines.offer(rank, probes);
-    fabric.offer(bench.placement().machineRank(rank), probes);
+    fabric.offer(placement.machineRank(rank), probes);
   }
 
   /** Keeps at least so many of a simulated rank's units from its kernels. */
@@ -148,14 +158,14 @@ public final class CycleCollectives {
     engines.hold(rank, units);
   }
 
-  /** It is spent after the last chunk, as at flow, and uses nothing. */
-  private long startPs(CollectiveLaunch launch, Execution execution) {
+  /** What starting a collective takes. It is spent after the last chunk, and uses nothing. */
+  public long startPs(CollectiveLaunch launch) {
+    Execution execution = launch.team().members().get(0).execution(launch.use());
     return Math.round(
         launch.team().members().stream()
             .mapToDouble(
                 member ->
-                    execution.startPs(
-                        bench.placement().chip(member.rank()), launch.step().launchShare()))
+                    execution.startPs(placement.chip(member.rank()), launch.step().launchShare()))
             .max()
             .orElseThrow());
   }
@@ -189,7 +199,7 @@ public final class CycleCollectives {
                         new CollectivePlan.Member(
                             member.rank(),
                             execution.footprint().work(member.seat().member()),
-                            execution.design(bench.placement().chip(member.rank()))))
+                            execution.design(placement.chip(member.rank()))))
                 .toList(),
             execution.stretches()));
   }
@@ -203,12 +213,11 @@ public final class CycleCollectives {
       launch
           .tally()
           .addTraffic(
-              bench.placement().weight(members.get(member).rank()),
+              placement.weight(members.get(member).rank()),
               collective.moved(member, Collective.Flow.READ),
               collective.moved(member, Collective.Flow.WRITTEN),
               collective.moved(member, Collective.Flow.SENT));
     }
-    CollectiveCost cost = run.cost();
-    bench.listener().finished(launch, cost.soloPs(), cost.limit());
+    onFinished.accept(launch);
   }
 }

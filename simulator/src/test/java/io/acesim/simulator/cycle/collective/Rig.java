@@ -126,7 +126,15 @@ final class Rig implements RunObserver {
     for (int rank = 0; rank < placement.ranks(); rank++) {
       chips.add(new FakeChip(bench.loop(), speeds.apply(rank)));
     }
-    var collectives = new CycleCollectives(bench, List.copyOf(chips), rank -> 1, this::cargoOf);
+    var collectives =
+        new CycleCollectives(
+            placement,
+            policy,
+            bench.loop(),
+            List.copyOf(chips),
+            rank -> 1,
+            launch -> bench.listener().finished(launch, 0, "latency"),
+            this::cargoOf);
     return new Hardware() {
       @Override
       public void start(KernelLaunch kernel) {

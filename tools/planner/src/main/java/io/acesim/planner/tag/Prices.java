@@ -73,7 +73,7 @@ final class Prices {
         psByHeldUnits = Arrays.copyOf(psByHeldUnits, heldUnits + 1);
       }
       if (psByHeldUnits[heldUnits] == 0) {
-        int units = Math.max(1, model.usableUnits() - heldUnits);
+        int units = Math.max(1, model.planner().usableUnits() - heldUnits);
         for (Repeated each : plans) {
           psByHeldUnits[heldUnits] += each.count() * each.plan().timePs(1, units);
         }
@@ -85,7 +85,7 @@ final class Prices {
       if (work instanceof Work.Loop loop) {
         loop.body().forEach(op -> add(op.work(), count * loop.count()));
       } else if (work instanceof Work.Compute compute) {
-        plans.add(new Repeated(model.plan(compute.kernel()), count));
+        plans.add(new Repeated(model.planner().plan(compute.kernel()), count));
       }
     }
   }
