@@ -56,7 +56,7 @@ public record Subject(
 
   private static Subject of(Map<?, ?> scenario, Optional<String> preset) {
     return new Subject(
-        Stream.of("model", "file")
+        Stream.of("model", "file", "program")
             .flatMap(key -> text(scenario, "workload", key).stream())
             .findFirst()
             .map(Subject::fileName)

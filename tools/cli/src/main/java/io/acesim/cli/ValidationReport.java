@@ -12,6 +12,7 @@ import io.acesim.validation.Prediction;
 import io.acesim.validation.RowResult;
 import io.acesim.validation.Score;
 import io.acesim.validation.Validation;
+import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -106,26 +107,28 @@ final class ValidationReport {
 
   /** For saving in {@code folder}, from which its notes name the {@code inputs}. */
   static Page page(Validation validation, List<Path> inputs, Path folder) {
-    var paragraphs = new ArrayList<String>();
-    validation
-        .notes()
-        .forEach(note -> paragraphs.add(RelativePaths.inSentence(note, inputs, folder)));
+    List<String> caveats =
+        validation.notes().stream()
+            .map(note -> RelativePaths.inSentence(note, inputs, folder))
+            .toList();
     long skipped =
         validation.rows().stream()
             .filter(row -> row.prediction() instanceof Prediction.Skipped)
             .count();
-    paragraphs.add(
+    String counts =
         "%s rows were predicted from their settings alone, and %s skipped.%s"
             .formatted(
                 validation.rows().size() - skipped,
                 skipped,
-                validation.scores().isEmpty() ? " The table has no results to compare with." : ""));
+                validation.scores().isEmpty() ? " The table has no results to compare with." : "");
     var sections =
         new ArrayList<>(
             List.of(
                 new Report.Section(
                     "",
-                    paragraphs,
+                    "",
+                    List.of(counts),
+                    caveats,
                     List.of(),
                     validation.scores().isEmpty() ? List.of() : List.of(scores(validation)))));
     if (!validation.scores().isEmpty()) {
@@ -136,7 +139,17 @@ final class ValidationReport {
               validation.scores().stream().map(score -> plot(validation, score)).toList(),
               List.of(worstRows(validation))));
     }
-    return Report.page("Validation: " + validation.table(), sections, Map.of());
+    String machines =
+        validation.rows().stream()
+            .map(RowResult::machine)
+            .filter(name -> !name.isEmpty())
+            .distinct()
+            .map(name -> new File(name).getName())
+            .collect(Collectors.joining(", "));
+    return Report.page(
+        "Validation: " + validation.table(),
+        sections,
+        Map.of("subject", validation.table() + (machines.isEmpty() ? "" : " on " + machines)));
   }
 
   private static Figure plot(Validation validation, Score score) {

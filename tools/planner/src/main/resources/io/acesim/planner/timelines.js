@@ -3,7 +3,7 @@
   const { data, element, main, quantity } = acesim;
   const section = element("section", {}, element("h2", {}, "Timelines"));
   section.append(element("p", { className: "muted" }, "A collective is drawn from when all its members have posted it. Drag the slider to zoom."));
-  main.firstElementChild.after(section);
+  main.querySelector("section").after(section);
   const longest = Math.max(...data.timelines.map((timeline) => timeline.seconds));
   
 

@@ -6,7 +6,7 @@ const figures = (() => {
   const LEGEND_LETTERS = 72;
   const LABEL_GAP_PX = 12;
   const LABELLED_CELLS = 120;
-  const LABELLED_POINTS = 40;
+  const LABELLED_POINTS = 20;
   /** Differences below this share of the values are not worth an axis or a colour scale without a word. */
   const SLIGHT = 0.05;
   /** What a series is about, by its name, and so which colour of the palette it has. */
@@ -59,6 +59,7 @@ const figures = (() => {
   /** Starts at zero only if the values use half of that axis, or are all alike. */
   const fitted = (values, unit) => ({ ...numeric(unit), scale: spreadOf(values) > 1e-7 && spreadOf(values) < 0.5 });
   const isOutside = ({ outside = [] }, place) => outside.includes(place);
+  const hollow = (borderColor) => ({ symbol: "circle", itemStyle: { color: acesim.colour("card"), borderColor, borderWidth: 1.5 } });
   const anyOutside = (series) => series.some(({ outside = [] }) => outside.length > 0);
   const named = (texts) => ({ type: "category", data: texts, axisLabel: { margin: LABEL_GAP_PX, ...(texts.length <= 8 && { interval: 0, hideOverlap: true }) } });
 
@@ -114,7 +115,7 @@ const figures = (() => {
         lineStyle: { width: each.values.length <= MARKED_POINTS ? 2 : 1.2, type: dashes(at) },
         data: each.values.map((y, place) => ({
           value: even ? gapped(y) : [x.numbers[place], gapped(y)],
-          ...(isOutside(each, place) && { symbol: "emptyCircle" }),
+          ...(isOutside(each, place) && hollow(inks[at].color ?? acesim.colours("series")[at % 8])),
         })),
       })),
     };
@@ -242,27 +243,29 @@ const figures = (() => {
         progressive: 0,
         z: 10 - at,
         ...style,
-        data: points.map((point) => ({ value: [place(point.x, xAxis), place(point.y, yAxis)], point })),
+        // Neighbours' labels go on opposite sides.
+        data: points.map((point, nth) => ({ value: [place(point.x, xAxis), place(point.y, yAxis)], point, label: { position: (points.length - nth) % 2 ? [12, -9] : "left" } })),
       })),
     };
   }
 
-  /** The same for a sweep's points, each of which also says if it is `feasible` and on the `front`. */
-  function front(x, y, points, objectives) {
+  /** The same for a sweep's points, each of which also says if it is `feasible` and on the `front`. Labels give the `settings`. */
+  function front(x, y, points, objectives, settings) {
     const best = points.filter((point) => point.front).sort((a, b) => a.x - b.x);
     // A line through the front means something only between its own two objectives.
     const joined = objectives.length === 2 && x.name !== y.name && [x, y].every(({ name }) => objectives.includes(name));
     const [ink, faint] = [acesim.colour("text"), acesim.colour("muted")];
-    const label = { show: best.length <= LABELLED_POINTS, position: [10, -13], fontSize: 11, color: ink, formatter: ({ data }) => data.point.label };
+    const label = { show: best.length <= LABELLED_POINTS,  fontSize: 11, color: ink, formatter: ({ data }) => data.point.label };
     const line = { type: "line", symbol: "circle", symbolSize: 10, showAllSymbol: true, lineStyle: { width: joined ? 1.2 : 0 } };
     const groups = [
       { name: "Pareto front", points: best, style: { ...line, color: ink, label, labelLayout: { hideOverlap: true } } },
       { name: best.length ? "beaten" : "points", points: points.filter((point) => point.feasible && !point.front), style: { color: acesim.colours("series")[0] } },
-      { name: OUTSIDE, points: points.filter((point) => !point.feasible), style: { symbol: "emptyCircle", color: faint } },
+      { name: OUTSIDE, points: points.filter((point) => !point.feasible), style: hollow(faint) },
     ];
     const options = scatter(x, y, groups.filter((group) => group.points.length > 0));
-    return { ...options, legend: { ...options.legend, show: true } };
+    const key = label.show && best.length > 0 && `Labels: ${settings.map(({ name }) => name).join(", ")}.`;
+    return { ...options, remark: sentences(options.remark, key), legend: { ...options.legend, show: true } };
   }
 
-  return { draw, scatter, front, OUTSIDE };
+  return { draw, scatter, front, hollow, OUTSIDE };
 })();

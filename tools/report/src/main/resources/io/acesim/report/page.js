@@ -38,8 +38,10 @@ const acesim = (() => {
   function amounts(values, unit) {
     const [least, most] = extent(values.filter((each) => typeof each === "number"));
     const needed = Math.ceil(Math.log10(Math.max(most, -least) / (most - least))) + 2;
-    const digits = needed > 4 && needed <= 8 ? needed : 4;
-    return (value) => (typeof value === "number" ? quantity(value, unit, digits) : "-");
+    const [scale, suffix] = prefixed(Math.max(most, -least), unit);
+    const decimals = Math.max(0, needed - 1 - Math.floor(Math.log10(Math.max(most, -least) / scale)));
+    const text = needed > 4 && needed <= 8 ? (value) => (value / scale).toFixed(decimals) + suffix : (value) => quantity(value, unit);
+    return (value) => (typeof value === "number" ? text(value) : "-");
   }
 
   /** What a reader must know before trusting the figures beside it. */
@@ -78,6 +80,9 @@ const acesim = (() => {
 
   /** The model and machine that `node` shows. */
   const subjectOf = (node) => node.closest("[data-subject]")?.dataset.subject ?? "";
+
+  /** The same, and then the caveats that stand with it. */
+  const contextOf = (node) => [subjectOf(node), ...[...(node.closest("[data-subject]")?.querySelector(".caveats")?.children ?? [])].map((item) => item.textContent)];
 
   /** Saves `drawing`, an SVG element with a viewBox, under its title and some smaller lines. */
   function saveSvg(drawing, title, details) {
@@ -126,7 +131,7 @@ const acesim = (() => {
     const holder = element("div", { className: "chart", role: "img", ariaLabel: title });
     holder.style.height = `${heightPx}px`;
     const [heading, remark] = [element("span"), element("p", { className: "remark" })];
-    const onclick = () => saveSvg(still(instance), heading.textContent, [subjectOf(holder), remark.textContent]);
+    const onclick = () => saveSvg(still(instance), heading.textContent, [...contextOf(holder), remark.textContent]);
     const figure = element("figure", { className: "card" }, element("figcaption", {}, heading, element("button", { type: "button", onclick }, "Save as SVG")), holder, remark);
     parent.append(figure);
 
@@ -160,6 +165,6 @@ const acesim = (() => {
   const data = JSON.parse(document.getElementById("data").textContent);
   return {
     data, main: document.querySelector("main"), element, table, caveats, chart, colour, colours,
-    number, quantity, amounts, extent, download, subjectOf, saveSvg, darkScheme,
+    number, quantity, amounts, extent, download, subjectOf, contextOf, saveSvg, darkScheme,
   };
 })();

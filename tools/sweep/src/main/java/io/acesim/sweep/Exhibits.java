@@ -37,7 +37,10 @@ final class Exhibits {
     }
     rankings = Ranking.of(sweep, findings.rows());
     for (Ranking ranking : rankings) {
-      figures.add(ranking.toFigure());
+      Figure tornado = ranking.toFigure();
+      if (!tornado.x().texts().isEmpty()) {
+        figures.add(tornado);
+      }
       listings.add(ranking.toListing());
     }
     if (!findings.front().isEmpty()) {

@@ -14,6 +14,8 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.function.DoubleFunction;
+import java.util.stream.Stream;
 
 /**
  * The keys of a sensitivity run, in order of how far each moves one variant's figure.
@@ -73,6 +75,12 @@ record Ranking(String variant, Column figure, double centre, List<Influence> inf
   }
 
   Listing toListing() {
+    DoubleFunction<String> amount =
+        Listing.amounts(
+            top().stream()
+                .flatMap(each -> Stream.of(each.least().figure(), each.most().figure()))
+                .toList(),
+            figure.unit());
     return new Listing(
         title(),
         "lrrrrl",
@@ -82,9 +90,9 @@ record Ranking(String variant, Column figure, double centre, List<Influence> inf
                 each ->
                     List.of(
                         each.key(),
-                        Listing.amount(each.least().figure(), figure.unit()),
+                        amount.apply(each.least().figure()),
                         each.least().value(),
-                        Listing.amount(each.most().figure(), figure.unit()),
+                        amount.apply(each.most().figure()),
                         each.most().value(),
                         each.source()))
             .toList());
@@ -117,8 +125,9 @@ record Ranking(String variant, Column figure, double centre, List<Influence> inf
   }
 
   private String title() {
-    return "What moves %s%s from %s"
+    return "%s moves %s%s from %s"
         .formatted(
+            top().isEmpty() ? "No key" : "What",
             variant.isEmpty() ? "" : variant + "'s ",
             figure.name(),
             Listing.amount(centre, figure.unit()));

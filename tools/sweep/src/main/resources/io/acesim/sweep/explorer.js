@@ -66,7 +66,7 @@
   function drawFront(grid, choose) {
     const y = choose("up", numericNames, objectives[0]);
     const x = choose("across", numericNames, objectives[1] ?? numericNames[0]);
-    return [acesim.chart(grid, "Pareto front", () => figures.front(column(x), column(y), dots(rows, x, y), objectives))];
+    return [acesim.chart(grid, "Pareto front", () => figures.front(column(x), column(y), dots(rows, x, y), objectives, settings))];
   }
 
   function drawSample(grid, choose) {
@@ -76,7 +76,7 @@
     const inside = (name) => dots(rows.filter((row) => row.feasible && text(row, "variant") === name), x, y);
     const groups = () => [
       ...variants.map((name) => ({ name: name ?? y, points: inside(name) })),
-      { name: figures.OUTSIDE, points: dots(rows.filter((row) => !row.feasible), x, y), style: { symbol: "emptyCircle", color: acesim.colour("muted") } },
+      { name: figures.OUTSIDE, points: dots(rows.filter((row) => !row.feasible), x, y), style: figures.hollow(acesim.colour("muted")) },
     ];
     return [acesim.chart(grid, y, () => figures.scatter(column(x), column(y), groups().filter(({ points }) => points.length > 0)))];
   }

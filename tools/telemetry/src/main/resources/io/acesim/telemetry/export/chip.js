@@ -11,7 +11,7 @@ function chipView(parent) {
 
   const period = element("select", { ariaLabel: "Period", onchange: () => draw() }, new Option("Now", "recent"), new Option("So far", "measured"));
   const holder = element("div");
-  const save = () => acesim.saveSvg(svg.cloneNode(true), "Load on the chip", [acesim.subjectOf(holder), period.hidden || period.value !== "recent" ? scope.textContent : "One moment of the run"]);
+  const save = () => acesim.saveSvg(svg.cloneNode(true), "Load on the chip", [...acesim.contextOf(holder), period.hidden || period.value !== "recent" ? scope.textContent : "One moment of the run"]);
   const scope = element("span", { className: "scope" });
   const figure = format.card("chip", "Load on the chip", scope, period, format.button("Save as SVG", save));
   figure.append(holder);

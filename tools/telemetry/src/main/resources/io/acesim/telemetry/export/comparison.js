@@ -34,7 +34,9 @@ function comparisonView(parent, { select, remove }) {
 
   function changes(run, first) {
     if (!run.settings || !first.settings) return "";
-    const differing = Object.entries(run.settings).filter(([key, value]) => !["description", "given"].includes(key) && first.settings[key] !== value);
+    // A saved run lacks the keys that later versions added, and their defaults are no change.
+    const counts = (key) => key in first.settings || !/^(machine|collectives)\./.test(key) || run.settings.given?.includes(key) || run.name.includes(key);
+    const differing = Object.entries(run.settings).filter(([key, value]) => !["description", "given"].includes(key) && first.settings[key] !== value && counts(key));
     const more = differing.length > MOST_CHANGES ? [`and ${differing.length - MOST_CHANGES} more`] : [];
     return [...differing.slice(0, MOST_CHANGES).map(([key, value]) => `${key}: ${value}`), ...more].join(" · ");
   }

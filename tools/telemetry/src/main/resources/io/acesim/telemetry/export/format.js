@@ -31,6 +31,9 @@ const format = (() => {
   /** To a tenth, as the terminal has it. */
   const percent = (share) => (share > 0 && share < 0.0005 ? "<0.1%" : `${Number((100 * share).toFixed(1))}%`);
 
+  /** When the warm-up ends; zero if there is none. */
+  const warmUpPs = (run) => (run.warming_up ? Infinity : (run.measured_from_ps ?? run.step_ps?.[0] ?? 0));
+
   /** Over what stretch a run's loads and losses are taken. */
   function period(run) {
     if (run.warming_up) return "the warm-up, which is not measured";
@@ -108,6 +111,6 @@ const format = (() => {
 
   return {
     RESOURCES, component, hasEnded, seconds, picoseconds, count, stretch, sum, mean, percent, parts,
-    period, ofTimeline, caveats, refill, key, bar, button, card, table, tooltip, onThemeChange,
+    warmUpPs, period, ofTimeline, caveats, refill, key, bar, button, card, table, tooltip, onThemeChange,
   };
 })();

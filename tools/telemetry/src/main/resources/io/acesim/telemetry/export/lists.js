@@ -46,7 +46,7 @@ function listsView(beside, below, locate) {
       (spans.tracks[all.track]?.spans ?? [])
         .filter((span) => span.name === all.name && span.start_ps >= all.start_ps && span.end_ps <= all.end_ps)
         .reduce((worst, span) => (worst === all || lostPs(span) > lostPs(worst) ? span : worst), all);
-    const collectives = kernels.length || run.warming_up ? [] : longestCollectives(spans, rank.rank, run.measured_from_ps ?? run.step_ps?.[0] ?? 0);
+    const collectives = kernels.length || run.warming_up ? [] : longestCollectives(spans, rank.rank, format.warmUpPs(run));
     longest(
       period,
       ["Collective", "Size", "Took", "Alone"],

@@ -26,7 +26,7 @@ function runView(parent, tools = [], panels = []) {
   function showRank() {
     const rank = run.ranks[ranks.selectedIndex];
     chip(run, rank);
-    series(rank);
+    series(run, rank);
     lists(run, rank, shownSpans);
   }
 

@@ -12,7 +12,7 @@ function seriesView(parent, viewport) {
   const grid = element("div", { className: "small-charts", id: "series" });
   parent.append(grid);
   const charts = new Map();
-  let rank;
+  let rank, warmUpPs;
 
   /** The mean of a line in each of equal bins, so a burst keeps its area however far out one is. */
   function binned(shares = []) {
@@ -41,6 +41,13 @@ function seriesView(parent, viewport) {
     });
   }
 
+  const warmUp = () => ({
+    silent: true,
+    itemStyle: { color: colour("idle"), opacity: 0.3 },
+    label: { position: "insideTopLeft", color: colour("muted"), fontSize: 10, opacity: 1 },
+    data: [[{ name: "warm-up", xAxis: viewport.from }, { xAxis: Math.min(warmUpPs, viewport.to) }]],
+  });
+
   function options(series, valueText, yAxis) {
     const { label } = viewport.ticks(5);
     const tooltip = (points) =>
@@ -54,7 +61,7 @@ function seriesView(parent, viewport) {
         axisLabel: { formatter: label, fontSize: 11, showMinLabel: viewport.whole, showMaxLabel: false, hideOverlap: true },
       },
       yAxis: { type: "value", splitNumber: 2, axisLabel: { formatter: valueText, fontSize: 11 }, ...yAxis },
-      series,
+      series: series.map((each, at) => (at === 0 && warmUpPs > viewport.from ? { ...each, markArea: warmUp() } : each)),
     };
   }
 
@@ -119,8 +126,8 @@ function seriesView(parent, viewport) {
     if (rank) timer = setTimeout(draw, SETTLE_MS);
   });
 
-  return (shownRank) => {
-    rank = shownRank;
+  return (run, shownRank) => {
+    [rank, warmUpPs] = [shownRank, format.warmUpPs(run)];
     draw();
   };
 }

@@ -38,7 +38,7 @@ function sweepView(parent, openPoint) {
     const points = sweep.rows
       .filter((row) => !row.failure && row.cells[x] !== "" && row.cells[y] !== "")
       .map((row) => ({ ...row, x: row.cells[x], y: row.cells[y], label: row.settings.filter(Boolean).join(", "), details: () => details(row) }));
-    return figures.front(sweep.columns[x], sweep.columns[y], points, sweep.objectives);
+    return figures.front(sweep.columns[x], sweep.columns[y], points, sweep.objectives, sweep.columns.slice(0, sweep.settings));
   }
 
   function standing(row) {

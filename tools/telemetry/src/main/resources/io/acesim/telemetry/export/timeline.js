@@ -47,7 +47,7 @@ function timelineView(parent, viewport) {
   }
 
   function phasesOf(run) {
-    const from = run.warming_up ? Infinity : (run.measured_from_ps ?? run.step_ps?.[0] ?? 0);
+    const from = format.warmUpPs(run);
     const planned = run.settings.fidelity === "cycle" ? ": its first kernels are not simulated, and take their planned time" : ": not measured";
     const measured = run.result ? [{ from, to: run.step_ps[1], shaded: true, label: run.measured_steps > 1 ? "the measured steps" : "the measured step" }] : [];
     return from > 0 ? [{ from: 0, to: from, label: `warm-up${planned}` }, ...measured] : [];

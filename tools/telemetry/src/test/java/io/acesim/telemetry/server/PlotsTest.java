@@ -33,8 +33,8 @@ class PlotsTest extends InBrowser {
         .doesNotHaveDuplicates();
     assertThat(browser.find("figure .remark").getText()).isEqualTo("time varies by only 0.05%.");
     // The scale runs to 5% above the least.
-    assertThat(texts("figure:nth-child(2) svg text"))
-        .contains("20.071 ms", "20.068 ms", "21.064 ms");
+    assertThat(texts("figure:nth-child(2) svg text")).contains("20.0710 ms", "20.0680 ms");
+    assertThat(texts("figure:nth-child(2) svg text")).anyMatch(text -> text.startsWith("21.064"));
     assertThat(browser.find("main").getDomProperty("innerHTML")).doesNotContain(ORANGE);
   }
 

@@ -53,6 +53,8 @@ class SavedSweepTest {
         "variants: {ideal: {machine.endpoint.kind: ideal}, ace: {}}\nseek: {least: machine.endpoint.sram, among: {from: 1 MiB, to: 8 MiB, times: 2}, until: {speedup: {min: 0.3}}}",
         "variants: [slow, quick]\nsensitivity: {machine.fabric.dimensions.1.bandwidth: [10 GB/s], collectives.order: [fifo], machine.fabric.dimensions.0.latency: [1.5 us]}",
         "sensitivity: {all: 25%}",
+        "scenario: ace-dlrm\nvariants: [sm, ace]\nplots: [{bars: breakdown, x: variant}]",
+        "scenario: {workload: {ops: [{id: sum, op: all-reduce, size: 64 KiB}]}}\nvary: {machine.endpoint.alus: [1, 4]}\nobjectives: {time_s: min}\nrefine: cycle",
       })
   void everyPointRunsAsRecordedOnceTheFolderHasMovedAndItsSourcesAreGone(String body)
       throws IOException {
@@ -135,7 +137,10 @@ class SavedSweepTest {
 
   private List<Row> ran(String scenario, String body) throws IOException {
     Files.writeString(folder.resolve("s.yaml"), scenario);
-    Path file = Files.writeString(folder.resolve("sweep.yaml"), "scenario: s.yaml\n" + body);
+    Path file =
+        Files.writeString(
+            folder.resolve("sweep.yaml"),
+            (body.startsWith("scenario") ? "" : "scenario: s.yaml\n") + body);
     var rows = new ArrayList<Row>();
     SweepFixture.run(
         Sweep.load(file),
@@ -143,7 +148,9 @@ class SavedSweepTest {
         new SweepListener() {
           @Override
           public void finished(Stage stage, Row row) {
-            rows.add(row);
+            if (stage != Stage.REFINING) {
+              rows.add(row);
+            }
           }
         });
     rows.sort(Comparator.comparingInt(Row::point));
