@@ -22,7 +22,7 @@ final class ResultFormats {
           "\\{\"schema\":\\d+,\"runs\":\\[",
           "\\{\"displayTimeUnit\":\"ns\",\"traceEvents\":\\[\\s+"
               + "(\\]|\\{\"ph\":\"M\",\"name\":\"process_name\",\"pid\":1,\"args\":\\{\"name\":)",
-          "<!DOCTYPE html>(?s:.*?)The series colours are Okabe and Ito's",
+          "<!DOCTYPE html>(?s:.*?)(The series colours are Okabe and Ito's|The palette of every page\\.)",
           "run,rank,(name,kind,stream,iteration|component,instance,owner),",
           "point,.*,collective_limit,error\\R",
           "#\\[Histogram log format version .*\\R#Values are picoseconds, and Interval_Max",

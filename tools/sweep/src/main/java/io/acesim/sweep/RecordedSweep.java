@@ -33,7 +33,7 @@ import java.util.stream.Stream;
  * A sweep as its {@code sweep.json} recorded it. It reads neither the sweep file nor the scenario
  * file, so editing those changes no point.
  */
-public final class RecordedSweep {
+public final class RecordedSweep implements SweepOutline {
   /** A change to one of these alters defaults that the first point's scenario has filled in. */
   private static final Set<String> STRUCTURAL =
       Set.of("machine", "machine.preset", "workload", "workload.model", "workload.file");
@@ -87,6 +87,7 @@ public final class RecordedSweep {
   }
 
   /** The first line of its description, or else its folder's name. */
+  @Override
   public String title() {
     return sweep
         .find("description")
@@ -94,6 +95,7 @@ public final class RecordedSweep {
         .orElse(String.valueOf(folder().getFileName()));
   }
 
+  @Override
   public String subject() {
     return record
         .find("subject")
@@ -101,6 +103,7 @@ public final class RecordedSweep {
         .orElseGet(() -> "The first point: " + Subject.ofRecorded(firstScenario().plain()).text());
   }
 
+  @Override
   public List<String> notes() {
     return record.find("notes").stream()
         .flatMap(notes -> notes.items().stream())
@@ -108,18 +111,22 @@ public final class RecordedSweep {
         .toList();
   }
 
+  @Override
   public int size() {
     return record.get("points").integer(0, Integer.MAX_VALUE);
   }
 
+  @Override
   public List<Column> settingColumns() {
     return settings;
   }
 
+  @Override
   public List<Column> figureColumns() {
     return figures;
   }
 
+  @Override
   public Goals goals() {
     return Goals.read(sweep, Stream.concat(settings.stream(), figures.stream()).toList());
   }
@@ -158,7 +165,7 @@ public final class RecordedSweep {
         Optional.ofNullable(cells.get("error")).filter(text -> !text.isEmpty()));
   }
 
-  /** The scenario that gave a row, or a refusal that names the file that it lacks. */
+  @Override
   public Scenario scenario(Row row) {
     var inputs = new RecordedInputs(record, folder());
     Optional<Path> source = inputs.sweepFolder();

@@ -37,7 +37,7 @@ import java.util.stream.Stream;
  * A sweep file that has been read. Its points are numbered from 0: each variant of the first
  * design, then of the next. Safe to share among threads.
  */
-public final class Sweep {
+public final class Sweep implements SweepOutline {
   /**
    * Where a sweep comes from.
    *
@@ -176,26 +176,27 @@ public final class Sweep {
   }
 
   /** The first line of its description, or else its file's name. */
+  @Override
   public String title() {
     return description().findFirst().orElse(String.valueOf(source.path().getFileName()));
   }
 
-  /** The models and machines that its points run. */
+  @Override
   public String subject() {
     return SweepSubject.of(this);
   }
 
-  /** The number of points. */
+  @Override
   public int size() {
     return space.size() * variants.count();
   }
 
-  /** The columns of {@link Row#settings}. */
+  @Override
   public List<Column> settingColumns() {
     return settings;
   }
 
-  /** The columns of {@link Row#figures}. */
+  @Override
   public List<Column> figureColumns() {
     return figures;
   }
@@ -212,16 +213,17 @@ public final class Sweep {
         .toList();
   }
 
+  @Override
   public Goals goals() {
     return goals;
   }
 
-  /** What was left out of the space, or has less effect than it seems to. */
+  @Override
   public List<String> notes() {
     return notes;
   }
 
-  /** The scenario that gave a row, with the value that a seek found. */
+  @Override
   public Scenario scenario(Row row) {
     Scenario scenario = scenario(row.point());
     return seek.filter(sought -> row.settings().containsKey(sought.key()))

@@ -66,19 +66,8 @@ final class SavedSweep {
         throw origin.error("has no points with a " + Row.TIME + " column.");
       }
       heading = line;
-      var sweep = new RecordedSweep(file, record, line);
-      recorded = sweep;
-      rows =
-          new SweepTable(
-              new SweepTable.Outline(
-                  sweep.title(),
-                  sweep.subject(),
-                  sweep.size(),
-                  sweep.settingColumns(),
-                  sweep.figureColumns(),
-                  sweep.goals()),
-              sweep::scenario);
-      rows.notes = sweep.notes();
+      recorded = new RecordedSweep(file, record, line);
+      rows = new SweepTable(recorded);
       return;
     } else if (line.size() != heading.size()) {
       throw origin.error("has %s cells under %s columns.".formatted(line.size(), heading.size()));

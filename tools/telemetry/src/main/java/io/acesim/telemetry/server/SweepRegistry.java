@@ -36,17 +36,7 @@ final class SweepRegistry {
 
   /** Shows a sweep from the command line. The cycle-level second pass is not shown. */
   SweepListener watch(Sweep sweep) {
-    var table =
-        new SweepTable(
-            new SweepTable.Outline(
-                sweep.title(),
-                sweep.subject(),
-                sweep.size(),
-                sweep.settingColumns(),
-                sweep.figureColumns(),
-                sweep.goals()),
-            sweep::scenario);
-    table.notes = sweep.notes();
+    var table = new SweepTable(sweep);
     sweeps.put(lastId.incrementAndGet(), new Shown(table, false));
     return new SweepListener() {
       @Override
@@ -96,11 +86,11 @@ final class SweepRegistry {
         unused ->
             launcher.repeat(
                 "point " + number + ": " + String.join(", ", row.settings().values()),
-                new Comparison("sweep " + id, shown.table().outline.name(), Optional.empty()),
+                new Comparison("sweep " + id, shown.table().outline.title(), Optional.empty()),
                 () ->
                     shown.saved()
-                        ? allowlist.inside(() -> shown.table().scenario(row))
-                        : granted(shown.table().scenario(row)),
+                        ? allowlist.inside(() -> shown.table().outline.scenario(row))
+                        : granted(shown.table().outline.scenario(row)),
                 row.number(Row.TIME)));
   }
 

@@ -1,17 +1,16 @@
 package io.acesim.telemetry.server;
 
 import io.acesim.core.input.Documents;
-import io.acesim.simulator.Scenario;
 import io.acesim.sweep.Goals;
 import io.acesim.sweep.Pareto;
 import io.acesim.sweep.Row;
+import io.acesim.sweep.SweepOutline;
 import io.acesim.sweep.space.Column;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
@@ -23,27 +22,21 @@ final class SweepTable {
   /** Multiplying by it scatters consecutive points, and no two collide. */
   private static final int SCATTER = 0x9E3779B1;
 
-  /** What a sweep is, apart from its rows. */
-  record Outline(
-      String name,
-      String subject,
-      int points,
-      List<Column> settings,
-      List<Column> figures,
-      Goals goals) {}
+  final SweepOutline outline;
+  volatile List<String> notes;
 
-  final Outline outline;
-  volatile List<String> notes = List.of();
-  private final Function<Row, Scenario> scenarios;
   private final TreeMap<Integer, Row> sample = new TreeMap<>();
   private final Pareto<Row> front = new Pareto<>();
   private final AtomicInteger finished = new AtomicInteger();
+  private final Goals goals;
+  private final String subject;
   private int failed;
 
-  /** {@code scenarios} may read files. */
-  SweepTable(Outline outline, Function<Row, Scenario> scenarios) {
+  SweepTable(SweepOutline outline) {
     this.outline = outline;
-    this.scenarios = scenarios;
+    notes = outline.notes();
+    goals = outline.goals();
+    subject = outline.subject();
   }
 
   synchronized void add(Row row) {
@@ -51,7 +44,7 @@ final class SweepTable {
     if (sample.size() > MOST_ROWS) {
       sample.pollLastEntry();
     }
-    outline.goals().offer(front, row, row);
+    goals.offer(front, row, row);
     failed += row.failure().isPresent() ? 1 : 0;
     finished.incrementAndGet();
   }
@@ -64,16 +57,12 @@ final class SweepTable {
             () -> new HttpError(HttpError.NOT_FOUND, "Point " + point + " is not in the table."));
   }
 
-  Scenario scenario(Row row) {
-    return scenarios.apply(row);
-  }
-
   Map<String, Object> summary() {
     return Documents.map(
         "name",
-        outline.name(),
+        outline.title(),
         "points",
-        outline.points(),
+        outline.size(),
         "finished",
         finished.get(),
         "note_count",
@@ -95,17 +84,16 @@ final class SweepTable {
       }
     }
     List<Column> columns =
-        Stream.concat(outline.settings().stream(), outline.figures().stream()).toList();
-    data.put("subject", outline.subject());
+        Stream.concat(outline.settingColumns().stream(), outline.figureColumns().stream()).toList();
+    data.put("subject", subject);
     data.put("notes", notes);
-    data.put("settings", outline.settings().size());
+    data.put("settings", outline.settingColumns().size());
     data.put(
         "columns",
         columns.stream()
             .map(each -> Documents.map("name", each.name(), "unit", each.unit()))
             .toList());
-    data.put(
-        "objectives", outline.goals().objectives().stream().map(Goals.Objective::column).toList());
+    data.put("objectives", goals.objectives().stream().map(Goals.Objective::column).toList());
     data.put(
         "rows",
         rows.values().stream()
@@ -119,7 +107,7 @@ final class SweepTable {
         "point",
         row.point(),
         "settings",
-        outline.settings().stream()
+        outline.settingColumns().stream()
             .map(each -> row.settings().getOrDefault(each.name(), ""))
             .toList(),
         "cells",
@@ -128,7 +116,7 @@ final class SweepTable {
             .map(cell -> cell instanceof Double number && !Double.isFinite(number) ? "" : cell)
             .toList(),
         "feasible",
-        outline.goals().feasible(row),
+        goals.feasible(row),
         "front",
         onFront,
         "failure",

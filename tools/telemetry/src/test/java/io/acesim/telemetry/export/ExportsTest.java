@@ -89,4 +89,29 @@ class ExportsTest {
       assertThat(log.nextIntervalHistogram()).isNull();
     }
   }
+
+  /** Each step is a kernel of 1 ms on the whole chip, and the first is the warm-up. */
+  @Test
+  void aWarmUpIsMarkedAndLeftOutOfTheLoads(@TempDir Path own) throws IOException {
+    Exports.write(
+        own,
+        List.of(
+            Scenarios.recorded(
+                "steps",
+                Scenarios.of(
+                        "{kind: ideal}", "[{id: k, op: compute, time: 1 ms, after_previous: [k]}]")
+                    .with("workload.steady_state", "true"))));
+
+    assertThat(Files.readAllLines(own.resolve("operations.csv")))
+        .filteredOn(line -> line.endsWith(",true"))
+        .hasSize(1);
+    assertThat(Files.readAllLines(own.resolve("links.csv")))
+        .anyMatch(line -> line.startsWith("steps,0,units,0,compute,0.001,"));
+    assertThat(
+            new JsonObject(Files.readString(own.resolve("trace.json")))
+                .getJsonArray("traceEvents").stream().map(JsonObject.class::cast))
+        .filteredOn(event -> event.getString("name").equals("measured"))
+        .singleElement()
+        .satisfies(event -> assertThat(event.getDouble("dur")).isEqualTo(1000));
+  }
 }

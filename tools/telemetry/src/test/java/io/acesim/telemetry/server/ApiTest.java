@@ -1,8 +1,10 @@
 package io.acesim.telemetry.server;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
+import io.acesim.core.SimulationException;
 import io.acesim.core.input.Documents;
 import io.acesim.core.output.OutputFiles;
 import io.acesim.simulator.Result;
@@ -302,5 +304,17 @@ class ApiTest {
         .mapToDouble(line -> Double.parseDouble(line.substring(name.length())))
         .findFirst()
         .orElseThrow();
+  }
+
+  @Test
+  void settingUpAMachineEndsWhenItsThreadIsInterrupted() {
+    Scenario scenario = Scenario.parse("workload: {ops: [{id: a, op: all-to-all, size: 1 MB}]}");
+
+    Thread.currentThread().interrupt();
+    try {
+      assertThatThrownBy(scenario::validate).isInstanceOf(SimulationException.class);
+    } finally {
+      Thread.interrupted();
+    }
   }
 }
