@@ -34,6 +34,7 @@ public final class Bundle {
           "ace-gnmt",
           "ace-dlrm",
           "h100-llama3",
+          "h100-long-context",
           "coconet-mlp",
           "coconet-adam",
           "coconet-lamb",

@@ -4,19 +4,24 @@ import io.acesim.workloads.graph.Scope;
 import java.util.stream.IntStream;
 
 /**
- * Ranks as Megatron-LM orders them: tensor-parallel neighbours first, then replicas, then stages.
- * Each {@code ep} neighbouring replicas share one set of experts.
+ * Ranks as Megatron-LM orders them: tensor-parallel neighbours first, then the ranks that share a
+ * sequence, then replicas, then stages. Each {@code ep} neighbouring tensor-parallel groups share
+ * one set of experts.
  *
  * @param shards the neighbouring replicas among which ZeRO divides; all of them without ZeRO
  */
-public record Mesh(int tp, int dp, int pp, int ep, int shards) {
+public record Mesh(int tp, int cp, int dp, int pp, int ep, int shards) {
   /** Stages of so many ranks, which are not divided further. */
   public static Mesh of(int stageRanks, int stages) {
-    return new Mesh(1, stageRanks, stages, 1, stageRanks);
+    return new Mesh(1, 1, stageRanks, stages, 1, stageRanks);
+  }
+
+  public Mesh withStages(int stages) {
+    return new Mesh(tp, cp, dp, stages, ep, shards);
   }
 
   public int stageRanks() {
-    return tp * dp;
+    return tp * cp * dp;
   }
 
   public int firstRank(int stage) {
@@ -54,10 +59,11 @@ public record Mesh(int tp, int dp, int pp, int ep, int shards) {
     return switch (axis) {
       case STAGE -> new Scope.Strided(stageRanks(), 1);
       case TENSOR -> new Scope.Strided(tp, 1);
+      case CONTEXT -> new Scope.Strided(cp, tp);
       case EXPERT -> new Scope.Strided(ep, tp);
-      case DATA -> new Scope.Strided(shards, tp);
-      case EXPERT_DATA -> new Scope.Strided(shards / ep, tp * ep);
-      case SHARD_COPIES -> new Scope.Strided(dp / shards, tp * shards);
+      case DATA -> new Scope.Strided(cp * shards, tp);
+      case EXPERT_DATA -> new Scope.Strided(cp * shards / ep, tp * ep);
+      case SHARD_COPIES -> new Scope.Strided(dp / shards, tp * cp * shards);
     };
   }
 }

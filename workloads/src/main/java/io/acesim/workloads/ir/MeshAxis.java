@@ -6,6 +6,8 @@ public enum MeshAxis {
   STAGE,
   /** Those that share one layer's products. */
   TENSOR,
+  /** Those that share one sequence. */
+  CONTEXT,
   /** Those that hold one set of experts between them. */
   EXPERT,
   /** Those that use the same weights, within one set of ZeRO's shards. */

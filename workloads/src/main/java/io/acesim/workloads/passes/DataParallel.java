@@ -56,7 +56,7 @@ public record DataParallel(int zero, boolean overlaps, long bucketBytes, int pre
       int last = stages.size() - 1;
       long tied = stages.get(last).weights().tiedElements();
       if (last > 0 && tied > 0) {
-        long elements = Division.ceil(tied, zero > 0 ? program.mesh().shards() : 1);
+        long elements = Division.ceil(tied, zero > 0 ? program.mesh().size(MeshAxis.DATA) : 1);
         Statement sum =
             Replicas.collective(
                 "tied-embedding",

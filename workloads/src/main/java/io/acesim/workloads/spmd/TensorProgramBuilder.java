@@ -199,7 +199,7 @@ public final class TensorProgramBuilder {
     var trained = new LinkedHashMap<String, List<Tensor>>();
     parameters.forEach((layer, own) -> trained.put(layer, List.copyOf(own)));
     return new TensorProgram(
-        new Mesh(mesh.tp(), mesh.dp(), stages, mesh.ep(), mesh.shards()),
+        mesh.withStages(stages),
         layouts,
         TensorProgram.Order.DATAFLOW,
         frozen(statements),

@@ -2,6 +2,7 @@ package io.acesim.workloads.transformer;
 
 import io.acesim.workloads.passes.Backward;
 import io.acesim.workloads.passes.Chunking;
+import io.acesim.workloads.passes.ContextParallel;
 import io.acesim.workloads.passes.DataParallel;
 import io.acesim.workloads.passes.Recomputation;
 import io.acesim.workloads.passes.Unfusing;
@@ -15,6 +16,7 @@ import io.acesim.workloads.pipeline.Pipelining;
  */
 public record Passes(
     boolean slicesSequence,
+    ContextParallel context,
     Backward backward,
     Recomputation recompute,
     Unfusing unfusing,
@@ -22,23 +24,28 @@ public record Passes(
     Pipelining pipeline,
     DataParallel dataParallel) {
   public Passes slicingSequence() {
-    return new Passes(true, backward, recompute, unfusing, chunking, pipeline, dataParallel);
+    return new Passes(
+        true, context, backward, recompute, unfusing, chunking, pipeline, dataParallel);
   }
 
   public Passes with(Backward other) {
-    return new Passes(slicesSequence, other, recompute, unfusing, chunking, pipeline, dataParallel);
+    return new Passes(
+        slicesSequence, context, other, recompute, unfusing, chunking, pipeline, dataParallel);
   }
 
   public Passes with(Recomputation other) {
-    return new Passes(slicesSequence, backward, other, unfusing, chunking, pipeline, dataParallel);
+    return new Passes(
+        slicesSequence, context, backward, other, unfusing, chunking, pipeline, dataParallel);
   }
 
   public Passes with(Pipelining other) {
-    return new Passes(slicesSequence, backward, recompute, unfusing, chunking, other, dataParallel);
+    return new Passes(
+        slicesSequence, context, backward, recompute, unfusing, chunking, other, dataParallel);
   }
 
   public Passes with(DataParallel other) {
-    return new Passes(slicesSequence, backward, recompute, unfusing, chunking, pipeline, other);
+    return new Passes(
+        slicesSequence, context, backward, recompute, unfusing, chunking, pipeline, other);
   }
 
   /** The same with so many micro-batches going through one chunk of the model before the next. */

@@ -40,9 +40,9 @@ record Run(
     return mode == Mode.DECODE ? 1 : seq;
   }
 
-  /** The new tokens of one pass. */
+  /** The new tokens of one pass in one tensor-parallel group. */
   long tokens() {
-    return (long) microBatch * queries();
+    return (long) microBatch * queries() / mesh.cp();
   }
 
   long sequences() {

@@ -6,6 +6,7 @@ import io.acesim.core.input.Field;
 import io.acesim.core.key.Key;
 import io.acesim.core.key.Type;
 import io.acesim.core.key.Types;
+import io.acesim.workloads.passes.ContextParallel;
 import io.acesim.workloads.passes.Recomputation;
 import java.util.List;
 import java.util.Optional;
@@ -51,8 +52,15 @@ final class RunKeys {
           "sequences in one pass; auto is 1, or in decode a replica's batch divided among the stages");
   static final Key<Integer> TP = Key.count("tp", 1, 1 << 12, "ranks that share each product", OFF);
   static final Key<Integer> PP = Key.count("pp", 1, 1 << 12, "pipeline stages", OFF);
+  static final Key<Integer> CP = Key.count("cp", 1, 1 << 9, "ranks that share a sequence", OFF);
+  static final Key<ContextParallel> CP_EXCHANGE =
+      choice(
+          "cp_exchange",
+          ContextParallel.RING,
+          "how they attend: keys and values go round a ring, or an all-to-all trades tokens for heads",
+          MEGATRON);
   static final Key<Optional<Integer>> DP =
-      optionalCount("dp", "replicas; auto is ranks / (tp x pp)");
+      optionalCount("dp", "replicas; auto is ranks / (tp x cp x pp)");
   static final Key<Integer> EP =
       Key.count("ep", 1, 1 << 12, "replicas among which the experts are divided", OFF);
   static final Key<Integer> VIRTUAL_STAGES =
@@ -185,6 +193,8 @@ final class RunKeys {
           MICRO_BATCH,
           TP,
           PP,
+          CP,
+          CP_EXCHANGE,
           DP,
           EP,
           VIRTUAL_STAGES,

@@ -9,6 +9,7 @@ import io.acesim.workloads.ir.Mesh;
 import io.acesim.workloads.ir.MeshAxis;
 import io.acesim.workloads.passes.Backward;
 import io.acesim.workloads.passes.Chunking;
+import io.acesim.workloads.passes.ContextParallel;
 import io.acesim.workloads.passes.DataParallel;
 import io.acesim.workloads.passes.Precision;
 import io.acesim.workloads.passes.Unfusing;
@@ -70,6 +71,7 @@ final class RunReader {
             precision,
             RunKeys.SKEW.in(workload),
             RunKeys.SEED.in(workload));
+    requireDivisibleSequence(shape, run);
     return new TransformerStep(workload, shape, run, passes(run), notes);
   }
 
@@ -78,6 +80,7 @@ final class RunReader {
     int chunks = RunKeys.VIRTUAL_STAGES.in(workload);
     return new Passes(
         RunKeys.SEQUENCE_PARALLEL.in(workload).orElse(run.trains() && software.slicesSequence),
+        RunKeys.CP_EXCHANGE.in(workload),
         new Backward(
             RunKeys.GRADIENT_ORDER.in(workload) == RunKeys.GradientOrder.WEIGHTS_FIRST,
             RunKeys.ACCUMULATION
@@ -100,6 +103,7 @@ final class RunReader {
   private Mesh mesh(Shape shape, int ranks) {
     int tp = RunKeys.TP.in(workload);
     int pp = RunKeys.PP.in(workload);
+    int cp = RunKeys.CP.in(workload);
     int ep = RunKeys.EP.in(workload);
     int chunks = RunKeys.VIRTUAL_STAGES.in(workload);
     if (ranks % (tp * pp) != 0) {
@@ -108,13 +112,19 @@ final class RunReader {
           "tp x pp is %s x %s, which does not divide the machine's %s ranks."
               .formatted(tp, pp, ranks));
     }
-    int dp = ranks / (tp * pp);
+    if (ranks / (tp * pp) % cp != 0) {
+      throw infeasible(
+          RunKeys.CP,
+          "tp x cp x pp is %s x %s x %s, which does not divide the machine's %s ranks."
+              .formatted(tp, cp, pp, ranks));
+    }
+    int dp = ranks / (tp * cp * pp);
     int experts = shape.mixture().experts();
     if (RunKeys.DP.in(workload).orElse(dp) != dp) {
       throw infeasible(
           RunKeys.DP,
-          "the machine's %s ranks make %s replicas of tp x pp = %s x %s."
-              .formatted(ranks, dp, tp, pp));
+          "the machine's %s ranks make %s replicas of tp x cp x pp = %s x %s x %s."
+              .formatted(ranks, dp, tp, cp, pp));
     } else if (shape.heads().count() % tp != 0) {
       throw infeasible(
           RunKeys.TP,
@@ -134,21 +144,51 @@ final class RunReader {
               .formatted(shape.layers(), pp, chunks));
     } else if (ep > 1 && experts == 0) {
       throw error(RunKeys.EP, "this model has no experts.");
-    } else if (experts % ep != 0 || dp % ep != 0) {
+    } else if (experts % ep != 0 || dp * cp % ep != 0) {
       throw infeasible(
           RunKeys.EP,
-          "%s must divide both the %s experts and the %s replicas.".formatted(ep, experts, dp));
+          "%s must divide both the %s experts and the %s replicas%s."
+              .formatted(ep, experts, dp, cp > 1 ? " x cp" : ""));
     }
-    return new Mesh(tp, dp, pp, ep, shards(dp, ep));
+    return new Mesh(tp, cp, dp, pp, ep, shards(dp, cp, ep));
   }
 
-  private int shards(int dp, int ep) {
+  private void requireDivisibleSequence(Shape shape, Run run) {
+    int cp = run.mesh().cp();
+    if (cp == 1) {
+      return;
+    }
+    boolean ring = RunKeys.CP_EXCHANGE.in(workload) == ContextParallel.RING;
+    int pieces = ring && shape.traits().causal() ? 2 * cp : cp;
+    int kvHeads = Math.max(1, shape.heads().kvCount() / run.mesh().tp());
+    if (run.mode() == Run.Mode.DECODE) {
+      throw error(
+          RunKeys.CP, "a decode step has one new token, which cannot be divided. Use tp or pp.");
+    } else if (run.seq() % pieces != 0) {
+      throw infeasible(
+          RunKeys.CP,
+          "%s ranks need a sequence of %s equal pieces, and seq is %s."
+              .formatted(cp, pieces, run.seq()));
+    } else if (ring
+        && (!run.fusedAttention() || (shape.window() > 0 && shape.window() < run.seq()))) {
+      throw infeasible(
+          RunKeys.CP,
+          "a ring needs fused attention without a window. Set cp_exchange to all-to-all.");
+    } else if (!ring && kvHeads % cp != 0) {
+      throw infeasible(
+          RunKeys.CP,
+          "an all-to-all cannot divide each rank's %s kv_heads among %s ranks. Set cp_exchange to ring, or lower tp or cp."
+              .formatted(kvHeads, cp));
+    }
+  }
+
+  private int shards(int dp, int cp, int ep) {
     int shards = RunKeys.SHARDS.in(workload).orElse(dp);
-    if (shards != dp && (RunKeys.ZERO.in(workload) == 0 || shards == 1)) {
+    if (shards != dp && (RunKeys.ZERO.in(workload) == 0 || shards * cp == 1)) {
       throw error(
           RunKeys.SHARDS,
           "hybrid sharding needs zero of 1 or more, and 2 shards or more. Leave it out for plain data parallelism.");
-    } else if (dp % shards != 0 || shards % ep != 0) {
+    } else if (dp % shards != 0 || shards * cp % ep != 0) {
       throw infeasible(
           RunKeys.SHARDS,
           "must divide the %s replicas%s."

@@ -1,6 +1,7 @@
 package io.acesim.workloads.transformer;
 
 import io.acesim.workloads.graph.ModelFacts;
+import io.acesim.workloads.ir.MeshAxis;
 import io.acesim.workloads.ir.Optimiser;
 import io.acesim.workloads.passes.DataParallel;
 import io.acesim.workloads.passes.Precision;
@@ -29,7 +30,7 @@ final class StageMemory {
     double working =
         segments.stream().mapToDouble(each -> (double) each.block().workingBytes()).max().orElse(0);
     int zero = replicas.zero();
-    boolean several = run.mesh().shards() > 1;
+    boolean several = run.mesh().size(MeshAxis.DATA) > 1;
     double whole = (double) stage.share(false);
     double gathered =
         zero == 3 && several ? Math.min(whole, (1 + replicas.prefetch()) * largest) : 0;

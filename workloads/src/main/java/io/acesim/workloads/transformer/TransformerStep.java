@@ -89,7 +89,7 @@ public final class TransformerStep {
                 replicas,
                 model.weights(stage),
                 model.keptBytes(stage),
-                cachedTokens * blocks.cachedPerToken()));
+                Division.ceil(cachedTokens, run.mesh().cp()) * blocks.cachedPerToken()));
       }
       var facts =
           new ModelFacts(
@@ -157,7 +157,12 @@ public final class TransformerStep {
 
   private Block block(List<TensorProgram> byPlace, Recomputation recompute) {
     Optional<Backward> backward = run.trains() ? Optional.of(passes.backward()) : Optional.empty();
-    return Block.of(byPlace, backward, recompute, passes.unfusing(), passes.chunking());
+    return Block.of(
+        byPlace.stream().map(passes.context()::apply).toList(),
+        backward,
+        recompute,
+        passes.unfusing(),
+        passes.chunking());
   }
 
   /** A backward pass counts as two forward passes, and masked scores do not count. */

@@ -104,7 +104,7 @@ class LoweringTest {
 
   @Test
   void aLoopStaysALoopAndGivesItsBodyItsStageAndPhase() {
-    TensorProgram empty = TensorProgram.on(new Mesh(2, 2, 3, 1, 2), MeshAxis.TENSOR).program();
+    TensorProgram empty = TensorProgram.on(new Mesh(2, 1, 2, 3, 1, 2), MeshAxis.TENSOR).program();
     var buffer = new Tensor("gradients", List.of(64L), DataType.FP32, new Layout.Local());
     Statement sum =
         Statement.of(
