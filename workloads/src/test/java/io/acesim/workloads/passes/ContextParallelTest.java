@@ -52,7 +52,7 @@ class ContextParallelTest {
     Map<Cell, Double> whole = values(form, recompute, shape, 1);
     Map<Cell, Double> divided = values(form, recompute, shape, ranks);
 
-    assertThat(whole).hasSize((int) (4 * ranks * tokens));
+    assertThat(whole).hasSize(4 * ranks * (int) tokens);
     assertThat(divided.keySet()).isEqualTo(whole.keySet());
     whole.forEach(
         (cell, value) ->
