@@ -3,6 +3,7 @@ package io.acesim.simulator.replay;
 import io.acesim.core.compute.Kernel;
 import io.acesim.core.extension.Context;
 import io.acesim.simulator.machine.Machine;
+import io.acesim.simulator.scenario.Resolved;
 import io.acesim.workloads.graph.Dependency;
 import io.acesim.workloads.graph.Graph;
 import io.acesim.workloads.graph.Op;
@@ -75,6 +76,15 @@ public final class Retiming {
   public static Optional<Retiming> of(
       Graph graph, Machine machine, boolean nominal, Context context) {
     return graph.recording().map(run -> new Retiming(graph, run, machine, nominal, context));
+  }
+
+  /** A graph as it runs on a scenario's machine at the flow fidelity; changed only if a trace's. */
+  public static Graph applied(Graph graph, Resolved scenario) {
+    return graph.recording().isEmpty()
+        ? graph
+        : of(graph, scenario.machine(graph.continuous()), false, scenario.context())
+            .orElseThrow()
+            .graph();
   }
 
   public Graph graph() {

@@ -8,6 +8,7 @@ import io.acesim.core.key.Key;
 import io.acesim.simulator.Scenario;
 import io.acesim.simulator.ScenarioAccess;
 import io.acesim.simulator.machine.Machine;
+import io.acesim.simulator.replay.Retiming;
 import io.acesim.simulator.run.RunObserver;
 import io.acesim.workloads.Workload;
 import io.acesim.workloads.Workloads;
@@ -149,7 +150,14 @@ public final class Search {
   /** The scenario's workload, which is read once. */
   public synchronized Workload loaded() {
     if (loaded == null) {
-      loaded = Workloads.load(workload(), machine.fabric().topology().sizes());
+      Workload read = Workloads.load(workload(), machine.fabric().topology().sizes());
+      // A plan is saved as a graph, which must hold the times that were planned with.
+      loaded =
+          new Workload(
+              Retiming.applied(read.graph(), ScenarioAccess.resolve(scenario)),
+              read.program(),
+              read.transformer(),
+              read.training());
     }
     return loaded;
   }

@@ -85,7 +85,8 @@ public final class ChakraTrace implements WorkloadFormat {
   @Override
   public Graph read(WorkloadFile file, Field workload, List<Integer> dimensionSizes) {
     Graph graph = graph(file, workload, dimensionSizes, /* toRun= */ true);
-    if (graph.ops().stream().allMatch(op -> op.work() instanceof Work.Delay)) {
+    if (graph.ops().stream()
+        .allMatch(op -> op.work() instanceof Work.Delay && !op.work().isTimedCommunication())) {
       throw file.origin()
           .error(
               "has no device work: it holds %s nodes, all of the host or metadata. Link it with a device trace first."

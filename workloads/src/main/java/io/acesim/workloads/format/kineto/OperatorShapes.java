@@ -108,7 +108,8 @@ final class OperatorShapes {
    */
   private static Optional<Kernel> attention(
       List<List<Long>> operands, int headAxis, Kernel.Pass pass, DataType type) {
-    if (operands.stream().anyMatch(shape -> shape.size() != 4)) {
+    if (operands.stream().anyMatch(shape -> shape.size() != 4)
+        || operands.get(0).get(headAxis) % operands.get(1).get(headAxis) != 0) {
       return Optional.empty();
     }
     List<Long> query = operands.get(0);

@@ -194,7 +194,7 @@ final class RankMatcher {
       RankStep step = meeting.steps.get(member);
       if (step == null) {
         throw first.error(
-            "does not pair up: rank %s starts fewer collectives in this group than rank %s."
+            "does not pair up: rank %s starts fewer collectives in this group than rank %s. Are the files of one recording? workload.alone runs the named one on every rank."
                 .formatted(member, meeting.steps.firstKey()));
       } else if (work(step).kind() != work.kind()
           || (work(step).bytes() != work.bytes() && work.kind() != CollectiveKind.ALL_TO_ALL)) {

@@ -1,6 +1,7 @@
 package io.acesim.workloads.format.chakra;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.protobuf.CodedOutputStream;
 import io.acesim.core.input.Documents;
@@ -120,6 +121,26 @@ class ChakraTraceTest {
         .isEqualTo(new Work.Delay(3_000_000, Work.Delay.Cause.HOST));
     assertThat(String.join(" ", graph.notes()))
         .contains("unknown type are costed", "Dangling control dependencies", "neither a duration");
+  }
+
+  @Test
+  void aSizedCollectiveMarkedAsTheHostsRunsUnlessTheDeviceHasItsOwn() {
+    Fields marked = node(1, COLLECTIVE, 3, "is_cpu_op", 1, "comm_type", 0, "comm_size", 100);
+    Fields onDevice = node(2, COLLECTIVE, 3, "comm_type", 0, "comm_size", 100);
+    var once = new Census.Transfers(1, 100);
+    assertThat(new Census(read(rank(0, marked), 2), 0).transfers())
+        .containsEntry("all-reduce", once);
+    assertThat(new Census(read(rank(0, marked, onDevice), 2), 0).transfers())
+        .containsEntry("all-reduce", once);
+  }
+
+  @Test
+  void aSizeOfZeroIsAMissingOne() {
+    Path file = rank(0, node(1, COLLECTIVE, 3, "comm_type", 0, "comm_size", 0));
+    assertThatThrownBy(() -> read(file, 2)).hasMessageContainingAll("n#1", "has no size");
+    assertThat(
+            Fixtures.op(Fixtures.read(Fixtures.naming(file, "sizes: recorded"), 2), "n#1").work())
+        .isEqualTo(new Work.Delay(3_000_000, Work.Delay.Cause.COMMUNICATION));
   }
 
   @Test
