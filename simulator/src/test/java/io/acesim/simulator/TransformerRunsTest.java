@@ -44,6 +44,62 @@ class TransformerRunsTest {
         .isCloseTo((pp - 1.0) / (chunks * microBatches), withinPercentage(5));
   }
 
+  /**
+   * DeepSeek-V3's report, table 2, with F, B and W a forward pass, a whole backward pass and its
+   * weight gradients: (pp - 1)(F + B - 2W), and (pp / 2 - 1)(F + 2B - 3W) where a pair takes F + B.
+   * With wide layers and short sequences, B is 2F and W is F.
+   */
+  @ParameterizedTest
+  @CsvSource({
+    "zero-bubble, 4, 8, 3",
+    "zero-bubble, 8, 11, 7",
+    "dualpipe, 4, 8, 2",
+    "dualpipe, 8, 20, 6"
+  })
+  void splitSchedulesHaveTheirPublishedBubbles(
+      String schedule, int pp, int microBatches, int forwardPasses) {
+    Result result =
+        on(
+                pp,
+                "layers: 16, pp: %s, pipeline_schedule: %s, micro_batch: 1024, batch: %s"
+                    .formatted(pp, schedule, 1024 * microBatches))
+            .with("workload.hidden", "32768")
+            .with("machine.hbm.capacity", "100 TB")
+            .run();
+
+    double forward = result.breakdown().compute() / (3 * microBatches);
+    assertThat((result.seconds() - result.breakdown().compute()) / forward)
+        .isCloseTo(forwardPasses, withinPercentage(5));
+  }
+
+  @Property(tries = 20, seed = "18")
+  void anySplitScheduleEndsAndFoldingChangesNothing(@ForAll Random random) {
+    int pp = 2 + 2 * random.nextInt(2);
+    int tp = 1 + random.nextInt(2);
+    int cp = 1 << random.nextInt(3);
+    String keys =
+        "layers: 9, pp: %s, tp: %s, cp: %s, batch: %s, zero: %s, tied: %s, recompute: %s, virtual_stages: %s, accumulation: %s, bucket: 1 MB"
+            .formatted(
+                pp,
+                tp,
+                cp,
+                2 * (pp + random.nextInt(3)),
+                random.nextInt(4),
+                random.nextBoolean(),
+                random.nextBoolean() ? "none" : "full",
+                1 + random.nextInt(2),
+                random.nextBoolean() ? "fused" : "separate");
+    Scenario plain =
+        Scenarios.onLine("switch", tp * cp * pp, "sm").with("workload", "{" + SMALL + keys + "}");
+    Scenario split =
+        plain.with("workload.pipeline_schedule", random.nextBoolean() ? "dualpipe" : "zero-bubble");
+
+    Result folded = split.run();
+
+    Scenarios.assertBreakdownSums(folded);
+    assertAlike(folded, split.with("fold", "false").run());
+  }
+
   @Property(tries = 30, seed = "6")
   void anyPlanEndsAndFoldingChangesNothing(@ForAll Random random) {
     int tp = 1 + random.nextInt(2);

@@ -86,6 +86,11 @@ record TrainingRow(Row row) {
     workload.put("zero", zero());
     row.find("tp_overlap")
         .ifPresent(overlaps -> workload.put("tp_chunks", overlaps.bool() ? ringChunks() : 1));
+    // Whether 1F1B is interleaved follows from virtual_stages.
+    row.find("schedule")
+        .map(Field::text)
+        .filter(schedule -> !schedule.equalsIgnoreCase("interleaved"))
+        .ifPresent(schedule -> workload.put("pipeline_schedule", schedule));
     KEYS.forEach(key -> row.find(key).ifPresent(cell -> workload.put(key, cell.text())));
     Map<String, Object> keys =
         Documents.map("machine.ranks", row.get("ranks").integer(1, 1 << 20), "workload", workload);

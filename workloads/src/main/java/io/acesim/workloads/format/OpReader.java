@@ -234,14 +234,16 @@ final class OpReader {
   private static List<RunDependency> runDependencies(Field list) {
     var dependencies = new ArrayList<RunDependency>();
     for (Field on : list.items()) {
-      on.allowOnly("id", "ahead", "every", "first");
+      on.allowOnly("id", "ahead", "every", "first", "skip");
       long every = on.find("every").map(f -> f.whole(1, RUN_LIMIT)).orElse(1L);
+      long first = on.find("first").map(f -> f.whole(1, every)).orElse(1L);
       dependencies.add(
           new RunDependency(
               on.get("id").text(),
               on.find("ahead").map(f -> f.whole(-RUN_LIMIT, RUN_LIMIT)).orElse(1L),
               every,
-              on.find("first").map(f -> f.whole(1, every)).orElse(1L)));
+              first,
+              on.find("skip").map(f -> f.whole(0, first - 1)).orElse(0L)));
     }
     return dependencies;
   }

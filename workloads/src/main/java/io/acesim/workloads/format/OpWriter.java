@@ -70,6 +70,9 @@ final class OpWriter {
     if (on.every() > 1) {
       keys.putAll(Documents.map("every", on.every(), "first", on.first()));
     }
+    if (on.skip() > 0) {
+      keys.put("skip", on.skip());
+    }
     return keys;
   }
 

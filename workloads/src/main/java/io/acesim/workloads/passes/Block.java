@@ -16,21 +16,25 @@ import java.util.stream.Collectors;
  * A part of a model that is repeated: what one tensor-parallel group does for one micro-batch.
  *
  * @param backward with whatever it computes again; empty for inference
+ * @param weightGradient empty unless the backward pass is split
  * @param weights in the order in which their gradients appear
  * @param keptBytes what a rank holds from the forward pass until the backward pass
+ * @param heldBytes what it holds from the backward pass until {@code weightGradient}
  * @param workingBytes what it holds besides, while one of the passes runs
  */
 public record Block(
     TensorProgram forward,
     TensorProgram backward,
+    TensorProgram weightGradient,
     List<Weight> weights,
     long keptBytes,
+    long heldBytes,
     long workingBytes) {
   /**
    * A trained tensor.
    *
    * @param elements on one rank
-   * @param makers the operations that complete its gradient; none for inference
+   * @param makers the operations that complete its gradient, in the last phase; none for inference
    */
   public record Weight(long elements, boolean expert, List<String> makers) {}
 
@@ -44,10 +48,12 @@ public record Block(
       List<TensorProgram> byPlace,
       Optional<Backward> backward,
       Recomputation recompute,
+      boolean splitsBackward,
       Unfusing unfusing,
       Chunking chunking) {
     var programs = new ArrayList<TensorProgram>();
     long mostKept = 0;
+    long mostHeld = 0;
     long mostWorking = 0;
     for (TensorProgram forward : byPlace) {
       long largest =
@@ -65,6 +71,10 @@ public record Block(
         working =
             largest + Math.max(0, Recomputation.keptBytes(Recomputation.NONE.apply(plain)) - kept);
         mostKept = Math.max(mostKept, kept);
+        if (splitsBackward) {
+          program = SplitBackward.apply(program);
+          mostHeld = Math.max(mostHeld, SplitBackward.heldBytes(program));
+        }
       }
       mostWorking = Math.max(mostWorking, working);
       programs.add(unfusing.apply(program));
@@ -73,14 +83,26 @@ public record Block(
     return new Block(
         chunking.apply(all.with(all.steps(StepPhase.FORWARD))),
         chunking.apply(all.with(all.steps(StepPhase.BACKWARD))),
-        weights(byPlace.get(0), all),
+        chunking.apply(all.with(all.steps(StepPhase.WEIGHT_GRADIENT))),
+        weights(byPlace.get(0), all, splitsBackward),
         mostKept,
+        mostHeld,
         mostWorking);
   }
 
   /** The residual stream as it enters. */
   public Tensor input() {
     return input(forward);
+  }
+
+  /** What a pass adds to the bytes that a rank holds for later passes. */
+  public long memoryChange(StepPhase phase) {
+    return switch (phase) {
+      case FORWARD -> keptBytes;
+      case BACKWARD -> heldBytes - keptBytes;
+      case WEIGHT_GRADIENT -> -heldBytes;
+      case UPDATE -> 0;
+    };
   }
 
   public boolean trains() {
@@ -103,7 +125,7 @@ public record Block(
     return forward.steps().get(0).result();
   }
 
-  private static List<Weight> weights(TensorProgram forward, TensorProgram all) {
+  private static List<Weight> weights(TensorProgram forward, TensorProgram all, boolean split) {
     Set<Tensor> ofExperts =
         forward.steps().stream()
             .filter(step -> step.operator() instanceof Linear linear && linear.ofExperts())
@@ -119,6 +141,11 @@ public record Block(
               String name = gradient.apply(parameter);
               List<String> makers =
                   name.isEmpty() ? List.of() : PerPlace.names(all.get(name), name);
+              if (split
+                  && !name.isEmpty()
+                  && all.get(name).binding().phase() == StepPhase.BACKWARD) {
+                makers = List.of(BlockLoop.END);
+              }
               return new Weight(parameter.localElements(), ofExperts.contains(parameter), makers);
             })
         .toList();

@@ -6,7 +6,7 @@ import io.acesim.workloads.ir.Operator;
 import io.acesim.workloads.spmd.TensorProgram;
 
 /**
- * One direction of a segment, one run of its block after another. The block's statements are named
+ * One phase of a segment, one run of its block after another. The block's statements are named
  * within the loop's own name.
  *
  * @param entry what each run waits for besides the run before it
@@ -17,6 +17,12 @@ public record BlockLoop(Segment segment, StepPhase phase, ControlDeps entry)
   public static final String END = "end";
 
   public TensorProgram body() {
-    return phase == StepPhase.FORWARD ? segment.block().forward() : segment.block().backward();
+    Block block = segment.block();
+    return switch (phase) {
+      case FORWARD -> block.forward();
+      case BACKWARD -> block.backward();
+      case WEIGHT_GRADIENT -> block.weightGradient();
+      case UPDATE -> throw new IllegalStateException("a block has no update of its own");
+    };
   }
 }

@@ -9,6 +9,7 @@ import io.acesim.workloads.ir.MeshAxis;
 import io.acesim.workloads.ir.Statement;
 import io.acesim.workloads.spmd.TensorProgram;
 import java.util.ArrayList;
+import java.util.List;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 
@@ -37,7 +38,8 @@ public record DataParallel(int zero, boolean overlaps, long bucketBytes, int pre
     return new DataParallel(zero, overlaps, bucketBytes, layers);
   }
 
-  public TensorProgram apply(TensorProgram program, Precision precision) {
+  /** In a {@code mirrored} pipeline, stages equally far from its two ends hold the same weights. */
+  public TensorProgram apply(TensorProgram program, Precision precision, boolean mirrored) {
     boolean trains = !program.steps(StepPhase.BACKWARD).isEmpty();
     var steps = new ArrayList<Statement>();
     var stages = new ArrayList<Replicas>();
@@ -55,24 +57,49 @@ public record DataParallel(int zero, boolean overlaps, long bucketBytes, int pre
     if (trains) {
       int last = stages.size() - 1;
       long tied = stages.get(last).weights().tiedElements();
-      if (last > 0 && tied > 0) {
+      if (mirrored) {
+        for (int stage = 0; stage < last - stage; stage++) {
+          long elements = stages.get(stage).weights().share(zero > 0);
+          steps.add(
+              sum(
+                  "mirrored-gradients." + stage,
+                  stage,
+                  last - stage,
+                  elements,
+                  precision,
+                  gradients));
+        }
+      } else if (last > 0 && tied > 0) {
         long elements = Division.ceil(tied, zero > 0 ? program.mesh().size(MeshAxis.DATA) : 1);
-        Statement sum =
-            Replicas.collective(
-                "tied-embedding",
-                CollectiveKind.ALL_REDUCE,
-                MeshAxis.STAGE,
-                elements,
-                precision.gradients(),
-                gradients.get(0).and(gradients.get(last)));
-        steps.add(sum.at("", Binding.between(0, last, StepPhase.UPDATE)));
-        gradients.set(0, ControlDeps.after(sum.name()));
-        gradients.set(last, gradients.get(0));
+        steps.add(sum("tied-embedding", 0, last, elements, precision, gradients));
       }
       for (int stage = 0; stage <= last; stage++) {
         stages.get(stage).update(gradients.get(stage));
       }
     }
     return program.with(steps);
+  }
+
+  /**
+   * Sums the gradients of weights that two stages both hold, and makes both updates wait for it.
+   */
+  private static Statement sum(
+      String name,
+      int one,
+      int other,
+      long elements,
+      Precision precision,
+      List<ControlDeps> gradients) {
+    Statement sum =
+        Replicas.collective(
+            name,
+            CollectiveKind.ALL_REDUCE,
+            MeshAxis.STAGE,
+            elements,
+            precision.gradients(),
+            gradients.get(one).and(gradients.get(other)));
+    gradients.set(one, ControlDeps.after(name));
+    gradients.set(other, gradients.get(one));
+    return sum.at("", Binding.between(one, other, StepPhase.UPDATE));
   }
 }

@@ -75,6 +75,7 @@ final class Replicas {
   private final TensorProgram program;
   private final Mesh mesh;
   private final int stage;
+  private final StepPhase makesGradients;
   private final List<Statement> steps;
   private final List<Segment> segments = new ArrayList<>();
   private final List<Bucket> buckets = List.of(new Bucket(false), new Bucket(true));
@@ -95,6 +96,10 @@ final class Replicas {
     this.stage = stage;
     this.steps = steps;
     mesh = program.mesh();
+    makesGradients =
+        program.steps(StepPhase.WEIGHT_GRADIENT).isEmpty()
+            ? StepPhase.BACKWARD
+            : StepPhase.WEIGHT_GRADIENT;
   }
 
   /** Of the forward passes that have been added. */
@@ -114,9 +119,12 @@ final class Replicas {
       }
       var pass = new SegmentPass(loop, step.name(), blocks.segment());
       boolean forward = blocks.phase() == StepPhase.FORWARD;
-      ControlDeps entry = forward ? gatherOnce(pass) : scatterEachPass(pass);
+      boolean last = blocks.phase() == makesGradients;
+      ControlDeps entry =
+          forward ? gatherOnce(pass) : last ? scatterEachPass(pass) : ControlDeps.NOTHING;
       // The logits' weights are still whole when their backward pass starts.
-      if (options.zero() == 3 && (forward || pass.segment().isLayer())) {
+      if (options.zero() == 3
+          && (forward || (blocks.phase() == StepPhase.BACKWARD && pass.segment().isLayer()))) {
         int prefetch = options.overlaps() ? options.prefetch() : 0;
         List<Statement> gathers = gathers(pass, pass.ended(-prefetch));
         entry = entry.and(ControlDeps.runs(pass.ids(gathers), 1));
@@ -130,7 +138,7 @@ final class Replicas {
       body.add(step.with(new BlockLoop(pass.segment(), blocks.phase(), blocks.entry().and(entry))));
       if (forward) {
         segments.add(pass.segment());
-      } else {
+      } else if (last) {
         fillBuckets(pass);
       }
     }

@@ -31,7 +31,7 @@ public final class PipelinedModel {
   private final Pipelining pipeline;
   private final List<List<Segment>> chunks;
   private final Mesh mesh;
-  private final int microBatches;
+  private final int passesOfChunk;
   private final Timetable timetable;
   private final TensorProgram empty;
   private final Tensor activations;
@@ -41,7 +41,7 @@ public final class PipelinedModel {
     this.pipeline = pipeline;
     this.chunks = chunks;
     this.mesh = mesh;
-    this.microBatches = microBatches;
+    passesOfChunk = microBatches / pipeline.schedule().copies();
     Block first = chunks.get(0).get(0).block();
     timetable = new Timetable(pipeline.schedule(), mesh.pp(), microBatches, first.trains());
     empty = TensorProgram.on(mesh, MeshAxis.TENSOR).program();
@@ -79,16 +79,17 @@ public final class PipelinedModel {
   public double keptBytes(int stage) {
     return timetable.peakBytes(
         stage,
-        chunk ->
-            chunks.get(chunk).stream()
-                .mapToDouble(each -> each.count() * (double) each.block().keptBytes())
+        passes ->
+            chunks.get(passes.chunk()).stream()
+                .mapToDouble(
+                    each -> each.count() * (double) each.block().memoryChange(passes.phase()))
                 .sum());
   }
 
   private Statement loop(
       Timetable.ChunkPasses passes, String action, List<Statement> body, int toStage) {
     return Statement.of(
-            passes.name(action), new Loop(microBatches, empty.with(body)), ControlDeps.NOTHING)
+            passes.name(action), new Loop(passesOfChunk, empty.with(body)), ControlDeps.NOTHING)
         .at(timetable.layer(passes), Binding.between(passes.stage(), toStage, passes.phase()));
   }
 
@@ -122,7 +123,8 @@ public final class PipelinedModel {
     ControlDeps waits =
         timetable
             .predecessors(passes, this::ended)
-            .and(timetable.awaiting(passes, passes.sequence(), 0, this::received));
+            .and(timetable.awaiting(passes, passes.sequence(), 0, this::received))
+            .and(timetable.joined(passes, this::received));
     if (!exchangesByRound) {
       return pipeline.overlaps() ? waits : waits.and(timetable.predecessors(passes, this::sent));
     }
@@ -142,7 +144,9 @@ public final class PipelinedModel {
   }
 
   private Statement send(Timetable.ChunkPasses passes, Timetable.ChunkPasses target) {
-    ControlDeps waits = ControlDeps.runs(List.of(timetable.id(passes, "end")), 1);
+    ControlDeps waits =
+        ControlDeps.runs(List.of(timetable.id(passes, "end")), 1)
+            .and(timetable.joined(passes, this::ended));
     if (exchangesByRound) {
       waits =
           waits

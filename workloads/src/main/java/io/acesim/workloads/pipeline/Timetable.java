@@ -1,21 +1,20 @@
 package io.acesim.workloads.pipeline;
 
-import static java.util.Objects.requireNonNull;
-
 import io.acesim.core.Names;
 import io.acesim.workloads.graph.RunDependency;
 import io.acesim.workloads.graph.StepPhase;
 import io.acesim.workloads.ir.ControlDeps;
 import io.acesim.workloads.ir.Statement;
 import java.util.ArrayList;
-import java.util.EnumMap;
+import java.util.Comparator;
 import java.util.HashMap;
+import java.util.IntSummaryStatistics;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.IntFunction;
-import java.util.function.IntToDoubleFunction;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -37,25 +36,30 @@ final class Timetable {
     }
   }
 
+  private record Place(StepPhase phase, int copy, int chunk) {}
+
+  /** The passes of a sequence, from one number until another, that have the same lag. */
+  private record Stretch(long from, long until, long lag) {}
+
+  private final PipelineSchedule schedule;
   private final List<List<PipelineSchedule.PassSequence>> sequences = new ArrayList<>();
-  private final Map<StepPhase, Map<Integer, ChunkPasses>> byChunk = new EnumMap<>(StepPhase.class);
+  private final Map<Place, ChunkPasses> byPlace = new HashMap<>();
   private final int chunks;
   private final int group;
   private final long passesInSequence;
 
   Timetable(PipelineSchedule schedule, int stages, int microBatches, boolean trains) {
+    this.schedule = schedule;
     chunks = schedule.chunks();
     group = schedule.group();
-    passesInSequence = (long) chunks * microBatches;
+    passesInSequence = (long) chunks * microBatches / schedule.copies();
     for (int stage = 0; stage < stages; stage++) {
       sequences.add(
           schedule.sequences(stage, stages).stream()
               .filter(each -> trains || each.phase() == StepPhase.FORWARD)
               .toList());
       for (ChunkPasses passes : on(stage)) {
-        byChunk
-            .computeIfAbsent(passes.phase(), unseen -> new HashMap<>())
-            .put(passes.chunk(), passes);
+        byPlace.put(new Place(passes.phase(), passes.sequence().copy(), passes.chunk()), passes);
       }
     }
   }
@@ -64,10 +68,12 @@ final class Timetable {
     return sequences.get(stage);
   }
 
+  /** Phase by phase. */
   List<ChunkPasses> on(int stage) {
     return sequences(stage).stream()
         .flatMap(
             each -> IntStream.range(0, chunks).mapToObj(slot -> new ChunkPasses(stage, each, slot)))
+        .sorted(Comparator.comparing(ChunkPasses::phase))
         .toList();
   }
 
@@ -87,7 +93,10 @@ final class Timetable {
       return "";
     }
     long own = passes.sequence().chunks().stream().filter(other -> other < passes.chunk()).count();
-    return "stage" + passes.stage() + (chunks == 1 ? "" : ".chunk" + own);
+    return "stage"
+        + passes.stage()
+        + (schedule.copies() == 1 ? "" : ".copy" + passes.sequence().copy())
+        + (chunks == 1 ? "" : ".chunk" + own);
   }
 
   /** The graph's id for one of their statements. */
@@ -103,7 +112,27 @@ final class Timetable {
     for (PipelineSchedule.PassSequence other : ownFirst(passes)) {
       int sameRound = (int) Math.max(-most, Math.min(most, sameRound(passes, other)));
       boolean earlier = all.indexOf(other) < all.indexOf(passes.sequence());
-      waits = waits.and(awaiting(passes, other, earlier ? sameRound : sameRound - 1, what));
+      waits =
+          waits.and(
+              pauses(passes.stage())
+                  ? inRounds(
+                      passes, other, earlier ? 0 : -1, Integer.MIN_VALUE, Integer.MAX_VALUE, what)
+                  : awaiting(passes, other, earlier ? sameRound : sameRound - 1, what));
+    }
+    return waits;
+  }
+
+  /** Waits for {@code what} of the other passes that this one is a unit with. */
+  ControlDeps joined(ChunkPasses passes, Function<ChunkPasses, Optional<String>> what) {
+    ControlDeps waits = ControlDeps.NOTHING;
+    for (PipelineSchedule.Joint joint : schedule.joints(passes.stage(), sequences.size())) {
+      for (PipelineSchedule.PassSequence other : sequences(passes.stage())) {
+        if (!other.equals(passes.sequence())
+            && joint.sequences().containsAll(List.of(passes.sequence(), other))) {
+          waits =
+              waits.and(inRounds(passes, other, 0, joint.fromRound(), joint.untilRound(), what));
+        }
+      }
     }
     return waits;
   }
@@ -146,30 +175,79 @@ final class Timetable {
       long ahead = group * (Math.floorDiv(slot - 1, chunks) + 1L) + 1 - runsBack;
       inSlot
           .apply(slot - 1)
-          .ifPresent(id -> runs.add(new RunDependency(id, ahead, group, runsBack)));
+          .ifPresent(id -> runs.add(new RunDependency(id, ahead, group, runsBack, 0)));
     }
     return new ControlDeps(List.of(), runs);
   }
 
-  /** The most that a stage holds at once, if a forward pass of each chunk keeps so many bytes. */
-  double peakBytes(int stage, IntToDoubleFunction keptByChunk) {
-    int longestLag =
-        sequences(stage).stream().mapToInt(PipelineSchedule.PassSequence::lag).max().orElseThrow();
+  /** The most that a stage holds at once, if each pass adds so many bytes, or frees them. */
+  double peakBytes(int stage, ToDoubleFunction<ChunkPasses> change) {
+    IntSummaryStatistics lags =
+        sequences(stage).stream().mapToInt(PipelineSchedule.PassSequence::lag).summaryStatistics();
+    // Without pauses, later rounds repeat these.
+    long last = lags.getMax() + (pauses(stage) ? passesInSequence : (long) chunks * group);
     double held = 0;
     double peak = 0;
-    // Later rounds repeat these.
-    for (long round = 0; round <= longestLag + (long) chunks * group; round++) {
+    for (long round = lags.getMin(); round <= last; round++) {
       for (PipelineSchedule.PassSequence sequence : sequences(stage)) {
-        long pass = round - sequence.lag();
-        if (pass >= 0 && pass < passesInSequence) {
-          double bytes =
-              keptByChunk.applyAsDouble(sequence.chunks().get((int) (pass / group % chunks)));
-          held += sequence.phase() == StepPhase.FORWARD ? bytes : -bytes;
-          peak = Math.max(peak, held);
+        for (Stretch stretch : stretches(sequence)) {
+          long pass = round - stretch.lag();
+          if (pass >= stretch.from() && pass < stretch.until()) {
+            held +=
+                change.applyAsDouble(
+                    new ChunkPasses(stage, sequence, (int) (pass / group % chunks)));
+            peak = Math.max(peak, held);
+          }
         }
       }
     }
     return peak;
+  }
+
+  /**
+   * Makes each pass in the given rounds wait for {@code what} of the last pass that {@code other}
+   * runs up to the round {@code offset} from its own. Both sequences have one chunk.
+   */
+  private ControlDeps inRounds(
+      ChunkPasses passes,
+      PipelineSchedule.PassSequence other,
+      int offset,
+      long fromRound,
+      long untilRound,
+      Function<ChunkPasses, Optional<String>> what) {
+    Optional<String> id = what.apply(new ChunkPasses(passes.stage(), other, 0));
+    var runs = new ArrayList<RunDependency>();
+    for (Stretch mine : stretches(passes.sequence())) {
+      for (Stretch theirs : stretches(other)) {
+        long shift = mine.lag() + offset - theirs.lag();
+        long from = Math.max(Math.max(mine.from(), fromRound - mine.lag()), theirs.from() - shift);
+        long until = Math.min(mine.until(), untilRound - mine.lag());
+        if (id.isPresent() && from < until) {
+          // Once one pass has waited for the last of theirs, those after it need not.
+          runs.add(
+              new RunDependency(
+                  id.get(),
+                  Math.min(shift + 1, theirs.until() - from),
+                  passesInSequence,
+                  Math.max(from + 1, Math.min(until, theirs.until() - shift)),
+                  from));
+        }
+      }
+    }
+    return new ControlDeps(List.of(), runs);
+  }
+
+  private List<Stretch> stretches(PipelineSchedule.PassSequence sequence) {
+    PipelineSchedule.Pause pause = sequence.pause();
+    return pause.before() >= passesInSequence
+        ? List.of(new Stretch(0, passesInSequence, sequence.lag()))
+        : List.of(
+            new Stretch(0, pause.before(), sequence.lag()),
+            new Stretch(pause.before(), passesInSequence, (long) sequence.lag() + pause.rounds()));
+  }
+
+  private boolean pauses(int stage) {
+    return sequences(stage).stream().anyMatch(sequence -> stretches(sequence).size() > 1);
   }
 
   private List<PipelineSchedule.PassSequence> ownFirst(ChunkPasses passes) {
@@ -180,6 +258,9 @@ final class Timetable {
 
   private Optional<ChunkPasses> neighbour(ChunkPasses passes, int step) {
     int chunk = passes.chunk() + (passes.phase() == StepPhase.FORWARD ? step : -step);
-    return Optional.ofNullable(requireNonNull(byChunk.get(passes.phase())).get(chunk));
+    return passes.phase() == StepPhase.WEIGHT_GRADIENT
+        ? Optional.empty()
+        : Optional.ofNullable(
+            byPlace.get(new Place(passes.phase(), passes.sequence().copy(), chunk)));
   }
 }

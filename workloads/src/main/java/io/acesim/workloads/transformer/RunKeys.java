@@ -1,6 +1,8 @@
 package io.acesim.workloads.transformer;
 
 import io.acesim.core.DataType;
+import io.acesim.core.InfeasibleException;
+import io.acesim.core.InputException;
 import io.acesim.core.Names;
 import io.acesim.core.input.Field;
 import io.acesim.core.key.Key;
@@ -45,7 +47,8 @@ final class RunKeys {
           "global_batch", "sequences in a step, on all ranks together; auto is batch x dp");
   static final Key<Optional<Integer>> BATCH =
       optionalCount(
-          "batch", "sequences in a step on each replica; auto is one micro-batch for each stage");
+          "batch",
+          "sequences in a step on each replica; auto is one micro-batch for each stage, or two with dualpipe");
   static final Key<Optional<Integer>> MICRO_BATCH =
       optionalCount(
           "micro_batch",
@@ -70,6 +73,13 @@ final class RunKeys {
           1 << 8,
           "chunks of the model on each stage; 1 is plain 1F1B, more are interleaved",
           OFF);
+  static final Key<String> PIPELINE_SCHEDULE =
+      new Key<>(
+          "pipeline_schedule",
+          "1f1b",
+          "the order of each stage's passes: 1f1b, zero-bubble or dualpipe",
+          MEGATRON,
+          Types.choice(List.of("1f1b", PipelineReader.ZERO_BUBBLE, PipelineReader.DUALPIPE)));
   static final Key<Integer> ZERO =
       new Key<>(
           "zero",
@@ -198,6 +208,7 @@ final class RunKeys {
           DP,
           EP,
           VIRTUAL_STAGES,
+          PIPELINE_SCHEDULE,
           ZERO,
           SHARDS,
           SEQUENCE_PARALLEL,
@@ -220,6 +231,15 @@ final class RunKeys {
           ACCUMULATION);
 
   private RunKeys() {}
+
+  static InputException error(Field workload, Key<?> key, String cause) {
+    return key.given(workload).orElse(workload).error(cause);
+  }
+
+  /** An error for values that are each allowed, which a sweep or a search passes over. */
+  static InfeasibleException infeasible(Field workload, Key<?> key, String cause) {
+    return new InfeasibleException(String.valueOf(error(workload, key, cause).getMessage()));
+  }
 
   static boolean isAuto(Field field) {
     return field.text().equalsIgnoreCase(AUTO);

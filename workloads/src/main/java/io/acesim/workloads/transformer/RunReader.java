@@ -13,8 +13,6 @@ import io.acesim.workloads.passes.ContextParallel;
 import io.acesim.workloads.passes.DataParallel;
 import io.acesim.workloads.passes.Precision;
 import io.acesim.workloads.passes.Unfusing;
-import io.acesim.workloads.pipeline.OneForwardOneBackward;
-import io.acesim.workloads.pipeline.Pipelining;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -22,9 +20,11 @@ import java.util.stream.IntStream;
 /** Reads what is done with a transformer, and refuses what its shape or the ranks cannot do. */
 final class RunReader {
   private final Field workload;
+  private final PipelineReader pipeline;
 
   RunReader(Field workload) {
     this.workload = workload;
+    pipeline = new PipelineReader(workload);
   }
 
   TransformerStep read(Shape shape, int seq, int ranks, List<String> notes) {
@@ -51,7 +51,8 @@ final class RunReader {
     } else if ((long) microBatch * seq > 1L << 32) {
       throw error(RunKeys.MICRO_BATCH, "one pass is over the limit of 2^32 tokens.");
     }
-    int microBatches = batch.map(sequences -> sequences / microBatch).orElse(mesh.pp());
+    int microBatches =
+        batch.map(sequences -> sequences / microBatch).orElse(mesh.pp() * pipeline.copies());
     DataType productType = RunKeys.DTYPE.in(workload);
     DataType type = productType == DataType.FP8 ? DataType.BF16 : productType;
     var precision =
@@ -77,7 +78,6 @@ final class RunReader {
 
   private Passes passes(Run run) {
     Software software = RunKeys.SOFTWARE.in(workload);
-    int chunks = RunKeys.VIRTUAL_STAGES.in(workload);
     return new Passes(
         RunKeys.SEQUENCE_PARALLEL.in(workload).orElse(run.trains() && software.slicesSequence),
         RunKeys.CP_EXCHANGE.in(workload),
@@ -90,9 +90,7 @@ final class RunReader {
         RunKeys.RECOMPUTE.in(workload),
         new Unfusing(RunKeys.POINTWISE_PASSES.in(workload).orElse(software.pointwisePasses)),
         new Chunking(MeshAxis.TENSOR, RunKeys.TP_CHUNKS.in(workload)),
-        new Pipelining(
-            new OneForwardOneBackward(chunks, group(run.mesh(), chunks, run.microBatches())),
-            RunKeys.PP_OVERLAP.in(workload).orElse(software.overlaps)),
+        pipeline.read(run, software.overlaps),
         new DataParallel(
             RunKeys.ZERO.in(workload),
             RunKeys.DP_OVERLAP.in(workload).orElse(software.overlaps),
@@ -105,7 +103,7 @@ final class RunReader {
     int pp = RunKeys.PP.in(workload);
     int cp = RunKeys.CP.in(workload);
     int ep = RunKeys.EP.in(workload);
-    int chunks = RunKeys.VIRTUAL_STAGES.in(workload);
+    int chunks = pipeline.chunks();
     if (ranks % (tp * pp) != 0) {
       throw infeasible(
           pp > 1 ? RunKeys.PP : RunKeys.TP,
@@ -216,33 +214,15 @@ final class RunReader {
     return Optional.of(global.get() / dp);
   }
 
-  private int group(Mesh mesh, int chunks, int microBatches) {
-    Optional<Integer> given = RunKeys.GROUP.in(workload);
-    int least = Math.min(mesh.pp(), microBatches);
-    if (chunks == 1) {
-      return 1;
-    } else if (given.isPresent() && (given.get() < least || microBatches % given.get() != 0)) {
-      throw infeasible(
-          RunKeys.GROUP,
-          "must be at least %s, and divide the %s micro-batches.".formatted(least, microBatches));
-    }
-    return given.orElseGet(
-        () ->
-            IntStream.rangeClosed(least, microBatches)
-                .filter(size -> microBatches % size == 0)
-                .findFirst()
-                .orElseThrow());
-  }
-
   private static int greatestDivisor(int of, int most) {
     return IntStream.rangeClosed(1, most).filter(divisor -> of % divisor == 0).max().orElseThrow();
   }
 
   private InputException error(Key<?> key, String cause) {
-    return key.given(workload).orElse(workload).error(cause);
+    return RunKeys.error(workload, key, cause);
   }
 
   private InfeasibleException infeasible(Key<?> key, String cause) {
-    return new InfeasibleException(String.valueOf(error(key, cause).getMessage()));
+    return RunKeys.infeasible(workload, key, cause);
   }
 }

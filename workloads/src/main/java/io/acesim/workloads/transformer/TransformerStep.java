@@ -12,7 +12,9 @@ import io.acesim.workloads.passes.DataParallel;
 import io.acesim.workloads.passes.Recomputation;
 import io.acesim.workloads.passes.Segment;
 import io.acesim.workloads.passes.Training;
+import io.acesim.workloads.pipeline.OneForwardOneBackward;
 import io.acesim.workloads.pipeline.PipelinedModel;
+import io.acesim.workloads.pipeline.Pipelining;
 import io.acesim.workloads.spmd.TensorProgram;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -60,8 +62,12 @@ public final class TransformerStep {
   /** The same with each replica's batch as one micro-batch, and without recomputation. */
   public TransformerStep inOnePass() {
     Run whole = run.inOnePass(run.microBatch() * run.microBatches(), run.mesh(), run.skew());
+    var plain =
+        new Pipelining(
+            new OneForwardOneBackward(passes.pipeline().schedule().chunks(), 1),
+            passes.pipeline().overlaps());
     return new TransformerStep(
-        workload, shape, whole, passes.with(Recomputation.NONE).inGroupsOf(1), notes);
+        workload, shape, whole, passes.with(Recomputation.NONE).with(plain), notes);
   }
 
   /** Builds the forward programs, runs the passes, and lowers the result. */
@@ -76,7 +82,11 @@ public final class TransformerStep {
       PipelinedModel model =
           passes.pipeline().apply(segments(blocks), run.mesh(), run.microBatches());
       TensorProgram step =
-          passes.unfusing().apply(replicas.apply(model.program(), run.precision()));
+          passes
+              .unfusing()
+              .apply(
+                  replicas.apply(
+                      model.program(), run.precision(), passes.pipeline().schedule().copies() > 1));
       long cachedTokens =
           shape.traits().causal()
               ? Math.min(run.seq(), shape.window() > 0 ? shape.window() : run.seq())
@@ -161,6 +171,7 @@ public final class TransformerStep {
         byPlace.stream().map(passes.context()::apply).toList(),
         backward,
         recompute,
+        passes.pipeline().schedule().splitsBackward(),
         passes.unfusing(),
         passes.chunking());
   }

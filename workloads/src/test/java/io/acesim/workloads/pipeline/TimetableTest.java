@@ -71,7 +71,45 @@ class TimetableTest {
   void aStageHoldsThePassesThatAreUnderWay(int chunks, int stage, int microBatches, double held) {
     var timetable = new Timetable(new OneForwardOneBackward(chunks, 4), 4, microBatches, true);
 
-    assertThat(timetable.peakBytes(stage, chunk -> 10)).isEqualTo(10 * held);
+    assertThat(timetable.peakBytes(stage, TimetableTest::keptByForward)).isEqualTo(10 * held);
+  }
+
+  /** The eight steps of DeepSeek's description, for the second of eight stages. */
+  @Test
+  void dualPipeWarmsUpPairsAndDrains() {
+    assertThat(run(new Timetable(new DualPipe(16), 8, 16, true), 1, 8))
+        .isEqualTo(
+            String.join(
+                " ",
+                "F1 F1 F1 F1",
+                "F1 F6 F1 F6",
+                "B6 W6 F6 B6 W6 F6",
+                "F1 B6 W6 F6 B1 W1 F1 B6 W6 F6 B1 W1",
+                "B6 W6 F6 B1 W1 B6 W6 F6 B1 W1",
+                "B6 W6 B1 W1 B6 B1",
+                "W6 B1 W1 B1",
+                "W1 W1"));
+  }
+
+  /** DeepSeek-V3's report, table 2: pp for ZB1P, and pp + 1 for DualPipe. */
+  @ParameterizedTest
+  @CsvSource({"2", "4", "8"})
+  void splitSchedulesHoldThePublishedActivations(int stages) {
+    var zeroBubble =
+        new Timetable(new ZeroBubble(new OneForwardOneBackward(1, 1)), stages, 40, true);
+    var dual = new Timetable(new DualPipe(40), stages, 40, true);
+
+    assertThat(zeroBubble.peakBytes(0, TimetableTest::keptByForward)).isEqualTo(10.0 * stages);
+    for (int stage = 0; stage < stages; stage++) {
+      assertThat(dual.peakBytes(stage, TimetableTest::keptByForward))
+          .isEqualTo(10.0 * (stages + 1));
+    }
+  }
+
+  private static double keptByForward(Timetable.ChunkPasses passes) {
+    return passes.phase() == StepPhase.FORWARD
+        ? 10
+        : passes.phase() == StepPhase.BACKWARD ? -10 : 0;
   }
 
   /** Runs one stage by its dependencies, which must leave exactly one pass ready at a time. */

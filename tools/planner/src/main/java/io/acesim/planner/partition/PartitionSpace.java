@@ -238,7 +238,7 @@ public final class PartitionSpace {
     }
     return switch (transfer.phase()) {
       case FORWARD -> Level.OPERATION;
-      case BACKWARD -> Level.LAYER;
+      case BACKWARD, WEIGHT_GRADIENT -> Level.LAYER;
       case UPDATE -> Level.MODEL;
     };
   }
