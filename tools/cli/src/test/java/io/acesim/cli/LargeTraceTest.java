@@ -52,8 +52,8 @@ class LargeTraceTest {
             .redirectErrorStream(true)
             .start();
     assertThat(new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8))
-        .containsPattern("events +" + 3 * KERNELS)
-        .containsPattern("device operations +333,?334");
+        .containsPattern("events +1,000,002")
+        .containsPattern("device operations +333,334");
     assertThat(process.waitFor()).isZero();
   }
 }
