@@ -28,7 +28,7 @@ class DocsTest {
       Pattern.compile("\\]\\((?!https?:)([^)#\\s]*)(?:#([^)]+))?\\)");
 
   @ParameterizedTest
-  @ValueSource(strings = {"README.md", "docs/tutorial.md"})
+  @ValueSource(strings = {"README.md", "docs/tutorial.md", "docs/profiling.md"})
   void theCommandsOfAPageRunAndPrintWhatItShows(String page, @TempDir Path folder)
       throws Exception {
     Transcript transcript = Transcript.of(ROOT.resolve(page));
