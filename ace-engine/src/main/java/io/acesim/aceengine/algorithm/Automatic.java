@@ -6,7 +6,6 @@ import io.acesim.core.topology.GroupShape;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -30,44 +29,54 @@ record Automatic(Hierarchy hierarchy) implements Algorithm {
 
   @Override
   public Schedule schedule(CollectiveKind kind, GroupShape group, int root) {
-    return byAxis(
-            course ->
-                course.wiring() == Dimension.Wiring.FULL && !kind.rooted()
-                    ? AxisRule.DIRECT
-                    : AxisRule.RING)
-        .schedule(kind, group, root);
+    return preferred(kind).schedule(kind, group, root, group.orders().get(0));
   }
 
+  /**
+   * Scattering on the shortest axis first spares the busiest link, and on the longest first sends
+   * the least in all.
+   */
   @Override
   public List<Schedule> candidates(CollectiveKind kind, GroupShape group, int root, long bytes) {
-    var others = new ArrayList<Algorithm>();
+    var byAxis = new ArrayList<>(List.of(preferred(kind)));
+    var others = new ArrayList<Schedule>();
     if (group.members() > 2 && kind != CollectiveKind.ALL_TO_ALL) {
-      others.add(byAxis(course -> AxisRule.HALVING_DOUBLING));
+      byAxis.add(byAxis(course -> AxisRule.HALVING_DOUBLING));
       boolean flat = kind.rooted() || hierarchy == Hierarchy.FLAT;
       if ((flat ? group.members() : Collections.max(group.axes())) <= MOST_DIRECT_PLACES) {
-        others.add(byAxis(course -> AxisRule.DIRECT));
+        byAxis.add(byAxis(course -> AxisRule.DIRECT));
       }
       if (kind.rooted()) {
-        others.add(byAxis(course -> AxisRule.DOUBLE_TREE));
+        byAxis.add(byAxis(course -> AxisRule.DOUBLE_TREE));
+        Rails.schedule(kind, group, root).ifPresent(others::add);
       } else if (!flat && group.axes().size() == 2 && wired(group, Dimension.Wiring.RING)) {
-        others.add(Algorithms.TORUS);
+        others.add(Algorithms.TORUS.schedule(kind, group, root));
       } else if (!flat
           && group.members() <= MOST_MESH_MEMBERS
           && wired(group, Dimension.Wiring.MESH)) {
-        others.add(Algorithms.MESH);
+        others.add(Algorithms.MESH.schedule(kind, group, root));
       }
     }
-    Optional<Schedule> rails =
-        kind.rooted() && group.members() > 2 ? Rails.schedule(kind, group, root) : Optional.empty();
     return Stream.concat(
-            Stream.concat(Stream.of(this), others.stream())
-                .map(algorithm -> algorithm.schedule(kind, group, root)),
-            rails.stream())
+            byAxis.stream()
+                .flatMap(
+                    each ->
+                        group.orders().stream()
+                            .map(order -> each.schedule(kind, group, root, order))),
+            others.stream())
         .distinct()
         .toList();
   }
 
-  private Algorithm byAxis(Function<GroupShape.Course, AxisRule> rules) {
+  private Hierarchical preferred(CollectiveKind kind) {
+    return byAxis(
+        course ->
+            course.wiring() == Dimension.Wiring.FULL && !kind.rooted()
+                ? AxisRule.DIRECT
+                : AxisRule.RING);
+  }
+
+  private Hierarchical byAxis(Function<GroupShape.Course, AxisRule> rules) {
     return Hierarchical.of(description(), rules).with(hierarchy);
   }
 

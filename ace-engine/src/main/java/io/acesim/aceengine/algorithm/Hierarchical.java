@@ -4,6 +4,7 @@ import io.acesim.core.CollectiveKind;
 import io.acesim.core.topology.GroupShape;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 
 /**
  * Applies a rule axis by axis. Rooted collectives take all members as one axis.
@@ -26,12 +27,17 @@ record Hierarchical(
   }
 
   @Override
-  public Algorithm with(Hierarchy other) {
+  public Hierarchical with(Hierarchy other) {
     return new Hierarchical(description, rules, other, transposesByAxis);
   }
 
   @Override
   public Schedule schedule(CollectiveKind kind, GroupShape group, int root) {
+    return schedule(kind, group, root, IntStream.range(0, group.axes().size()).boxed().toList());
+  }
+
+  /** Takes the axes in this order, where it takes them one by one. */
+  Schedule schedule(CollectiveKind kind, GroupShape group, int root, List<Integer> order) {
     int members = group.members();
     if (members == 1) {
       return new Schedule("none", kind, members, root, List.of());
@@ -47,7 +53,9 @@ record Hierarchical(
     boolean flat = kind.rooted() || hierarchy == Hierarchy.FLAT;
     List<AxisRule> byAxis = group.courses().stream().limit(flat ? 1 : members).map(rules).toList();
     var grid =
-        new PhaseBuilder(flat && group.axes().size() > 1 ? GroupShape.row(members) : group, byAxis);
+        flat && group.axes().size() > 1
+            ? new PhaseBuilder(GroupShape.row(members), byAxis)
+            : new PhaseBuilder(group, byAxis, order);
     List<Phase> phases =
         switch (kind) {
           case ALL_REDUCE -> grid.allReduce(hierarchy);

@@ -1,15 +1,22 @@
 package io.acesim.aceengine.algorithm;
 
+import java.util.List;
 import java.util.stream.IntStream;
 
 /**
  * One exchange, run at once on every line of members along an axis.
  *
  * @param stride the difference between the numbers of neighbouring members on that axis
- * @param scattered the members over which inner axes have already scattered the buffer, so that
- *     this phase works on 1 / {@code scattered} of it
+ * @param scatteredOn the axes over which the buffer has been scattered already
  */
-public record Phase(Exchange exchange, int stride, int scattered, Heading heading) {
+public record Phase(Exchange exchange, int stride, List<Axis> scatteredOn, Heading heading) {
+  /** A line of members, so many apart. */
+  public record Axis(int stride, int places) {
+    int placeOf(int member) {
+      return member / stride % places;
+    }
+  }
+
   /** The way that chunks go round a ring. */
   public enum Heading {
     /** Every second chunk goes down. */
@@ -18,8 +25,22 @@ public record Phase(Exchange exchange, int stride, int scattered, Heading headin
     DOWN
   }
 
+  /** One after the innermost axes, of so many members together, have scattered the buffer. */
   public Phase(Exchange exchange, int stride, int scattered) {
-    this(exchange, stride, scattered, Heading.BOTH);
+    this(
+        exchange,
+        stride,
+        scattered == 1 ? List.of() : List.of(new Axis(1, scattered)),
+        Heading.BOTH);
+  }
+
+  /** The members over which the buffer is scattered, so that it works on one such part. */
+  public int scattered() {
+    int members = 1;
+    for (int i = 0; i < scatteredOn.size(); i++) {
+      members *= scatteredOn.get(i).places();
+    }
+    return members;
   }
 
   /**
@@ -31,7 +52,10 @@ public record Phase(Exchange exchange, int stride, int scattered, Heading headin
       return this;
     }
     return new Phase(
-        down ? exchange.reversed() : exchange, stride, scattered, down ? Heading.DOWN : Heading.UP);
+        down ? exchange.reversed() : exchange,
+        stride,
+        scatteredOn,
+        down ? Heading.DOWN : Heading.UP);
   }
 
   /** Whether a split, which takes one way as a whole, goes down. */
@@ -46,7 +70,7 @@ public record Phase(Exchange exchange, int stride, int scattered, Heading headin
 
   /** The share of the whole buffer that this phase works on. */
   public double share() {
-    return 1.0 / scattered;
+    return 1.0 / scattered();
   }
 
   /** The share of the whole buffer in one transfer. */
@@ -69,18 +93,22 @@ public record Phase(Exchange exchange, int stride, int scattered, Heading headin
    */
   public int[] blocksIn(int member, int slice, int blocks) {
     int slices = exchange.slices();
-    return IntStream.range(0, blocks)
-        .filter(
-            block ->
-                block % scattered == member % scattered
-                    && slice % slices
-                        == (slices == exchange.places()
-                            ? placeOf(block)
-                            : block / scattered % slices))
+    int[] own =
+        IntStream.range(0, blocks)
+            .filter(
+                block ->
+                    scatteredOn.stream()
+                        .allMatch(axis -> axis.placeOf(block) == axis.placeOf(member)))
+            .toArray();
+    return IntStream.range(0, own.length)
+        .filter(i -> slice % slices == (slices == exchange.places() ? placeOf(own[i]) : i % slices))
+        .map(i -> own[i])
         .toArray();
   }
 
   public Phase reversed() {
-    return heading == Heading.BOTH ? new Phase(exchange.reversed(), stride, scattered) : this;
+    return heading == Heading.BOTH
+        ? new Phase(exchange.reversed(), stride, scatteredOn, heading)
+        : this;
   }
 }

@@ -8,8 +8,17 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** A group with a rule on each axis, and the runs of phases that schedules are made of. */
-record PhaseBuilder(GroupShape group, List<AxisRule> rules) {
+/**
+ * A group with a rule on each axis, and the runs of phases that schedules are made of.
+ *
+ * @param order the axes, as scattering takes them
+ */
+record PhaseBuilder(GroupShape group, List<AxisRule> rules, List<Integer> order) {
+  /** Takes the axes from the inside out. */
+  PhaseBuilder(GroupShape group, List<AxisRule> rules) {
+    this(group, rules, IntStream.range(0, rules.size()).boxed().toList());
+  }
+
   /** The rules that a collective really uses. */
   String name(CollectiveKind kind) {
     boolean hasTree = kind == CollectiveKind.ALL_REDUCE || kind.rooted();
@@ -24,18 +33,16 @@ record PhaseBuilder(GroupShape group, List<AxisRule> rules) {
         .collect(Collectors.joining("+"));
   }
 
-  /** Outwards over the innermost {@code axes}, shrinking the buffer. */
+  /** Over the first {@code axes}, shrinking the buffer. */
   List<Phase> scatter(int axes) {
-    return IntStream.range(0, axes)
-        .mapToObj(axis -> phase(axis, true, false, group.stride(axis)))
-        .toList();
+    return IntStream.range(0, axes).mapToObj(turn -> phase(turn, true, false, turn)).toList();
   }
 
   /** The way back from {@link #scatter}. */
   List<Phase> gather(int axes) {
     return IntStream.range(0, axes)
         .map(step -> axes - 1 - step)
-        .mapToObj(axis -> phase(axis, false, true, group.stride(axis)))
+        .mapToObj(turn -> phase(turn, false, true, turn))
         .toList();
   }
 
@@ -48,8 +55,8 @@ record PhaseBuilder(GroupShape group, List<AxisRule> rules) {
           case THREE_PHASE, FLAT -> 0;
         };
     var phases = new ArrayList<>(scatter(scattering));
-    for (int axis = scattering; axis <= last; axis++) {
-      phases.add(phase(axis, true, true, group.stride(scattering)));
+    for (int turn = scattering; turn <= last; turn++) {
+      phases.add(phase(turn, true, true, scattering));
     }
     phases.addAll(gather(scattering));
     return phases;
@@ -64,8 +71,20 @@ record PhaseBuilder(GroupShape group, List<AxisRule> rules) {
         .toList();
   }
 
-  private Phase phase(int axis, boolean scatters, boolean gathers, int scattered) {
+  /** On the axis of this {@code turn}, after so many have scattered. */
+  private Phase phase(int turn, boolean scatters, boolean gathers, int scatteredAxes) {
+    int axis = order.get(turn);
+    Exchange exchange = rules.get(axis).exchange(group, axis, scatters, gathers);
+    List<Integer> before = order.subList(0, scatteredAxes);
+    if (before.stream().allMatch(each -> each < scatteredAxes)) {
+      return new Phase(exchange, group.stride(axis), group.stride(scatteredAxes));
+    }
     return new Phase(
-        rules.get(axis).exchange(group, axis, scatters, gathers), group.stride(axis), scattered);
+        exchange,
+        group.stride(axis),
+        before.stream()
+            .map(each -> new Phase.Axis(group.stride(each), group.axes().get(each)))
+            .toList(),
+        Phase.Heading.BOTH);
   }
 }

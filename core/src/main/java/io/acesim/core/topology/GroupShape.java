@@ -9,14 +9,23 @@ import java.util.stream.IntStream;
  * @param axes members along each axis, innermost first; none for a group of one
  * @param courses where each axis lies in the fabric
  * @param uniform whether the fabric looks the same from every member
+ * @param orders in which to take the axes so that it does not matter how alike ones were listed:
+ *     those trade places, to stand shortest first and then longest first
  */
-public record GroupShape(List<Integer> axes, List<Course> courses, boolean uniform) {
+public record GroupShape(
+    List<Integer> axes, List<Course> courses, boolean uniform, List<List<Integer>> orders) {
   /** The dimension that an axis runs along, and how that is wired. */
   public record Course(int dimension, Dimension.Wiring wiring) {}
 
   public GroupShape {
     axes = List.copyOf(axes);
     courses = List.copyOf(courses);
+    orders = List.copyOf(orders);
+  }
+
+  /** One in which no two axes are alike. */
+  public GroupShape(List<Integer> axes, List<Course> courses, boolean uniform) {
+    this(axes, courses, uniform, List.of(IntStream.range(0, axes.size()).boxed().toList()));
   }
 
   /** Members in one row, which follows no dimension. */

@@ -2,7 +2,10 @@ package io.acesim.core.topology;
 
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Comparator;
 import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Ranks on a grid of dimensions, innermost first; dimension 0 varies fastest in a rank's number.
@@ -51,7 +54,42 @@ public record Topology(List<Dimension> dimensions) {
       }
     }
     return product == members.size()
-        ? new GroupShape(axes, courses, wholeLines)
+        ? new GroupShape(axes, courses, wholeLines, orders(axes, courses))
         : GroupShape.row(members.size());
+  }
+
+  private List<List<Integer>> orders(List<Integer> axes, List<GroupShape.Course> courses) {
+    List<Dimension> along = courses.stream().map(each -> dimensions.get(each.dimension())).toList();
+    Comparator<Integer> shortestFirst =
+        Comparator.<Integer, Integer>comparing(axes::get)
+            .thenComparing(axis -> along.get(axis).size());
+    return Stream.of(shortestFirst, shortestFirst.reversed())
+        .map(
+            rule ->
+                IntStream.range(0, axes.size())
+                    .mapToObj(
+                        place -> {
+                          List<Integer> alike =
+                              IntStream.range(0, axes.size())
+                                  .filter(
+                                      axis ->
+                                          axis == place
+                                              || areAlike(along.get(axis), along.get(place)))
+                                  .boxed()
+                                  .toList();
+                          return alike.stream().sorted(rule).toList().get(alike.indexOf(place));
+                        })
+                    .toList())
+        .distinct()
+        .toList();
+  }
+
+  /** Switches are left out: the inner one is the node's, whatever its links. */
+  private static boolean areAlike(Dimension one, Dimension other) {
+    return one.wiring() == other.wiring()
+        && one.wiring() != Dimension.Wiring.SWITCH
+        && one.bytesPerSecond() == other.bytesPerSecond()
+        && one.latencyPs() == other.latencyPs()
+        && one.ranksPerLink() == other.ranksPerLink();
   }
 }
