@@ -114,6 +114,9 @@ public record Schedule(
   }
 
   private double foreignShare(int member, boolean sent) {
+    if (!phases.isEmpty() && phases.get(0).exchange() instanceof TokenHop hop) {
+      return hop.memoryShare(member, sent);
+    }
     if (phases.isEmpty() || !(phases.get(0).exchange() instanceof UnevenExchange uneven)) {
       return 1 - 1.0 / sharers();
     }

@@ -128,8 +128,12 @@ public record PhaseWork(
   }
 
   private static double size(List<Transfer> transfers, IntPredicate counted) {
+    return size(transfers, 0, transfers.size(), counted);
+  }
+
+  private static double size(List<Transfer> transfers, int first, int end, IntPredicate counted) {
     double slices = 0;
-    for (int index = 0; index < transfers.size(); index++) {
+    for (int index = first; index < end; index++) {
       slices += counted.test(index) ? transfers.get(index).size() : 0;
     }
     return slices;
@@ -143,24 +147,29 @@ public record PhaseWork(
     for (int step = 0; send < sends.size() || receive < receives.size(); step++) {
       int firstSend = send;
       int firstReceive = receive;
-      int reduced = 0;
       while (send < sends.size() && sends.get(send).step() == step) {
         send++;
       }
       while (receive < receives.size() && receives.get(receive).step() == step) {
-        reduced += receives.get(receive++).reduces() ? 1 : 0;
+        receive++;
       }
-      int sent = send - firstSend - sums.replicated().get(firstSend, send).cardinality();
-      int merged = sums.merged().get(firstReceive, receive).cardinality();
+      IntPredicate leaves = index -> !sums.replicated().get(index);
+      IntPredicate arrives = index -> !sums.merged().get(index);
+      double sent = size(sends, firstSend, send, leaves);
       var work =
           new StepWork(
               1,
-              Math.max(1, sent),
+              Math.max(1, send - firstSend - sums.replicated().get(firstSend, send).cardinality()),
               slice * sent,
-              slice * (sent - sums.forwarded().get(firstSend, send).cardinality()),
-              slice * (receive - firstReceive - merged),
-              slice * (reduced - merged),
-              slice * sums.kept().get(firstReceive, receive).cardinality());
+              slice * (sent - size(sends, firstSend, send, sums.forwarded()::get)),
+              slice * size(receives, firstReceive, receive, arrives),
+              slice
+                  * size(
+                      receives,
+                      firstReceive,
+                      receive,
+                      arrives.and(index -> receives.get(index).reduces())),
+              slice * size(receives, firstReceive, receive, sums.kept()::get));
       int last = runs.size() - 1;
       if (last >= 0 && runs.get(last).repeated(1).equals(work)) {
         runs.set(last, work.repeated(runs.get(last).repeats() + 1));

@@ -19,13 +19,25 @@ import java.util.function.Supplier;
  * @param kernels the bare path of compute units, which its channels take
  * @param symmetricStartPs given if buffers are registered with every peer, so that kernels inside
  *     one node load and store them directly
+ * @param experts kernels of its own for all-to-alls
  */
-public record Library(Channels channels, EndpointDesign kernels, OptionalLong symmetricStartPs) {
+public record Library(
+    Channels channels,
+    EndpointDesign kernels,
+    OptionalLong symmetricStartPs,
+    Optional<ExpertKernels> experts) {
+
+  /** One without kernels for experts. */
+  public Library(Channels channels, EndpointDesign kernels, OptionalLong symmetricStartPs) {
+    this(channels, kernels, symmetricStartPs, Optional.empty());
+  }
+
   /**
    * A collective among two or more members.
    *
    * @param switchEfficiency the share of its rate that the node's switch keeps when it reduces; 0
    *     if it cannot
+   * @param routed whether it takes tokens to their experts, or back
    * @param given the schedules to take where the library does not lay out its own
    */
   public record Request(
@@ -34,6 +46,7 @@ public record Library(Channels channels, EndpointDesign kernels, OptionalLong sy
       long bytes,
       LibrarySchedules schedules,
       double switchEfficiency,
+      boolean routed,
       Supplier<List<Schedule>> given) {
     NodeLayout nodes() {
       return schedules.layout();
@@ -56,6 +69,9 @@ public record Library(Channels channels, EndpointDesign kernels, OptionalLong sy
    * that cannot serve this one gives way, as in NCCL, to those that can.
    */
   public List<Tuning> menu(Request request, TuningOverrides overrides) {
+    if (experts.isPresent() && request.kind() == CollectiveKind.ALL_TO_ALL) {
+      return experts.get().menu(channels, kernels, request);
+    }
     List<Tuning> all =
         isSymmetric(request, overrides.layout())
             ? new SymmetricKernels(channels, symmetricStartPs.getAsLong(), request)

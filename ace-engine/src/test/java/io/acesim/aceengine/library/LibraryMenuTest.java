@@ -40,7 +40,7 @@ class LibraryMenuTest {
             EndpointDesign.withBuffer(1),
             symmetric ? OptionalLong.of(1) : OptionalLong.empty())
         .menu(
-            new Library.Request(kind, 0, bytes, new LibrarySchedules(layout), 0.8, List::of),
+            new Library.Request(kind, 0, bytes, new LibrarySchedules(layout), 0.8, false, List::of),
             forced);
   }
 

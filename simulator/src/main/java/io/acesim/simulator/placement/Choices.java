@@ -1,14 +1,18 @@
 package io.acesim.simulator.placement;
 
+import io.acesim.aceengine.algorithm.BulkDispatch;
 import io.acesim.aceengine.algorithm.LibrarySchedules;
 import io.acesim.aceengine.algorithm.NodeLayout;
 import io.acesim.aceengine.algorithm.Schedule;
 import io.acesim.aceengine.endpoint.DataPath;
 import io.acesim.aceengine.library.Library;
 import io.acesim.aceengine.library.Tuning;
+import io.acesim.core.TokenRouting;
+import io.acesim.core.topology.Dimension;
 import io.acesim.core.topology.GroupShape;
 import io.acesim.simulator.machine.CollectivePolicy;
 import io.acesim.simulator.machine.Machine;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -84,6 +88,7 @@ final class Choices {
             use.bytes() * use.stretches(),
             librarySchedules.computeIfAbsent(group.nodes(), LibrarySchedules::new),
             machine.switchEfficiency(),
+            use.routing().isPresent(),
             () -> schedules(group, use));
     List<Tuning> menu = library.get().menu(request, policy.overrides());
     List<Tuning> traced =
@@ -99,6 +104,31 @@ final class Choices {
   }
 
   private List<Schedule> schedules(Group group, Group.Use use) {
+    if (use.routing().isEmpty() || group.ranks().size() == 1) {
+      return plainSchedules(group, use);
+    }
+    TokenRouting routing = use.routing().get();
+    var schedules = new ArrayList<Schedule>();
+    if (routing.form() == TokenRouting.Form.BULK
+        || (routing.form() == TokenRouting.Form.AUTO && offersBulk(group))) {
+      schedules.add(BulkDispatch.schedule(routing, group.nodes(), use.skew()));
+    }
+    if (routing.form() != TokenRouting.Form.BULK) {
+      schedules.addAll(plainSchedules(group, use));
+    }
+    return schedules;
+  }
+
+  /** NCCL's all-to-all knows nothing of tokens, and a torus has no nodes to forward in. */
+  private boolean offersBulk(Group group) {
+    Dimension.Wiring wiring = group.nodes().wiring();
+    return machine
+        .library(group.via())
+        .map(library -> library.experts().isPresent())
+        .orElse(wiring == Dimension.Wiring.SWITCH || wiring == Dimension.Wiring.FULL);
+  }
+
+  private List<Schedule> plainSchedules(Group group, Group.Use use) {
     return use.skew()
         .map(skew -> List.of(Schedule.uneven(skew)))
         .orElseGet(

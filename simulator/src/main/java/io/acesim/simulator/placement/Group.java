@@ -7,6 +7,7 @@ import io.acesim.aceengine.algorithm.Schedule;
 import io.acesim.aceengine.library.Tuning;
 import io.acesim.core.CollectiveKind;
 import io.acesim.core.Skew;
+import io.acesim.core.TokenRouting;
 import io.acesim.core.plugin.EndpointDesign;
 import io.acesim.core.topology.GroupShape;
 import io.acesim.core.topology.Topology;
@@ -40,7 +41,8 @@ public final class Group {
       long bytes,
       int stretches,
       int piece,
-      Optional<TracedAlgorithm> traced) {
+      Optional<TracedAlgorithm> traced,
+      Optional<TokenRouting> routing) {
     public static final int WHOLE = -1;
 
     public static int piece(int phase, boolean down) {
@@ -48,7 +50,7 @@ public final class Group {
     }
 
     public Use inPiece(int other) {
-      return new Use(kind, root, skew, bytes, stretches, other, traced);
+      return new Use(kind, root, skew, bytes, stretches, other, traced, routing);
     }
 
     public static Use of(Step step) {
@@ -60,13 +62,15 @@ public final class Group {
           step.pieceOf(collective.bytes(), 0),
           step.ringParts(),
           WHOLE,
-          collective.traced());
+          collective.traced(),
+          collective.routing());
     }
 
     /** A hash that is the same in every run. */
     long signature() {
       return ((long) Objects.hash(root, skew, bytes, stretches, piece) << Byte.SIZE)
           + kind.ordinal()
+          + routing.map(each -> (long) each.signature() << Integer.SIZE).orElse(0L)
           + traced.map(each -> (each.ordinal() + 1L) << (Byte.SIZE / 2)).orElse(0L);
     }
   }

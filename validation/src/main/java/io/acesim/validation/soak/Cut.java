@@ -1,6 +1,7 @@
 package io.acesim.validation.soak;
 
 import io.acesim.core.Skew;
+import io.acesim.core.TokenRouting;
 import io.acesim.workloads.graph.Work;
 import java.util.BitSet;
 import java.util.List;
@@ -32,7 +33,9 @@ record Cut(BitSet inside, double outBytesPerPs, double inBytesPerPs) {
           work.skew()
                   .map(skew -> unevenParts(skew, group, onSide))
                   .orElse((double) here * (members - here))
-              / members;
+              / members
+              // A token's copies may cross as one.
+              / work.routing().map(TokenRouting::perToken).orElse(1);
     };
   }
 

@@ -58,7 +58,7 @@ final class OpReader {
           PLACED
               + "size dtype order via"
               + (kind.rooted() ? " root" : "")
-              + (kind == CollectiveKind.ALL_TO_ALL ? " weights" : ""));
+              + (kind == CollectiveKind.ALL_TO_ALL ? " weights routing" : ""));
     }
     kind("send", "size from to count chunks launch via");
     kind("delay", "time cause ranks groups pairs");
@@ -176,14 +176,15 @@ final class OpReader {
     CollectiveKind kind = op.get("op").choice(CollectiveKind.class);
     int root = op.find("root").map(OpReader::rank).orElse(0);
     return new Work.Collective(
-        kind,
-        op.get("size").bytes(),
-        KernelReader.type(op),
-        kind.rooted() && root < places.size() ? places.indexOf(root) : root,
-        op.find("order").map(order -> order.choice(QueueOrder.class)),
-        op.find("weights")
-            .map(SkewYaml::read)
-            .map(skew -> skew.members() == places.size() ? skew.inOrder(places) : skew));
+            kind,
+            op.get("size").bytes(),
+            KernelReader.type(op),
+            kind.rooted() && root < places.size() ? places.indexOf(root) : root,
+            op.find("order").map(order -> order.choice(QueueOrder.class)),
+            op.find("weights")
+                .map(SkewYaml::read)
+                .map(skew -> skew.members() == places.size() ? skew.inOrder(places) : skew))
+        .routed(op.find("routing").map(RoutingYaml::read));
   }
 
   private static Work compute(Kernel kernel, Field op) {

@@ -87,6 +87,7 @@ final class OpWriter {
       putUnless(0, "root", collective.root());
       collective.order().ifPresent(order -> put("order", Names.of(order)));
       collective.skew().ifPresent(skew -> put("weights", SkewYaml.plain(skew)));
+      collective.routing().ifPresent(routing -> put("routing", RoutingYaml.plain(routing)));
     } else if (work instanceof Work.Send send) {
       put("op", "send", "size", send.bytes(), "from", send.from(), "to", send.to());
     } else if (work instanceof Work.Delay delay) {

@@ -1,6 +1,9 @@
 package io.acesim.workloads.graph;
 
 import io.acesim.core.InputException;
+import io.acesim.core.Names;
+import io.acesim.core.Skew;
+import io.acesim.core.TokenRouting;
 import io.acesim.core.compute.Kernel;
 import io.acesim.core.input.Origin;
 import java.util.List;
@@ -102,6 +105,21 @@ public final class GraphCheck {
           op,
           "has weights for %s ranks, but its group has %s."
               .formatted(collective.skew().get().members(), groupSize));
+    }
+    if (op.work() instanceof Work.Collective collective && collective.routing().isPresent()) {
+      TokenRouting routing = collective.routing().get();
+      Skew.Form loads = routing.combines() ? Skew.Form.FROM : Skew.Form.TO;
+      if (routing.experts() % groupSize != 0) {
+        throw error(
+            op,
+            "has %s experts, which its %s ranks cannot share evenly."
+                .formatted(routing.experts(), groupSize));
+      } else if (collective.skew().filter(skew -> skew.form() != loads).isPresent()) {
+        throw error(
+            op,
+            "is a %s, whose weights are the experts' loads. Give them as \"%s\"."
+                .formatted(Names.of(routing.phase()), Names.of(loads)));
+      }
     }
     if (op.work() instanceof Work.Collective collective && collective.root() >= groupSize) {
       throw error(

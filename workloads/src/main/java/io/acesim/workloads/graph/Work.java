@@ -4,6 +4,7 @@ import io.acesim.core.CollectiveKind;
 import io.acesim.core.DataType;
 import io.acesim.core.QueueOrder;
 import io.acesim.core.Skew;
+import io.acesim.core.TokenRouting;
 import io.acesim.core.compute.Kernel;
 import java.util.List;
 import java.util.Optional;
@@ -35,6 +36,7 @@ public sealed interface Work {
    * @param skew makes an all-to-all uneven, and {@code bytes} the mean rank's buffer
    * @param via the endpoint kind or library that runs it, in place of the chip's own
    * @param traced limits a library to the algorithm that a trace shows
+   * @param routing given if an all-to-all takes tokens to their experts, or back
    */
   record Collective(
       CollectiveKind kind,
@@ -44,7 +46,8 @@ public sealed interface Work {
       Optional<QueueOrder> order,
       Optional<Skew> skew,
       Optional<String> via,
-      Optional<TracedAlgorithm> traced)
+      Optional<TracedAlgorithm> traced,
+      Optional<TokenRouting> routing)
       implements Work {
     public Collective(
         CollectiveKind kind,
@@ -53,7 +56,16 @@ public sealed interface Work {
         int root,
         Optional<QueueOrder> order,
         Optional<Skew> skew) {
-      this(kind, bytes, type, root, order, skew, Optional.empty(), Optional.empty());
+      this(
+          kind,
+          bytes,
+          type,
+          root,
+          order,
+          skew,
+          Optional.empty(),
+          Optional.empty(),
+          Optional.empty());
     }
 
     /** One that is even. */
@@ -65,16 +77,28 @@ public sealed interface Work {
     /** One of the stages that it is split into, which is queued and run as it is. */
     public Collective stage(CollectiveKind other, long otherBytes) {
       return new Collective(
-          other, otherBytes, type, 0, order, Optional.empty(), via, Optional.empty());
+          other,
+          otherBytes,
+          type,
+          0,
+          order,
+          Optional.empty(),
+          via,
+          Optional.empty(),
+          Optional.empty());
     }
 
     public Collective tracedAs(Optional<TracedAlgorithm> algorithm) {
-      return new Collective(kind, bytes, type, root, order, skew, via, algorithm);
+      return new Collective(kind, bytes, type, root, order, skew, via, algorithm, routing);
+    }
+
+    public Collective routed(Optional<TokenRouting> tokens) {
+      return new Collective(kind, bytes, type, root, order, skew, via, traced, tokens);
     }
 
     @Override
     public Collective via(Optional<String> endpoint) {
-      return new Collective(kind, bytes, type, root, order, skew, endpoint, traced);
+      return new Collective(kind, bytes, type, root, order, skew, endpoint, traced, routing);
     }
   }
 
