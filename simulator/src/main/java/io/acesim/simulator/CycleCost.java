@@ -37,9 +37,14 @@ final class CycleCost {
     double heapBytes = 0;
     for (int rank = 0; rank < placement.ranks(); rank++) {
       CacheConfig cache = placement.chip(rank).cache();
+      // A solo replay starts from a copy of a write-back cache.
+      int copies = cache.writeBack() ? 2 : 1;
       heapBytes +=
           HEAP_BYTES_PER_CHIP
-              + HEAP_BYTES_PER_CACHE_LINE * cache.capacityBytes() / cache.lineBytes();
+              + HEAP_BYTES_PER_CACHE_LINE
+                  * copies
+                  * (cache.capacityBytes() + cache.memorySideBytes())
+                  / cache.lineBytes();
     }
     double mostBytes = (double) Runtime.getRuntime().maxMemory();
     if (heapBytes > mostBytes) {

@@ -75,9 +75,11 @@ public final class ScenarioAccess {
     return result.endpoints;
   }
 
-  /** The scenario laid on its preset and the defaults, with efficiencies derived if it asks. */
+  /**
+   * The scenario laid on its preset and the defaults, with flow's efficiencies true to its chips.
+   */
   public static Resolved resolve(Scenario scenario) {
-    return Derivation.ifAsked(scenario.document.resolve());
+    return scenario.document.resolve().derived();
   }
 
   /** Simulates it while something watches. */

@@ -65,7 +65,7 @@ final class Simulation {
 
   /** A {@code given} graph stands in for the scenario's workload. */
   Simulation(ScenarioDocument document, Optional<Graph> given) {
-    resolved = Derivation.ifAsked(document.resolve());
+    resolved = document.resolve().derived();
     root = resolved.root();
     fidelity = Resolved.FIDELITY.in(root);
     Machine machine = resolved.machine();
@@ -150,12 +150,7 @@ final class Simulation {
         Folding.of(folded, placement, fold, steps, obstacle, runner.reusedOperations());
     var notes = new ArrayList<>(graph.notes());
     notes.addAll(policy.algorithm().notes(this::runs));
-    if (fidelity == Fidelity.FLOW && !resolved.staleKeys().isEmpty()) {
-      notes.add(
-          "Flow's efficiencies were not derived for the changed "
-              + String.join(", ", resolved.staleKeys())
-              + ". Add --set machine.derive=true, or run acesim derive.");
-    }
+
     if (fidelity == Fidelity.FLOW
         && placement.chip(measurement.lastRank()).hbm().arbitration()
             instanceof Arbitration.Designed plugin) {

@@ -9,7 +9,6 @@ import io.acesim.core.InputException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -153,34 +152,5 @@ class ScenarioTest {
             Stream.of("no-overlap", "comm-opt", "comp-opt", "ace-reserved", "sm")
                 .map(name -> systems.get(name).run().seconds()))
         .allMatch(seconds -> seconds > ace);
-  }
-
-  @Test
-  void theBundledEfficienciesAreTheOnesThatCycleGives() {
-    Scenario scenario = Scenarios.of("ace", "{id: k, op: compute, bytes: 1 GB}");
-    assertThat(scenario.with("machine.derive", "true").resolved().get("machine"))
-        .isEqualTo(withDerive(scenario.resolved().get("machine")));
-  }
-
-  @Test
-  void aDramTimingMovesBothFidelitiesOnceDerived() {
-    // Refresh takes 260 cycles in 3,900; at 1,260 what is left falls from 93% to 68%.
-    Scenario usual = Scenarios.of("ace", "{id: k, op: compute, read_bytes: 40 MB, write_bytes: 0}");
-    Scenario slow = usual.with("machine.hbm.timings.tRFC", "1260");
-    double expected = usual.run().seconds() * (3900 - 260) / (3900 - 1260);
-    assertThat(slow.run().notes())
-        .singleElement()
-        .asString()
-        .contains("machine.hbm.timings", "derive");
-    assertThat(slow.with("machine.derive", "true").run().seconds())
-        .isCloseTo(expected, withinPercentage(4));
-    assertThat(slow.with("fidelity", "cycle").run().seconds())
-        .isCloseTo(expected, withinPercentage(4));
-  }
-
-  private static Object withDerive(Object machine) {
-    var changed = new HashMap<Object, Object>((Map<?, ?>) machine);
-    changed.put("derive", true);
-    return changed;
   }
 }

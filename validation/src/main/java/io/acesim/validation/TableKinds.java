@@ -17,6 +17,7 @@ final class TableKinds {
         new SystolicTable(),
         new AstraCollectiveTable(),
         new AstraTrainingTable(),
+        new MemoryTable(testbed),
         new GemmTable(testbed),
         new CollectiveTable(testbed),
         new ContentionTable(testbed),

@@ -26,7 +26,8 @@ class MeasuredTablesTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"measured-gemm", "measured-collectives", "measured-contention"})
+  @ValueSource(
+      strings = {"measured-memory", "measured-gemm", "measured-collectives", "measured-contention"})
   void noErrorHasGrown(String table) {
     String page =
         TextFiles.read(

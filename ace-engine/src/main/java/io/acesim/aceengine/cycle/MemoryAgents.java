@@ -2,6 +2,7 @@ package io.acesim.aceengine.cycle;
 
 import io.acesim.core.port.MemoryPort;
 import java.util.function.IntFunction;
+import java.util.function.LongSupplier;
 import java.util.function.ToIntFunction;
 
 /**
@@ -22,7 +23,11 @@ final class MemoryAgents extends Station {
   private final long[] largest;
 
   private final Gauge inFlight;
+  private final LongSupplier hitBytes;
   private long readBytes;
+
+  /** What is owed of reads of staged data, which go whole, in their share of all reads. */
+  private double stagedBytes;
 
   /** {@code usable} says how many of the agents, from the first, may serve a message now. */
   MemoryAgents(
@@ -30,7 +35,9 @@ final class MemoryAgents extends Station {
       int count,
       long bytesInFlight,
       IntFunction<MemoryPort> ports,
+      LongSupplier hitBytes,
       ToIntFunction<Message> usable) {
+    this.hitBytes = hitBytes;
     this.clock = clock;
     this.ports = ports;
     this.usable = usable;
@@ -47,6 +54,7 @@ final class MemoryAgents extends Station {
         count,
         hosted.host().dmaBytesInFlight(),
         index -> hosted.ports().engine(first + index),
+        hosted.ports()::takeHitBytes,
         message -> count);
   }
 
@@ -72,6 +80,12 @@ final class MemoryAgents extends Station {
     change(idlest, bytes);
     if (message.stop().writes()) {
       ports.apply(idlest).write(bytes, clock.served(), message.id);
+      return true;
+    }
+    stagedBytes += message.stop().stagedShare() * bytes;
+    if (stagedBytes > bytes / 2.0) {
+      stagedBytes -= bytes;
+      ports.apply(idlest).readBack(bytes, clock.served(), message.id);
     } else {
       ports.apply(idlest).read(bytes, clock.served(), message.id);
     }
@@ -85,7 +99,7 @@ final class MemoryAgents extends Station {
     if (message.stop().writes()) {
       message.count(Collective.Flow.WRITTEN, bytes);
     } else {
-      message.count(Collective.Flow.READ, bytes);
+      message.count(Collective.Flow.READ, bytes - hitBytes.getAsLong());
       readBytes += bytes;
     }
   }

@@ -5,5 +5,10 @@ package io.acesim.aceengine.cycle;
  *
  * @param perByte what a byte of the message asks of it: picoseconds of a server, or bytes of memory
  * @param writes whether a station that reaches memory writes, instead of reading
+ * @param stagedShare the share of its reads that are of data which the collective has written
  */
-record PathStage(Station station, double perByte, boolean writes) {}
+record PathStage(Station station, double perByte, boolean writes, double stagedShare) {
+  PathStage(Station station, double perByte, boolean writes) {
+    this(station, perByte, writes, 0);
+  }
+}

@@ -1,6 +1,7 @@
 package io.acesim.aceengine.cycle;
 
 import io.acesim.aceengine.endpoint.DataPath;
+import io.acesim.aceengine.endpoint.MemberWork;
 import io.acesim.aceengine.endpoint.Part;
 import io.acesim.core.DataType;
 import io.acesim.core.plugin.EndpointDesign;
@@ -46,6 +47,7 @@ final class Stations {
                 hosted.host().compute().units(),
                 hosted.host().compute().bytesInFlight(),
                 hosted.ports()::unit,
+                hosted.ports()::takeHitBytes,
                 message -> held.usable(message.state().queue.units)));
     busOut = added(new Server(clock, 1, () -> 1));
     busIn = added(new Server(clock, 1, () -> 1));
@@ -53,13 +55,15 @@ final class Stations {
   }
 
   /** Where each task takes a message of this type under a design. */
-  Map<Task, List<PathStage>> paths(EndpointDesign design, DataType type, int team) {
+  Map<Task, List<PathStage>> paths(
+      EndpointDesign design, MemberWork work, DataType type, int team) {
+    double staged = new DataPath(design, hosted.host(), work).stagedShare();
     mostUnits = Math.max(mostUnits, design.heldUnits().count());
     var paths = new EnumMap<Task, List<PathStage>>(Task.class);
     for (Task task : Task.values()) {
       var stages = new ArrayList<PathStage>();
       for (Step step : task.steps()) {
-        design.path(step).forEach(stage -> stages.add(stop(stage, design, type, team)));
+        design.path(step).forEach(stage -> stages.add(stop(stage, design, staged, type, team)));
       }
       paths.put(task, stages);
     }
@@ -93,15 +97,16 @@ final class Stations {
     return busyPs;
   }
 
-  private PathStage stop(Stage stage, EndpointDesign design, DataType type, int team) {
+  private PathStage stop(
+      Stage stage, EndpointDesign design, double staged, DataType type, int team) {
     double passes = DataPath.repeats(stage);
     if (DataPath.once(stage) instanceof Stage.Unit unit) {
       return new PathStage(server(unit, team), passes * DataPath.lanePsPerByte(unit, type), false);
     }
     return switch ((Stage.Chip) DataPath.once(stage)) {
-      case READ_HBM -> new PathStage(reader(design.readEngines()), passes, false);
+      case READ_HBM -> new PathStage(reader(design.readEngines()), passes, false, staged);
       case WRITE_HBM -> new PathStage(writer, passes, true);
-      case UNIT_READ -> new PathStage(units, passes, false);
+      case UNIT_READ -> new PathStage(units, passes, false, staged);
       case UNIT_WRITE -> new PathStage(units, passes, true);
       case BUS_OUT -> new PathStage(busOut, passes * hosted.host().busPsPerByte(), false);
       case BUS_IN -> new PathStage(busIn, passes * hosted.host().busPsPerByte(), false);

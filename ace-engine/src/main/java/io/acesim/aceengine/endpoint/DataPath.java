@@ -3,6 +3,7 @@ package io.acesim.aceengine.endpoint;
 import io.acesim.aceengine.endpoint.TimedStage.Facility;
 import io.acesim.core.DataType;
 import io.acesim.core.Time;
+import io.acesim.core.compute.ComputeConfig;
 import io.acesim.core.plugin.EndpointDesign;
 import io.acesim.core.plugin.EndpointDesign.Step;
 import io.acesim.core.plugin.Stage;
@@ -59,6 +60,15 @@ public final class DataPath {
     return total;
   }
 
+  /** The share of its reads that are not of its input, and so of data that it has written. */
+  public double stagedShare() {
+    double reads = passes(Stage.Chip.UNIT_READ) + passes(Stage.Chip.READ_HBM);
+    double writes = passes(Stage.Chip.UNIT_WRITE) + passes(Stage.Chip.WRITE_HBM);
+    double staged = Math.min(reads - work.input(), writes);
+    // What is loaded into a buffer of its own is never staged in memory.
+    return staged > 0 && design.path(Step.LOAD).isEmpty() ? staged / reads : 0;
+  }
+
   /** The compute units that it holds for this work. */
   public int heldUnits() {
     int most = design.heldUnits().count();
@@ -79,7 +89,9 @@ public final class DataPath {
             passes(Stage.Chip.UNIT_READ),
             passes(Stage.Chip.UNIT_WRITE),
             passes(Stage.Chip.READ_HBM),
-            passes(Stage.Chip.WRITE_HBM));
+            passes(Stage.Chip.WRITE_HBM),
+            stagedShare() * host.staging().hitShare());
+    double readPs = host.readLatencyPs(memory);
     int units = heldUnits();
     List<Requesters> requesters = requesters(memory, units, chunks);
     var busyPs = new EnumMap<Part, Double>(Part.class);
@@ -88,7 +100,9 @@ public final class DataPath {
     busyPs.put(
         Part.UNITS, memory.unitReads() * host.compute().portPsPerByte() / Math.max(1, units));
     if (memory.reads() + memory.writes() > 0) {
-      busyPs.put(Part.REQUESTS, host.memoryLatencyPs() / Requesters.bufferBytes(requesters, 1, 1));
+      busyPs.put(
+          Part.REQUESTS,
+          1 / Requesters.bufferBytes(requesters, readPs, host.staging().latencyPs()));
     }
     double channelPs = 0;
     for (Stage.Unit unit : ownUnits) {
@@ -101,7 +115,7 @@ public final class DataPath {
     }
     var paths = new EnumMap<Step, List<TimedStage>>(Step.class);
     for (Step step : Step.values()) {
-      paths.put(step, timed(step, units, chunks.type()));
+      paths.put(step, timed(step, units, chunks.type(), readPs));
     }
     List<EndpointCost.Window> windows = new Buffers(design, work).windows(chunks, host, paths);
     return new EndpointCost(
@@ -129,7 +143,9 @@ public final class DataPath {
             memory.unitWrites()));
   }
 
-  private List<TimedStage> timed(Step step, int units, DataType type) {
+  private List<TimedStage> timed(Step step, int units, DataType type, double readPs) {
+    double writePs = host.staging().latencyPs();
+    ComputeConfig compute = host.compute();
     var stages = new ArrayList<TimedStage>();
     for (Stage used : design.path(step)) {
       double passes = repeats(used);
@@ -139,10 +155,12 @@ public final class DataPath {
       } else {
         stages.addAll(
             switch ((Stage.Chip) once(used)) {
-              case READ_HBM -> byDma(Facility.DMA_READS, passes, design.readEngines());
-              case WRITE_HBM -> byDma(Facility.DMA_WRITES, passes, 1);
-              case UNIT_READ -> byUnits(Facility.UNIT_READS, passes, units);
-              case UNIT_WRITE -> byUnits(Facility.UNIT_WRITES, passes, units);
+              case READ_HBM -> byDma(Facility.DMA_READS, passes, design.readEngines(), readPs);
+              case WRITE_HBM -> byDma(Facility.DMA_WRITES, passes, 1, writePs);
+              case UNIT_READ ->
+                  byUnits(Facility.UNIT_READS, passes, units, compute.portPsPerByte(), readPs);
+              case UNIT_WRITE ->
+                  byUnits(Facility.UNIT_WRITES, passes, units, compute.storePsPerByte(), writePs);
               case BUS_OUT -> overBus(Facility.BUS_OUT, passes);
               case BUS_IN -> overBus(Facility.BUS_IN, passes);
             });
@@ -152,18 +170,17 @@ public final class DataPath {
   }
 
   /** An engine's requests in flight bound its rate. */
-  private List<TimedStage> byDma(Facility facility, double passes, int engines) {
-    double latencyPs = host.memoryLatencyPs();
+  private List<TimedStage> byDma(Facility facility, double passes, int engines, double latencyPs) {
     double psPerByte = passes * latencyPs / engines / host.dmaBytesInFlight();
     return List.of(memory(passes), new TimedStage(facility, 0, psPerByte, 0, latencyPs));
   }
 
   /** Each message goes to one unit. */
-  private List<TimedStage> byUnits(Facility facility, double passes, int units) {
-    double ps = passes * host.compute().portPsPerByte();
+  private static List<TimedStage> byUnits(
+      Facility facility, double passes, int units, double psPerByte, double latencyPs) {
+    double ps = passes * psPerByte;
     return List.of(
-        memory(passes),
-        new TimedStage(facility, 0, ps / Math.max(1, units), ps, host.memoryLatencyPs()));
+        memory(passes), new TimedStage(facility, 0, ps / Math.max(1, units), ps, latencyPs));
   }
 
   private List<TimedStage> overBus(Facility facility, double passes) {

@@ -28,7 +28,7 @@ public record EndpointCost(
   /** No cost on the chip; {@code bytesInFlight} then only weighs it against others on a link. */
   public static EndpointCost nothing(double bytesInFlight) {
     return new EndpointCost(
-        new MemoryTraffic(0, 0, 0, 0),
+        new MemoryTraffic(0, 0, 0, 0, 0),
         0,
         Map.of(),
         0,
@@ -55,9 +55,21 @@ public record EndpointCost(
         .toArray();
   }
 
-  /** Bytes to and from HBM, by whether a compute unit or the fabric interface moves them. */
+  /**
+   * Bytes to and from memory, by whether a compute unit or the fabric interface moves them.
+   *
+   * @param hitShare of the reads, which the cache serves
+   */
   public record MemoryTraffic(
-      double unitReads, double unitWrites, double interfaceReads, double interfaceWrites) {
+      double unitReads,
+      double unitWrites,
+      double interfaceReads,
+      double interfaceWrites,
+      double hitShare) {
+    public double hbmReads() {
+      return reads() * (1 - hitShare);
+    }
+
     public double reads() {
       return unitReads + interfaceReads;
     }

@@ -44,6 +44,7 @@ class DataPathTest {
               0),
           100_000,
           100_000,
+          new Host.Staging(100_000, 0),
           500e9,
           100_000);
 

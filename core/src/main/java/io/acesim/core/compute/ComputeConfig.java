@@ -6,7 +6,9 @@ import io.acesim.core.Time;
  * A chip's compute units.
  *
  * @param vectorFlopsPerCycle of one unit
- * @param portBytesPerCycle what one unit can read, and write, in a cycle
+ * @param portBytesPerCycle what one unit can read in a cycle
+ * @param storeBytesPerCycle what it can write meanwhile
+ * @param cluster the units among which one fetch of a product's operand is multicast
  * @param bytesInFlight the memory requests one unit keeps outstanding; its weight at a busy HBM
  * @param bufferBytes a unit's memory for operands: slabs are fetched into it while one is in use
  * @param launchPs from the start of a kernel with a shape to its first request
@@ -19,7 +21,36 @@ public record ComputeConfig(
     double portBytesPerCycle,
     long bytesInFlight,
     long bufferBytes,
-    long launchPs) {
+    long launchPs,
+    double storeBytesPerCycle,
+    int cluster) {
+  /** Units that write as fast as they read, and fetch only for themselves. */
+  public ComputeConfig(
+      int units,
+      double clockHz,
+      MatrixUnit matrix,
+      double vectorFlopsPerCycle,
+      double portBytesPerCycle,
+      long bytesInFlight,
+      long bufferBytes,
+      long launchPs) {
+    this(
+        units,
+        clockHz,
+        matrix,
+        vectorFlopsPerCycle,
+        portBytesPerCycle,
+        bytesInFlight,
+        bufferBytes,
+        launchPs,
+        portBytesPerCycle,
+        1);
+  }
+
+  public double storePsPerByte() {
+    return cyclePs() / storeBytesPerCycle;
+  }
+
   public double cyclePs() {
     return Time.PS_PER_SECOND / clockHz;
   }

@@ -23,7 +23,7 @@ public final class ComputeUnits {
   /** A kernel known only by its duration is taken to read two bytes for each it writes. */
   private static final KernelTraffic TIMED_MIX = new KernelTraffic(2, 2, 1, 0);
 
-  private record Request(Kernel kernel, int pieces, int units) {}
+  private record Request(Kernel kernel, int pieces, int units, double cachedBytes) {}
 
   private record PartRequest(Request whole, boolean launched) {}
 
@@ -46,8 +46,13 @@ public final class ComputeUnits {
 
   /** Plans one of {@code pieces} equal launches of a kernel that may occupy {@code maxUnits}. */
   public KernelPlan plan(Kernel kernel, int pieces, int maxUnits) {
+    return plan(kernel, pieces, maxUnits, 0);
+  }
+
+  /** The same with {@code cachedBytes} of its input already in the cache, which moves no tile. */
+  public KernelPlan plan(Kernel kernel, int pieces, int maxUnits, double cachedBytes) {
     return plans.computeIfAbsent(
-        new Request(kernel, pieces, Math.min(maxUnits, config.units())), this::plan);
+        new Request(kernel, pieces, Math.min(maxUnits, config.units()), cachedBytes), this::plan);
   }
 
   /**
@@ -56,7 +61,7 @@ public final class ComputeUnits {
    */
   public KernelPlan planPart(Kernel kernel, int pieces, int maxUnits, boolean launched) {
     return parts.computeIfAbsent(
-        new PartRequest(new Request(kernel, pieces, maxUnits), launched),
+        new PartRequest(new Request(kernel, pieces, maxUnits, 0), launched),
         unseen -> {
           KernelPlan whole = plan(kernel, 1, maxUnits);
           double overheadPs =
@@ -82,29 +87,34 @@ public final class ComputeUnits {
   private KernelPlan plan(Request request) {
     Kernel kernel = request.kernel();
     if (kernel instanceof Kernel.Gemm gemm) {
-      return fastestTiling(MatrixProduct.of(gemm).piece(request.pieces()), request.units());
+      return fastestTiling(MatrixProduct.of(gemm).piece(request.pieces()), request);
     } else if (kernel instanceof Kernel.Conv conv) {
-      return fastestTiling(MatrixProduct.of(conv).piece(request.pieces()), request.units());
+      return fastestTiling(MatrixProduct.of(conv).piece(request.pieces()), request);
     } else if (kernel instanceof Kernel.Attention attention) {
-      return attention(new AttentionTiles(attention), 1.0 / request.pieces(), request.units());
+      return attention(new AttentionTiles(attention), request);
     } else if (kernel instanceof Kernel.Streaming streaming) {
-      return streaming(streaming, 1.0 / request.pieces(), request.units());
+      return streaming(streaming, request);
     }
     return timed((Kernel.Timed) kernel, request.pieces(), request.units());
   }
 
-  private KernelPlan fastestTiling(MatrixProduct product, int units) {
+  private KernelPlan fastestTiling(MatrixProduct product, Request request) {
+    int units = request.units();
     KernelPlan.Tiled best = null;
     for (MatrixUnit.TileShape shape : config.matrix().tileShapes(product.m(), product.n())) {
-      Tiling whole = Tiling.of(product, shape, 1, units);
-      best = faster(best, tiled(whole, units, tunedFor), units);
+      Tiling whole = Tiling.of(product, shape, 1, units, config.cluster());
+      best = faster(best, tiled(whole, units, 0, tunedFor), units);
       long splits = Math.min((long) (units / whole.tiles()), product.k() / LEAST_SPLIT_DEPTH);
       for (; splits > 1; splits /= 2) {
         best =
-            faster(best, tiled(Tiling.of(product, shape, splits, units), units, tunedFor), units);
+            faster(
+                best,
+                tiled(
+                    Tiling.of(product, shape, splits, units, config.cluster()), units, 0, tunedFor),
+                units);
       }
     }
-    return tiled(requireNonNull(best).tiling(), units, memory);
+    return tiled(requireNonNull(best).tiling(), units, request.cachedBytes(), memory);
   }
 
   private static KernelPlan.Tiled faster(
@@ -112,10 +122,10 @@ public final class ComputeUnits {
     return best == null || other.timePs(1, units) < best.timePs(1, units) ? other : best;
   }
 
-  private KernelPlan.Tiled tiled(Tiling tiling, int units, MemoryPath memory) {
+  private KernelPlan.Tiled tiled(Tiling tiling, int units, double cachedBytes, MemoryPath memory) {
     double tiles = tiling.tiles();
     double width = Math.min(tiles, units);
-    KernelTraffic traffic = tiling.traffic(units, memory.cacheBytes());
+    KernelTraffic traffic = tiling.traffic(units, memory.caches()).finding(cachedBytes);
     KernelTraffic ofTile = traffic.times(1 / tiles);
     double mathPs =
         config.cyclePs()
@@ -130,7 +140,9 @@ public final class ComputeUnits {
     double lastWave = tiles - (Math.ceil(tiles / width) - 1) * width;
     var store = new KernelTraffic(0, 0, ofTile.writeBytes(), 0);
     double storePs = Math.max(portPs(store, memory), lastWave * memory.busyPs(store));
-    var fetch = new KernelTraffic(ofTile.cacheReadBytes(), ofTile.hbmReadBytes(), 0, 0);
+    var fetch =
+        new KernelTraffic(
+            ofTile.cacheReadBytes(), ofTile.homeReadBytes(), ofTile.hbmReadBytes(), 0, 0);
     double lastWavePs = Math.max(tilePs, lastWave * memory.busyPs(fetch)) + storePs;
     double drainPs = Math.max(0, lastWavePs - Math.max(tilePs, lastWave * tileMemoryPs));
     // One slab's fetch or arithmetic, whichever is shorter, has nothing to hide behind.
@@ -146,15 +158,17 @@ public final class ComputeUnits {
         overheadPs(traffic, memory) + fillPs + drainPs);
   }
 
-  private KernelPlan attention(AttentionTiles tiles, double share, int units) {
+  private KernelPlan attention(AttentionTiles tiles, Request request) {
+    double share = 1.0 / request.pieces();
     return divisible(
         tiles.traffic().times(share),
         share * tiles.cycles(config),
         Math.ceil(share * tiles.count()),
-        units);
+        request);
   }
 
-  private KernelPlan streaming(Kernel.Streaming kernel, double share, int units) {
+  private KernelPlan streaming(Kernel.Streaming kernel, Request request) {
+    double share = 1.0 / request.pieces();
     var traffic =
         new KernelTraffic(
                 (double) kernel.readBytes(),
@@ -168,14 +182,15 @@ public final class ComputeUnits {
             : config.matrix().flopsPerCycle(kernel.pipe().type) * config.matrix().sustainedShare();
     double cycles = share * kernel.flops() / flopsPerCycle;
     double blocks = Math.ceil(Math.max(traffic.hbmBytes() / BLOCK_BYTES, cycles / BLOCK_CYCLES));
-    return divisible(traffic, cycles, blocks, units);
+    return divisible(traffic, cycles, blocks, request);
   }
 
-  private KernelPlan divisible(KernelTraffic traffic, double cycles, double blocks, int units) {
+  private KernelPlan divisible(KernelTraffic cold, double cycles, double blocks, Request request) {
+    KernelTraffic traffic = cold.finding(request.cachedBytes());
     double mathPs = cycles * config.cyclePs();
     return new KernelPlan.Divisible(
         traffic,
-        Math.max(1, Math.min(blocks, units)),
+        Math.max(1, Math.min(blocks, request.units())),
         mathPs,
         Math.max(mathPs, portPs(traffic, memory)),
         memory.busyPs(traffic),
@@ -207,12 +222,18 @@ public final class ComputeUnits {
   /** A unit moves data no faster than its port, nor than its requests in flight come back. */
   private double portPs(KernelTraffic traffic, MemoryPath memory) {
     double throughPort =
-        Math.max(traffic.cacheReadBytes(), traffic.writeBytes()) * config.portPsPerByte();
-    return Math.max(throughPort, traffic.hbmBytes() * memory.latencyPs() / config.bytesInFlight());
+        Math.max(
+            traffic.cacheReadBytes() * config.portPsPerByte(),
+            traffic.writeBytes() * config.storePsPerByte());
+    double bytePs =
+        traffic.hbmReadBytes() * memory.latencyPs()
+            + traffic.writeBytes() * memory.storeLatencyPs();
+    return Math.max(throughPort, bytePs / config.bytesInFlight());
   }
 
   private double overheadPs(KernelTraffic traffic, MemoryPath memory) {
-    int trips = (traffic.cacheReadBytes() > 0 ? 1 : 0) + (traffic.writeBytes() > 0 ? 1 : 0);
-    return config.launchPs() + trips * memory.latencyPs();
+    return config.launchPs()
+        + (traffic.cacheReadBytes() > 0 ? memory.latencyPs() : 0)
+        + (traffic.writeBytes() > 0 ? memory.storeLatencyPs() : 0);
   }
 }

@@ -9,9 +9,14 @@ import io.acesim.core.Division;
  *
  * @param splits the parts that the depth is cut into; each writes its own 32-bit partial sums
  * @param bandColumns the width of a band, in tiles
+ * @param sharers tiles side by side that each fetch a part of their left operand, for all of them
  */
 public record Tiling(
-    MatrixProduct product, MatrixUnit.TileShape shape, long splits, long bandColumns) {
+    MatrixProduct product,
+    MatrixUnit.TileShape shape,
+    long splits,
+    long bandColumns,
+    long sharers) {
   /**
    * The operands that a unit fetches at a time: one stage of CUTLASS's 128 x 256 x 64 kernel in 16
    * bits. A larger buffer holds more slabs, since a deeper one would delay the first arithmetic.
@@ -19,12 +24,13 @@ public record Tiling(
   public static final long SLAB_BYTES = 48 << 10;
 
   /** Chooses the band that makes a wave of {@code units} tiles cover a square of the output. */
-  static Tiling of(MatrixProduct product, MatrixUnit.TileShape shape, long splits, int units) {
+  static Tiling of(
+      MatrixProduct product, MatrixUnit.TileShape shape, long splits, int units, int cluster) {
     long across = Division.ceil(product.n(), shape.columns());
     long down = Division.ceil(product.m(), shape.rows());
     long square = Math.round(Math.sqrt((double) units * shape.rows() / shape.columns()));
-    long band = Math.max(square, Division.ceil(units, down));
-    return new Tiling(product, shape, splits, Math.min(across, band));
+    long band = Math.min(across, Math.max(square, Division.ceil(units, down)));
+    return new Tiling(product, shape, splits, band, Math.min(band, cluster));
   }
 
   public long tilesDown() {
@@ -63,20 +69,47 @@ public record Tiling(
     return Math.min(1, cacheBytes / waveBytes);
   }
 
-  /** An operand is read from HBM again whenever more than the cache passes between two uses. */
-  KernelTraffic traffic(int units, long cacheBytes) {
+  KernelTraffic traffic(int units, MemoryPath.Caches caches) {
+    double left = (double) product.m() * tilesAcross() / sharers;
+    double right = (double) product.n() * tilesDown();
+    if (slabs(SLAB_BYTES) == 1 && product.batch() == 1) {
+      // An operand that every tile uses, and that fits a slab, stays in each unit's buffer.
+      left = tilesDown() == 1 && sharers == 1 ? Math.min(left, (double) product.m() * units) : left;
+      right = tilesAcross() == 1 ? Math.min(right, (double) product.n() * units) : right;
+    }
+    double cacheRead = (left + right) * product.k() * product.type().bytes();
+    double hbmRead = missedBytes(cacheRead, units, caches.sharedBytes(), 1);
+    double homeRead = missedBytes(cacheRead, units, caches.dieBytes(), caches.dies());
+    double written = (double) product.m() * product.n() * splits * outputElementBytes();
+    return new KernelTraffic(cacheRead, Math.max(homeRead, hbmRead), hbmRead, written, 0)
+        .times((double) product.batch());
+  }
+
+  /**
+   * What misses {@code caches} caches, of which each tile uses any one. An operand is fetched again
+   * whenever more than a cache's capacity passes between two uses.
+   */
+  private double missedBytes(double readBytes, int units, long cacheBytes, int caches) {
     double left = product.leftBytes() / splits;
     double right = product.rightBytes() / splits;
     double bands = (double) Division.ceil(tilesAcross(), bandColumns);
     double wavesPerBand = Math.max(1, (double) tilesDown() * bandColumns / units);
-    double leftPasses = left + right / bands <= cacheBytes ? 1 : bands;
-    double rightPasses = left / wavesPerBand + right / bands <= cacheBytes ? 1 : wavesPerBand;
-    double elementsRead =
-        ((double) product.m() * tilesAcross() + (double) product.n() * tilesDown()) * product.k();
-    double cacheRead = elementsRead * product.type().bytes();
-    double hbmRead = Math.min(cacheRead, (left * leftPasses + right * rightPasses) * splits);
-    hbmRead += (1 - sharedInWave(units, cacheBytes)) * (cacheRead - hbmRead);
-    double written = (double) product.m() * product.n() * splits * outputElementBytes();
-    return new KernelTraffic(cacheRead, hbmRead, written, 0).times((double) product.batch());
+    double leftPasses =
+        fetches(
+            (double) tilesAcross() / sharers,
+            left + right / bands <= cacheBytes ? 1 : bands,
+            caches);
+    double rightPasses =
+        fetches(
+            (double) tilesDown(),
+            left / wavesPerBand + right / bands <= cacheBytes ? 1 : wavesPerBand,
+            caches);
+    double missed = Math.min(readBytes, (left * leftPasses + right * rightPasses) * splits);
+    return missed + (1 - sharedInWave(units, cacheBytes)) * (readBytes - missed);
+  }
+
+  /** In each pass over a panel, every cache that one of its readers uses fetches it. */
+  private static double fetches(double readers, double passes, int caches) {
+    return passes * caches * (1 - Math.pow(1 - 1.0 / caches, Math.max(1, readers / passes)));
   }
 }

@@ -28,6 +28,10 @@ public final class AddressRange {
     return this;
   }
 
+  public boolean isSame(AddressRange other) {
+    return address == other.address && bytes == other.bytes && scattered == other.scattered;
+  }
+
   public long address() {
     return address;
   }

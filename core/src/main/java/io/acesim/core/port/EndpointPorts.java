@@ -16,4 +16,7 @@ public interface EndpointPorts {
    * bytes in flight. The bus to the interface is not included.
    */
   MemoryPort engine(int index);
+
+  /** The bytes that finished reads have found in the cache since this was last asked. */
+  long takeHitBytes();
 }

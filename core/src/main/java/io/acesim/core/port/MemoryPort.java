@@ -8,5 +8,8 @@ package io.acesim.core.port;
 public interface MemoryPort {
   void read(long bytes, int handler, long payload);
 
+  /** Reads again the bytes that communication has written last, on any of the chip's ports. */
+  void readBack(long bytes, int handler, long payload);
+
   void write(long bytes, int handler, long payload);
 }

@@ -14,7 +14,9 @@ import org.HdrHistogram.Histogram;
 public final class Probes {
   public static final String UNITS = "units";
   public static final String CACHE = "l2";
+  public static final String MEMORY_SIDE = "l2.memory-side";
   public static final String NOC = "noc";
+  public static final String DIE_LINKS = "noc.dies";
   public static final String HBM = "hbm";
   public static final String FABRIC = "fabric";
 

@@ -40,6 +40,16 @@ class ComputeUnitsTest {
   private record Memory(long cacheBytes, double psPerHbmByte, double latencyPs)
       implements MemoryPath {
     @Override
+    public Caches caches() {
+      return new Caches(1, cacheBytes, cacheBytes);
+    }
+
+    @Override
+    public double storeLatencyPs() {
+      return latencyPs;
+    }
+
+    @Override
     public double busyPs(KernelTraffic traffic) {
       return traffic.hbmBytes() * psPerHbmByte;
     }
@@ -68,7 +78,7 @@ class ComputeUnitsTest {
             8,
             0,
             new Tiling(
-                MatrixProduct.of(gemm(512, 512, 64)), new MatrixUnit.TileShape(128, 128), 1, 4),
+                MatrixProduct.of(gemm(512, 512, 64)), new MatrixUnit.TileShape(128, 128), 1, 4, 1),
             100,
             0,
             0);

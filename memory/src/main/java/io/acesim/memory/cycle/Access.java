@@ -19,9 +19,26 @@ public class Access {
   /** Whether it passes the cache without using or filling it. */
   public boolean uncached;
 
-  int slice;
+  /** The die of its sender. */
+  public int die;
+
   int channel;
-  int way;
+  int homeDie;
+
+  /** The banks that it looks in; they may be one. */
+  int slice;
+
+  int home;
+
+  /** The ways that it is fetching a line for. */
+  int sliceWay;
+
+  int homeWay;
+  SharedMemory.Stage stage = SharedMemory.Stage.IN_SLICE;
+
+  /** For a line that is written back: the write that waits for its place. */
+  @Nullable Access replacedBy;
+
   int burstsToOffer;
   int burstsToServe;
   long queuedPs;
@@ -34,7 +51,9 @@ public class Access {
   @Nullable Access next;
 
   /** Reads that wait for the line that this one is fetching. */
-  final AccessQueue waiters = new AccessQueue();
+  final AccessQueue sliceWaiters = new AccessQueue();
+
+  final AccessQueue homeWaiters = new AccessQueue();
 
   public Access(int id) {
     this.id = id;

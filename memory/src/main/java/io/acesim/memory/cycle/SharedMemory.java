@@ -5,31 +5,66 @@ import io.acesim.core.Traffic;
 import io.acesim.core.event.EventLoop;
 import io.acesim.core.probe.Probes;
 import io.acesim.memory.CacheConfig;
+import io.acesim.memory.CacheConfig.Policy;
 import io.acesim.memory.HbmConfig;
 import io.acesim.memory.dram.DramConfig;
 import java.util.Arrays;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The sliced cache and the HBM behind it. A slice serves one access at a time, in order. Reads
- * allocate, whoever makes them, and reads of a line that is on its way wait for it. Writes pass
- * through to HBM.
+ * The caches of a {@link CacheConfig}, the links between their dies, and the HBM behind them. A
+ * bank serves one access at a time, in order, and reads of a line that is on its way wait for it.
  */
 public final class SharedMemory {
+  /** Where an access is when its next event comes. */
+  enum Stage {
+    IN_SLICE,
+    BEFORE_HOME,
+    IN_HOME,
+    FROM_HBM,
+    FROM_HOME
+  }
+
+  /** The lines that the caches held at some moment. */
+  public static final class Contents {
+    private final CacheTags[] tags;
+
+    private final long linesInHand;
+
+    private Contents(CacheTags[] tags, long linesInHand) {
+      this.tags = tags;
+      this.linesInHand = linesInHand;
+    }
+  }
+
+  /** The id of a line on its way back to HBM, which no event names. */
+  private static final int WRITE_BACK = -2;
+
   private final EventLoop loop;
   private final CacheConfig cache;
-
+  private final CacheConfig.@Nullable MemorySide side;
   private final Consumer<Access> done;
   private final HbmQueues hbm;
+  private final Homes homes;
+  private final DieLinks links;
   private final Usage usage;
   private final CacheTags[] tags;
-  private final double[] sliceFreePs;
-  private final double psPerByte;
-  private final int channels;
-  private final long roundBytes;
+  private final double[] bankFreePs;
+  private final AccessQueue spareWriteBacks = new AccessQueue();
+  private final double readPsPerByte;
+  private final double writePsPerByte;
+  private final double sidePsPerByte;
   private final int lineShift;
-  private final int lookedUp;
+  private final int arrived;
+  private long communicationHitBytes;
+
+  /**
+   * How far the count of dirty lines is below its highest. A run is a part of a longer job, whose
+   * cache is not clean, so a write that passes that mark sends a line to HBM as an eviction would.
+   */
+  private long linesInHand;
 
   /**
    * Wires cache and HBM to a loop.
@@ -46,44 +81,62 @@ public final class SharedMemory {
       Consumer<Access> done) {
     this.loop = loop;
     this.cache = cache;
-
     this.done = done;
-    this.hbm = new HbmQueues(hbm, dram, cache.lineBytes(), loop, accesses, this::returned);
-    usage = new Usage(cache.slices());
-    tags = new CacheTags[cache.slices()];
+    this.hbm = new HbmQueues(hbm, dram, cache.lineBytes(), loop, accesses, this::leftHbm);
+    side = cache.memorySide().orElse(null);
+    homes = new Homes(cache, dram);
+    links = new DieLinks(cache.dies());
+    usage = new Usage(homes.banks());
+    int slices = cache.slices().count();
+    tags = new CacheTags[homes.banks()];
     Arrays.setAll(
-        tags, slice -> new CacheTags(cache.capacityBytes() / cache.slices() / cache.lineBytes()));
-    sliceFreePs = new double[cache.slices()];
-    psPerByte = Time.PS_PER_SECOND / cache.sliceBytesPerSecond();
-    channels = dram.channels();
-    roundBytes = (long) channels * dram.interleaveBytes();
+        tags,
+        bank ->
+            new CacheTags(
+                (bank < slices
+                        ? cache.capacityBytes() / slices
+                        : cache.memorySideBytes() / dram.channels())
+                    / cache.lineBytes()));
+    bankFreePs = new double[tags.length];
+    readPsPerByte = Time.PS_PER_SECOND / cache.slices().readBytesPerSecond();
+    writePsPerByte = Time.PS_PER_SECOND / cache.slices().writeBytesPerSecond();
+    sidePsPerByte = side == null ? 0 : Time.PS_PER_SECOND * dram.channels() / side.bytesPerSecond();
     lineShift = Integer.numberOfTrailingZeros(cache.lineBytes());
-    lookedUp = loop.register((nowPs, id) -> lookUp(accesses.apply((int) id)));
+    arrived = loop.register((nowPs, id) -> arrive(accesses.apply((int) id)));
   }
 
-  /**
-   * Finds the slice for an access's address. Where the counts allow, a channel has just one slice.
-   */
+  /** Finds the slice, on the access's own die, that it goes to first. */
   public int route(Access access) {
     access.channel = hbm.channelOf(access.address);
-    long spread = channels % tags.length == 0 ? 0 : access.address / roundBytes * channels;
-    access.slice = (int) ((access.channel + spread) % tags.length);
+    homes.locate(access);
     return access.slice;
   }
 
   /** Takes an access that has been routed, and has reached its slice. */
   public void accept(Access access) {
-    double nowPs = (double) loop.nowPs();
-    double startPs = Math.max(nowPs, sliceFreePs[access.slice]);
-    double servicePs = access.bytes * psPerByte;
-    sliceFreePs[access.slice] = startPs + servicePs;
-    usage.serve(access.owner, access.slice, servicePs);
-    usage.waited(access.owner, startPs - nowPs);
-    loop.schedule(Time.ceilPs(startPs + servicePs) + cache.latencyPs(), lookedUp, access.id);
+    boolean passes = access.write && side == null && access.home != access.slice;
+    long servedPs = passes ? loop.nowPs() : serve(access, access.slice);
+    access.stage = Stage.IN_SLICE;
+    loop.schedule(servedPs + cache.slices().latencyPs(), arrived, access.id);
+  }
+
+  public Contents contents() {
+    return new Contents(
+        Arrays.stream(tags).map(CacheTags::new).toArray(CacheTags[]::new), linesInHand);
+  }
+
+  /** Starts from what another memory of the same shape held. */
+  public void restore(Contents contents) {
+    Arrays.setAll(tags, bank -> new CacheTags(contents.tags[bank]));
+    linesInHand = contents.linesInHand;
   }
 
   public Usage cacheUsage() {
     return usage;
+  }
+
+  public Usage linkUsage() {
+    return links.usage;
   }
 
   public Usage hbmUsage() {
@@ -99,37 +152,197 @@ public final class SharedMemory {
     return hbm.bytes(owner);
   }
 
+  /** What communication has read without going to HBM. */
+  public long communicationHitBytes() {
+    return communicationHitBytes;
+  }
+
   /** {@code mostInFlight} is the count of requests that all agents together can have under way. */
   public void offer(Probes probes, long mostInFlight) {
-    usage.offer(Probes.CACHE, probes);
+    usage.offer(Probes.CACHE, probes, 0, cache.slices().count());
+    usage.offer(Probes.MEMORY_SIDE, probes, cache.slices().count(), tags.length);
+    if (cache.dies().count() > 1) {
+      links.usage.offer(Probes.DIE_LINKS, probes);
+    }
     hbm.offer(probes, mostInFlight);
   }
 
-  private void lookUp(Access access) {
-    access.way = CacheTags.ABSENT;
-    if (!access.write && !access.uncached) {
-      CacheTags slice = tags[access.slice];
-      long line = access.address >>> lineShift;
-      int way = slice.find(line);
-      if (way != CacheTags.ABSENT) {
-        Access fetcher = slice.fetcher(way);
-        if (fetcher == null) {
-          done.accept(access);
-        } else {
-          fetcher.waiters.add(access);
-        }
-        return;
-      }
-      access.way = slice.allocate(line, access);
+  private void arrive(Access access) {
+    switch (access.stage) {
+      case IN_SLICE -> inSlice(access);
+      case BEFORE_HOME ->
+          next(
+              access,
+              Stage.IN_HOME,
+              serve(access, access.home) + (side == null ? 0 : side.latencyPs()));
+      case IN_HOME -> inHome(access);
+      case FROM_HBM -> fromHbm(access);
+      case FROM_HOME -> fromHome(access);
     }
-    hbm.add(access);
   }
 
-  private void returned(Access access) {
-    tags[access.slice].filled(access);
+  private void next(Access access, Stage stage, long atPs) {
+    access.stage = stage;
+    if (atPs == loop.nowPs()) {
+      arrive(access);
+    } else {
+      loop.schedule(atPs, arrived, access.id);
+    }
+  }
+
+  private long serve(Access access, int bank) {
+    double psPerByte = access.write ? writePsPerByte : readPsPerByte;
+    double servicePs = access.bytes * (bank < cache.slices().count() ? psPerByte : sidePsPerByte);
+    double nowPs = (double) loop.nowPs();
+    double startPs = Math.max(nowPs, bankFreePs[bank]);
+    bankFreePs[bank] = startPs + servicePs;
+    usage.serve(access.owner, bank, servicePs);
+    usage.waited(access.owner, startPs - nowPs);
+    return Time.ceilPs(startPs + servicePs);
+  }
+
+  private void inSlice(Access access) {
+    access.sliceWay = CacheTags.ABSENT;
+    access.homeWay = CacheTags.ABSENT;
+    if (access.home == access.slice) {
+      inHome(access);
+    } else if (access.write || !cached(access) || !hits(access, access.slice)) {
+      int bytes = access.write ? access.bytes : 0;
+      next(
+          access,
+          Stage.BEFORE_HOME,
+          links.cross(access.die, access.homeDie, bytes, access.owner, loop.nowPs()));
+    }
+  }
+
+  private void inHome(Access access) {
+    boolean held =
+        cached(access)
+            && (access.write ? cache.writeBack() && stores(access) : hits(access, access.home));
+    if (!held) {
+      hbm.add(access);
+    }
+  }
+
+  private boolean cached(Access access) {
+    return !access.uncached
+        && (access.owner == Traffic.COMPUTE || cache.communication() != Policy.BYPASS);
+  }
+
+  /** Answers a read, or has it wait for its line; or else makes room for it to fetch the line. */
+  private boolean hits(Access access, int bank) {
+    boolean atHome = bank == access.home;
+    long line = access.address >>> lineShift;
+    int way = tags[bank].find(line);
+    if (way == CacheTags.ABSENT) {
+      way = tags[bank].victim(line);
+      if (way != CacheTags.ABSENT) {
+        Traffic writer = tags[bank].writer(way);
+        if (writer != null) {
+          linesInHand++;
+          writeBack(tags[bank].line(way), cache.lineBytes(), writer, null);
+        }
+        tags[bank].replace(way, line, access);
+        use(access, bank, way);
+      }
+      if (atHome) {
+        access.homeWay = way;
+      } else {
+        access.sliceWay = way;
+      }
+      return false;
+    }
+    use(access, bank, way);
+    communicationHitBytes += access.owner == Traffic.COMMUNICATION ? access.bytes : 0;
+    Access fetcher = tags[bank].fetcher(way);
+    if (fetcher != null) {
+      (atHome ? fetcher.homeWaiters : fetcher.sliceWaiters).add(access);
+    } else if (atHome) {
+      leaveHome(access);
+    } else {
+      done.accept(access);
+    }
+    return true;
+  }
+
+  /** Keeps a written line, and answers once HBM has taken the one that it replaces. */
+  private boolean stores(Access access) {
+    CacheTags bank = tags[access.home];
+    long line = access.address >>> lineShift;
+    int way = bank.find(line);
+    boolean present = way != CacheTags.ABSENT;
+    way = present ? way : bank.victim(line);
+    if (way == CacheTags.ABSENT) {
+      return false;
+    }
+    long oldLine = bank.line(way);
+    Traffic oldWriter = bank.writer(way);
+    if (!present) {
+      bank.replace(way, line, null);
+    }
+    bank.write(way, access.owner);
+    use(access, access.home, way);
+    if (oldWriter != null && !present) {
+      writeBack(oldLine, cache.lineBytes(), oldWriter, access);
+    } else if (oldWriter == null && linesInHand == 0) {
+      writeBack(line, access.bytes, access.owner, access);
+    } else {
+      linesInHand -= oldWriter == null ? 1 : 0;
+      leaveHome(access);
+    }
+    return true;
+  }
+
+  private void use(Access access, int bank, int way) {
+    if (access.owner == Traffic.COMPUTE || cache.communication() == Policy.ALLOCATE) {
+      tags[bank].use(way);
+    }
+  }
+
+  private void writeBack(long line, int bytes, Traffic owner, @Nullable Access waiting) {
+    Access write = spareWriteBacks.size() > 0 ? spareWriteBacks.remove() : new Access(WRITE_BACK);
+    write.address = line << lineShift;
+    write.bytes = bytes;
+    write.write = true;
+    write.owner = owner;
+    write.channel = hbm.channelOf(write.address);
+    write.replacedBy = waiting;
+    hbm.add(write);
+  }
+
+  private void leftHbm(Access access) {
+    if (access.id != WRITE_BACK) {
+      next(access, Stage.FROM_HBM, loop.nowPs() + cache.missPs());
+      return;
+    }
+    Access waiting = access.replacedBy;
+    spareWriteBacks.add(access);
+    if (waiting != null) {
+      leaveHome(waiting);
+    }
+  }
+
+  private void fromHbm(Access access) {
+    tags[access.home].filled(access.homeWay, access);
+    leaveHome(access);
+    while (access.homeWaiters.size() > 0) {
+      leaveHome(access.homeWaiters.remove());
+    }
+  }
+
+  private void leaveHome(Access access) {
+    int bytes = access.write ? 0 : access.bytes;
+    next(
+        access,
+        Stage.FROM_HOME,
+        links.cross(access.homeDie, access.die, bytes, access.owner, loop.nowPs()));
+  }
+
+  private void fromHome(Access access) {
+    tags[access.slice].filled(access.sliceWay, access);
     done.accept(access);
-    while (access.waiters.size() > 0) {
-      done.accept(access.waiters.remove());
+    while (access.sliceWaiters.size() > 0) {
+      done.accept(access.sliceWaiters.remove());
     }
   }
 }

@@ -34,11 +34,18 @@ public final class Usage {
   }
 
   public void offer(String component, Probes probes) {
-    for (int index = 0; index < busyPs[0].length; index++) {
+    offer(component, probes, 0, busyPs[0].length);
+  }
+
+  /** Offers some of the instances, numbered from 0. */
+  void offer(String component, Probes probes, int from, int to) {
+    for (int index = from; index < to; index++) {
       int instance = index;
       probes
           .loads()
-          .add(new Probes.Load(component, instance, owner -> busyPs[owner.ordinal()][instance]));
+          .add(
+              new Probes.Load(
+                  component, instance - from, owner -> busyPs[owner.ordinal()][instance]));
     }
   }
 }

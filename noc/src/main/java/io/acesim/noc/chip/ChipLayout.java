@@ -40,7 +40,7 @@ public final class ChipLayout {
     return geometry.nodes();
   }
 
-  int units() {
+  public int units() {
     return unitNodes.length;
   }
 

@@ -41,6 +41,7 @@ final class Roofline {
     keys.put("machine.hbm.bandwidth", AstraKeys.value(memory.text() + " GB/s", memory));
     keys.put("machine.hbm.efficiency.stream", AstraKeys.value(1, memory));
     keys.put("machine.hbm.efficiency.mixed", AstraKeys.value(1, memory));
+    keys.put("machine.noc.efficiency", AstraKeys.value(1, memory));
     long wider =
         (long) Math.ceil(bytesPerSecond / machine.get("hbm").get("bandwidth").bytesPerSecond());
     for (String key :

@@ -141,7 +141,10 @@ public final class CostModel {
     double hbmBytes =
         (tally.computeBytes() + tally.readBytes() + tally.writeBytes()) / machine.ranks();
     // Whatever crosses the on-chip network goes to or comes from the cache.
-    double nocBytes = meanBusyPs(run, Probes.CACHE) / chip.cache().busyPs(1);
+    double nocBytes =
+        meanBusyPs(run, Probes.CACHE)
+            / (Time.PS_PER_SECOND
+                / (chip.cache().slices().count() * chip.cache().slices().readBytesPerSecond()));
     double watts = engineWatts.of(chip);
     return new Cost(
         basis,

@@ -6,6 +6,7 @@ import io.acesim.core.event.EventLoop;
 import io.acesim.core.port.AddressRange;
 import io.acesim.core.port.RangePort;
 import java.util.ArrayDeque;
+import java.util.List;
 
 /**
  * A unit or a DMA engine as memory sees it. It cuts its jobs into requests of at most a line, and
@@ -29,26 +30,35 @@ final class Agent implements RangePort {
     }
   }
 
+  /** A place on the network, and the die that it lies on. */
+  record Port(int node, int die) {}
+
   private final ChipMemory memory;
   private final EventLoop loop;
-  private final int[] nodes;
+  private final List<Port> ports;
   private final long bytesInFlight;
-  private final double portPsPerByte;
+  private final double[] portPsPerByte;
   private final ArrayDeque<Job> reads = new ArrayDeque<>();
   private final ArrayDeque<Job> writes = new ArrayDeque<>();
   private final ArrayDeque<Job> spare = new ArrayDeque<>();
   private final double[] portFreePs = new double[2];
   private long inFlight;
-  private int nextNode;
+  private int nextPort;
   private boolean writesNext;
 
-  /** {@code nodes} are its places on the network, which it uses in turn. */
-  Agent(ChipMemory memory, EventLoop loop, int[] nodes, long bytesInFlight, double portPsPerByte) {
+  /** It uses its {@code ports} in turn. */
+  Agent(
+      ChipMemory memory,
+      EventLoop loop,
+      List<Port> ports,
+      long bytesInFlight,
+      double readPsPerByte,
+      double writePsPerByte) {
     this.memory = memory;
     this.loop = loop;
-    this.nodes = nodes;
+    this.ports = ports;
     this.bytesInFlight = bytesInFlight;
-    this.portPsPerByte = portPsPerByte;
+    portPsPerByte = new double[] {readPsPerByte, writePsPerByte};
   }
 
   @Override
@@ -65,9 +75,10 @@ final class Agent implements RangePort {
     inFlight -= bytes;
     // The port's own width bounds a job; the network has already timed its flits.
     int way = job.write ? 1 : 0;
-    portFreePs[way] = Math.max(portFreePs[way] + bytes * portPsPerByte, (double) nowPs);
+    portFreePs[way] = Math.max(portFreePs[way] + bytes * portPsPerByte[way], (double) nowPs);
     if (--job.requestsUnderWay == 0 && job.issuedBytes == job.range.bytes()) {
       loop.schedule(Math.max(nowPs, Time.ceilPs(portFreePs[way])), job.handler, job.payload);
+      memory.ended(job);
       spare.add(job);
     }
     issue();
@@ -129,8 +140,8 @@ final class Agent implements RangePort {
       bytes = (int) Math.min(left, memory.lineBytes() - (address & (memory.lineBytes() - 1)));
       job.cursor = job.cursor + bytes == range.windowBytes() ? 0 : job.cursor + bytes;
     }
-    nextNode = nextNode + 1 == nodes.length ? 0 : nextNode + 1;
-    memory.send(job, nodes[nextNode], address, bytes);
+    nextPort = nextPort + 1 == ports.size() ? 0 : nextPort + 1;
+    memory.send(job, ports.get(nextPort), address, bytes);
     return bytes;
   }
 }

@@ -37,14 +37,19 @@ final class ChipKernels {
     this.config = config;
     this.chip = chip;
     this.loop = loop;
-    replay = new SoloReplay(config);
+    replay = new SoloReplay(config, Optional.empty());
     charged = Waits.of(chip);
   }
 
   /** {@code alone} is the same kernel as it is laid out for a chip with no communication. */
   void start(TileProgram program, TileProgram alone, Consumer<Outcome> onEnd) {
     if (running++ == 0) {
-      replay = new SoloReplay(config);
+      replay =
+          new SoloReplay(
+              config,
+              config.cache().writeBack()
+                  ? Optional.of(chip.memory.shared().contents())
+                  : Optional.empty());
       replayBytesCharged = 0;
       charged = Waits.of(chip);
     }

@@ -7,6 +7,7 @@ import io.acesim.core.Traffic;
 import io.acesim.core.compute.ComputeConfig;
 import io.acesim.core.event.EventLoop;
 import io.acesim.core.probe.Probes;
+import io.acesim.memory.Dies;
 import io.acesim.memory.HbmConfig;
 import io.acesim.memory.cycle.Access;
 import io.acesim.memory.cycle.SharedMemory;
@@ -49,11 +50,14 @@ final class ChipMemory {
   private final int burstBytes;
   private final int flitBytes;
   private final double cyclePs;
+  private final int[] unitDies;
   private double computeLatencyPs;
+  private long lastWrittenAddress;
 
   ChipMemory(Chip chip, EventLoop loop) {
     this.chip = chip;
     this.loop = loop;
+    unitDies = Dies.assign(chip.cache().dies().units(), chip.compute().units());
     NocConfig noc = chip.layout().config();
     lineBytes = chip.cache().lineBytes();
     burstBytes = chip.dram().burstBytes();
@@ -86,18 +90,20 @@ final class ChipMemory {
     return new Agent(
         this,
         loop,
-        new int[] {chip.layout().unitNode(index)},
+        List.of(new Agent.Port(chip.layout().unitNode(index), unitDies[index])),
         compute.bytesInFlight(),
-        compute.portPsPerByte());
+        compute.portPsPerByte(),
+        compute.storePsPerByte());
   }
 
   /** An engine at the fabric interface, which spreads its requests over the interface's ports. */
   Agent engine() {
-    int[] nodes =
-        IntStream.range(0, chip.layout().interfacePorts())
-            .map(chip.layout()::interfaceNode)
-            .toArray();
-    return new Agent(this, loop, nodes, chip.dmaBytesInFlight(), 0);
+    int[] dies = Dies.assign(chip.cache().dies().engine(), chip.layout().interfacePorts());
+    List<Agent.Port> ports =
+        IntStream.range(0, dies.length)
+            .mapToObj(port -> new Agent.Port(chip.layout().interfaceNode(port), dies[port]))
+            .toList();
+    return new Agent(this, loop, ports, chip.dmaBytesInFlight(), 0, 0);
   }
 
   int lineBytes() {
@@ -132,14 +138,26 @@ final class ChipMemory {
                 + replies.statistics(Traffic.COMPUTE).waitedCycles());
   }
 
-  void send(Agent.Job job, int node, long address, int bytes) {
+  /** The end of the range that communication has last finished writing. */
+  long lastWrittenAddress() {
+    return lastWrittenAddress;
+  }
+
+  void ended(Agent.Job job) {
+    if (job.write && job.owner == Traffic.COMMUNICATION) {
+      lastWrittenAddress = job.range.address() + job.range.bytes();
+    }
+  }
+
+  void send(Agent.Job job, Agent.Port port, long address, int bytes) {
     if (spare.isEmpty()) {
       spare.add(new Request(byId.size()));
       byId.add(spare.element());
     }
     Request request = spare.removeLast();
     request.job = job;
-    request.node = node;
+    request.node = port.node();
+    request.die = port.die();
     request.address = address & (Dram.ADDRESS_LIMIT - 1);
     request.bytes = bytes;
     request.write = job.write;
@@ -149,7 +167,7 @@ final class ChipMemory {
     request.sliceNode = chip.layout().sliceNode(shared.route(request));
     int flits = job.write ? flits(bytes) : 1;
     meter(request, 0, flits);
-    requests.send(node, request.sliceNode, flits, job.owner, request.id);
+    requests.send(port.node(), request.sliceNode, flits, job.owner, request.id);
   }
 
   void offer(Probes probes) {

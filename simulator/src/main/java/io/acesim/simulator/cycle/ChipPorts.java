@@ -9,12 +9,19 @@ import org.jspecify.annotations.Nullable;
 
 /** A chip's ports as its endpoint sees them: each use is a request. */
 final class ChipPorts implements EndpointPorts {
+  private enum Kind {
+    READ,
+    READ_BACK,
+    WRITE
+  }
+
   /** One job of a unit or an engine. Transfers are reused. */
   private final class Transfer extends ChipRequest {
     final int id = transfers++;
     Port port;
-    boolean write;
+    Kind kind = Kind.READ;
     long bytes;
+    long hits;
 
     Transfer(Port port) {
       this.port = port;
@@ -28,15 +35,16 @@ final class ChipPorts implements EndpointPorts {
       process.kernels.expectContention();
       MemoryPort real =
           port.ofUnit ? process.chip.unit(port.index) : process.chip.engine(port.index);
-      if (write) {
-        real.write(bytes, transferred, id);
-      } else {
-        real.read(bytes, transferred, id);
+      switch (kind) {
+        case READ -> real.read(bytes, transferred, id);
+        case READ_BACK -> real.readBack(bytes, transferred, id);
+        case WRITE -> real.write(bytes, transferred, id);
       }
     }
 
     @Override
     void returned() {
+      hitBytes += hits;
       spare.push(this);
     }
   }
@@ -67,18 +75,23 @@ final class ChipPorts implements EndpointPorts {
 
     @Override
     public void read(long bytes, int handler, long payload) {
-      send(false, bytes, handler, payload);
+      send(Kind.READ, bytes, handler, payload);
+    }
+
+    @Override
+    public void readBack(long bytes, int handler, long payload) {
+      send(Kind.READ_BACK, bytes, handler, payload);
     }
 
     @Override
     public void write(long bytes, int handler, long payload) {
-      send(true, bytes, handler, payload);
+      send(Kind.WRITE, bytes, handler, payload);
     }
 
-    private void send(boolean write, long bytes, int handler, long payload) {
+    private void send(Kind kind, long bytes, int handler, long payload) {
       Transfer transfer = spare.isEmpty() ? new Transfer(this) : spare.pop();
       transfer.port = this;
-      transfer.write = write;
+      transfer.kind = kind;
       transfer.bytes = bytes;
       chips.send(rank, transfer, handler, payload);
     }
@@ -96,6 +109,7 @@ final class ChipPorts implements EndpointPorts {
   private final ArrayDeque<Transfer> spare = new ArrayDeque<>();
   private int transfers;
   private long holds;
+  private long hitBytes;
 
   // These belong to the chip's.
   private final List<Transfer> begun = new ArrayList<>();
@@ -105,7 +119,13 @@ final class ChipPorts implements EndpointPorts {
     this.chips = chips;
     this.rank = rank;
     process = chips.get(rank);
-    transferred = process.loop.register((nowPs, id) -> process.report(begun.get((int) id)));
+    transferred =
+        process.loop.register(
+            (nowPs, id) -> {
+              Transfer transfer = begun.get((int) id);
+              transfer.hits = transfer.kind == Kind.WRITE ? 0 : process.chip.takeHitBytes();
+              process.report(transfer);
+            });
     held =
         process.loop.register(
             (nowPs, id) -> {
@@ -128,6 +148,13 @@ final class ChipPorts implements EndpointPorts {
   @Override
   public MemoryPort engine(int index) {
     return port(engines, false, index);
+  }
+
+  @Override
+  public long takeHitBytes() {
+    long bytes = hitBytes;
+    hitBytes = 0;
+    return bytes;
   }
 
   private Port port(List<Port> ports, boolean ofUnit, int index) {

@@ -19,10 +19,13 @@ final class CycleChip implements EndpointPorts {
   /** Communication's buffers lie above all kernels' data, each stream in a region of its own. */
   private static final long COMMUNICATION_ADDRESS = Dram.ADDRESS_LIMIT / 2;
 
+  /** Where a cache keeps what communication writes, all ports write one after another from here. */
+  private static final long STAGING_ADDRESS = Dram.ADDRESS_LIMIT / 8 * 3;
+
   private static final long REGION_BYTES = (1L << 36) + (1 << 20);
   private static final long REGIONS = 4096;
 
-  /** An endpoint's port. It never reads a byte twice, so every step's traffic reaches HBM. */
+  /** An endpoint's port. Its input has fresh addresses, and so has all that it writes. */
   private final class Streams implements MemoryPort {
     private final Supplier<RangePort> port;
     private final AddressRange range = new AddressRange();
@@ -40,8 +43,23 @@ final class CycleChip implements EndpointPorts {
     }
 
     @Override
+    public void readBack(long bytes, int handler, long payload) {
+      long latest = memory.wholeLines(memory.lastWrittenAddress()) - memory.wholeLines(bytes);
+      if (!keepsStaged || latest < STAGING_ADDRESS) {
+        read(bytes, handler, payload);
+        return;
+      }
+      // Reads follow the writes, by no more than an engine has in flight.
+      long start = Math.min(latest, Math.max(stagedReadAddress, latest - stagedLagBytes));
+      port.get().read(range.set(start, bytes), Traffic.COMMUNICATION, handler, payload);
+      stagedReadAddress = start + memory.wholeLines(bytes);
+    }
+
+    @Override
     public void write(long bytes, int handler, long payload) {
-      port.get().write(range.set(writeAddress, bytes), Traffic.COMMUNICATION, handler, payload);
+      long start = keepsStaged ? stagedWriteAddress : writeAddress;
+      port.get().write(range.set(start, bytes), Traffic.COMMUNICATION, handler, payload);
+      stagedWriteAddress += memory.wholeLines(bytes);
       writeAddress += memory.wholeLines(bytes);
     }
   }
@@ -50,10 +68,17 @@ final class CycleChip implements EndpointPorts {
   final UnitArray units;
   private final List<MemoryPort> heldUnits = new ArrayList<>();
   private final List<MemoryPort> engines = new ArrayList<>();
+  private final boolean keepsStaged;
+  private final long stagedLagBytes;
   private long regions;
+  private long stagedReadAddress = STAGING_ADDRESS;
+  private long stagedWriteAddress = STAGING_ADDRESS;
+  private long hitBytesTaken;
 
   CycleChip(Chip chip, EventLoop loop) {
     memory = new ChipMemory(chip, loop);
+    keepsStaged = chip.cache().keepsStagedData();
+    stagedLagBytes = memory.wholeLines(chip.dmaBytesInFlight());
     units = new UnitArray(chip.compute(), chip.endpoints().reservedUnits(), loop, memory::unit);
   }
 
@@ -78,6 +103,13 @@ final class CycleChip implements EndpointPorts {
       engines.add(new Streams(() -> agent));
     }
     return engines.get(index);
+  }
+
+  @Override
+  public long takeHitBytes() {
+    long bytes = memory.shared().communicationHitBytes() - hitBytesTaken;
+    hitBytesTaken += bytes;
+    return bytes;
   }
 
   void offer(Probes probes) {

@@ -54,6 +54,8 @@ final class RankKernels {
 
   private long kernelsToSkip;
   private long nextAddress;
+  private @Nullable TileProgram last;
+  private int lastStep;
 
   /** The first {@code kernelsToSkip} only take their planned time; see {@link Forecast}. */
   RankKernels(
@@ -69,9 +71,26 @@ final class RankKernels {
 
   void start(KernelLaunch launch) {
     KernelPlan solo = planner.soloPlan(launch);
-    var run = new Run(launch, program(launch, planner.plan(launch)), program(launch, solo));
-    // Every kernel has fresh addresses: none finds another's output in the cache.
-    nextAddress = run.program.endAddress() % (Dram.ADDRESS_LIMIT / 4);
+    long address = nextAddress;
+    if (last != null
+        && planner.chip().cache().writeBack()
+        && bench
+            .steps()
+            .producerOf(launch.step())
+            .filter(step -> step.index() == lastStep)
+            .isPresent()) {
+      // Its operands begin in its producer's output, and its results lie beyond that.
+      long operandBytes = program(launch, solo, 0).outputAddress();
+      address = Math.max(last.outputAddress(), last.endAddress() - operandBytes);
+    }
+    var run =
+        new Run(
+            launch,
+            program(launch, planner.plan(launch, 0), address),
+            program(launch, solo, address));
+    last = run.program;
+    lastStep = launch.step().index();
+    nextAddress = last.endAddress() % (Dram.ADDRESS_LIMIT / 4);
     runs.put(launch.step().index(), run);
     if (launch.iteration() == 0 && kernelsToSkip > 0) {
       kernelsToSkip--;
@@ -98,9 +117,9 @@ final class RankKernels {
         .orElse(1);
   }
 
-  private TileProgram program(KernelLaunch launch, KernelPlan plan) {
+  private TileProgram program(KernelLaunch launch, KernelPlan plan, long address) {
     return TileProgram.of(
-        launch.work().kernel(), plan, planner.chip().compute(), nextAddress, process.reportPs);
+        launch.work().kernel(), plan, planner.chip().compute(), address, process.reportPs);
   }
 
   private void finish(Run run) {

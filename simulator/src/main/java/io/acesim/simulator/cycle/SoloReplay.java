@@ -5,9 +5,11 @@ import io.acesim.core.Traffic;
 import io.acesim.core.compute.cycle.RunningKernel;
 import io.acesim.core.compute.cycle.TileProgram;
 import io.acesim.core.event.EventLoop;
+import io.acesim.memory.cycle.SharedMemory;
 import io.acesim.simulator.machine.Chip;
 import io.acesim.simulator.run.GraphRunner;
 import java.util.ArrayDeque;
+import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
@@ -40,6 +42,7 @@ final class SoloReplay {
   private record HeadStart(Twin twin, Future<SoloReplay> replay) {}
 
   private final Chip config;
+  private final Optional<SharedMemory.Contents> cached;
   private @Nullable HeadStart headStart;
   private final ArrayDeque<Entry> script = new ArrayDeque<>();
   private @Nullable EventLoop loop;
@@ -47,8 +50,10 @@ final class SoloReplay {
   private int alarm;
   private long lagPs;
 
-  SoloReplay(Chip config) {
+  /** {@code cached} is what the real chip's caches held at the start, if kernels can find it. */
+  SoloReplay(Chip config, Optional<SharedMemory.Contents> cached) {
     this.config = config;
+    this.cached = cached;
   }
 
   void started(Twin twin, long realPs) {
@@ -65,7 +70,7 @@ final class SoloReplay {
     }
     long startPs = script.element().realPs();
     var twin = new Twin(script.element().twin().program);
-    var ahead = new SoloReplay(config);
+    var ahead = new SoloReplay(config, cached);
     ahead.started(twin, startPs);
     ahead.finished(twin, startPs);
     headStart = new HeadStart(twin, thread.submit(ahead::catchUp, ahead));
@@ -94,6 +99,7 @@ final class SoloReplay {
     if (loop == null || chip == null) {
       loop = new EventLoop();
       chip = new CycleChip(config.withoutCommunication(), loop);
+      cached.ifPresent(chip.memory.shared()::restore);
       alarm = loop.register((nowPs, unused) -> {});
     }
     long beforePs = lagPs;

@@ -19,6 +19,7 @@ record Waits(
     double latencyPs,
     Queue cache,
     Queue network,
+    Queue dieLinks,
     Queue hbm,
     long hbmBytes) {
   /** Computation's time in the queues of one resource, and the resource's time for each owner. */
@@ -58,6 +59,7 @@ record Waits(
             memory.networkWaitedPs(),
             memory.networkBusyPs(Traffic.COMPUTE),
             memory.networkBusyPs(Traffic.COMMUNICATION)),
+        Queue.of(shared.linkUsage(), 0),
         Queue.of(shared.hbmUsage(), shared.hbmReservedPs()),
         shared.hbmBytes(Traffic.COMPUTE));
   }
@@ -70,6 +72,7 @@ record Waits(
         latencyPs - earlier.latencyPs,
         cache.since(earlier.cache),
         network.since(earlier.network),
+        dieLinks.since(earlier.dieLinks),
         hbm.since(earlier.hbm),
         hbmBytes - earlier.hbmBytes);
   }
@@ -87,12 +90,15 @@ record Waits(
     double stallPerWait = latencyPs > 0 ? stalledPs / latencyPs : 0;
     double refetchPs = hbmBytes > 0 ? hbm.waitedPs() * Math.max(0, evictedBytes) / hbmBytes : 0;
     lostPs[ChipResource.HBM.ordinal()] = stallPerWait * hbm.behindCommunicationPs();
-    lostPs[ChipResource.NOC.ordinal()] = stallPerWait * network.behindCommunicationPs();
+    lostPs[ChipResource.NOC.ordinal()] =
+        stallPerWait * (network.behindCommunicationPs() + dieLinks.behindCommunicationPs());
     lostPs[ChipResource.L2.ordinal()] =
         cache.communicationPs() > 0
             ? stallPerWait * (cache.behindCommunicationPs() + refetchPs)
             : 0;
-    double queuedPs = stallPerWait * (cache.waitedPs() + network.waitedPs() + hbm.waitedPs());
+    double queuedPs =
+        stallPerWait
+            * (cache.waitedPs() + network.waitedPs() + dieLinks.waitedPs() + hbm.waitedPs());
     lostPs[ChipResource.SM.ordinal()] =
         takenPs * (occupiedPs > 0 ? Math.max(0, 1 - queuedPs / occupiedPs) : 1);
     return lostPs;

@@ -30,6 +30,7 @@ record Burst(double duty, double waitPs, int slot, boolean steady) {
         model.readsOvertake() || demand[ChipModel.CACHE] > demand[ChipModel.HBM]
             ? ChipModel.CACHE
             : ChipModel.HBM;
+    tightest = demand[ChipModel.MEMORY_SIDE] > demand[tightest] ? ChipModel.MEMORY_SIDE : tightest;
     for (int slot = ChipModel.FIRST_NOC_LINK; slot < demand.length; slot++) {
       tightest = demand[slot] > demand[tightest] ? slot : tightest;
     }
@@ -39,7 +40,8 @@ record Burst(double duty, double waitPs, int slot, boolean steady) {
         plan.width() * model.chip().compute().bytesInFlight() * duty * soloPs / requestedBytes;
     double unloadedPs =
         model.latencyPs()
-            - model.chip().hbm().latencyPs() * (1 - plan.traffic().hbmBytes() / requestedBytes);
+            - (model.chip().hbm().latencyPs() + model.chip().cache().missPs())
+                * (1 - plan.traffic().hbmBytes() / requestedBytes);
     return latencyPs > unloadedPs
         ? new Burst(duty, latencyPs - unloadedPs, tightest, steady)
         : NONE;

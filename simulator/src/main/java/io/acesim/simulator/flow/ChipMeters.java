@@ -68,8 +68,14 @@ final class ChipMeters {
                 (busyPs(owner, ChipModel.UNITS) + (owner == Traffic.COMMUNICATION ? heldPs() : 0))
                     / units));
     loads.add(load(Probes.CACHE, 0, ChipModel.CACHE));
-    for (int slot = ChipModel.FIRST_NOC_LINK; slot < model.slots(); slot++) {
+    if (model.chip().cache().memorySide().isPresent()) {
+      loads.add(load(Probes.MEMORY_SIDE, 0, ChipModel.MEMORY_SIDE));
+    }
+    for (int slot = ChipModel.FIRST_NOC_LINK; slot < model.firstDieLink(); slot++) {
       loads.add(load(Probes.NOC, slot - ChipModel.FIRST_NOC_LINK, slot));
+    }
+    for (int slot = model.firstDieLink(); slot < model.slots(); slot++) {
+      loads.add(load(Probes.DIE_LINKS, slot - model.firstDieLink(), slot));
     }
     double partitionShare = 1 - model.chip().hbm().unreservedShare();
     loads.add(

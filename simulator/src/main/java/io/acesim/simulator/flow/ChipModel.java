@@ -27,7 +27,8 @@ public final class ChipModel {
   static final int CACHE = 1;
   static final int HBM = 2;
   static final int HBM_PARTITION = 3;
-  static final int FIRST_PART = 4;
+  static final int MEMORY_SIDE = 4;
+  static final int FIRST_PART = 5;
   static final int FIRST_NOC_LINK = FIRST_PART + Part.values().length;
 
   /** A weight this much greater leaves the other side only what the first cannot use. */
@@ -83,6 +84,11 @@ public final class ChipModel {
   }
 
   int slots() {
+    return firstDieLink() + memory.dieLinks();
+  }
+
+  /** The links between dies come last, after the network's. */
+  int firstDieLink() {
     return FIRST_NOC_LINK + memory.nocLinks();
   }
 
@@ -148,9 +154,7 @@ public final class ChipModel {
   }
 
   double[] demand(KernelTraffic traffic) {
-    double[] demand =
-        pathDemand(
-            new EndpointCost.MemoryTraffic(traffic.cacheReadBytes(), traffic.writeBytes(), 0, 0));
+    double[] demand = pathDemand(memory.onChip(traffic));
     demand[HBM] = memory.hbmPs(traffic);
     return demand;
   }
@@ -158,9 +162,9 @@ public final class ChipModel {
   /** Per byte of a collective's buffer, leaving out the endpoint's windows. */
   double[] demand(EndpointCost cost) {
     EndpointCost.MemoryTraffic traffic = cost.memory();
-    double[] demand = pathDemand(traffic);
-    demand[HBM] = chip.hbm().sharedPs(traffic.reads(), traffic.writes());
-    demand[HBM_PARTITION] = chip.hbm().partitionPs(traffic.reads(), traffic.writes());
+    double[] demand = pathDemand(memory.onChip(traffic));
+    demand[HBM] = chip.hbm().sharedPs(traffic.hbmReads(), traffic.writes());
+    demand[HBM_PARTITION] = chip.hbm().partitionPs(traffic.hbmReads(), traffic.writes());
     cost.busyPs().forEach((part, ps) -> demand[slotOf(part)] = ps);
     return demand;
   }
@@ -173,15 +177,19 @@ public final class ChipModel {
   static ChipResource resourceOf(int slot) {
     return switch (slot) {
       case UNITS -> ChipResource.SM;
-      case CACHE -> ChipResource.L2;
+      case CACHE, MEMORY_SIDE -> ChipResource.L2;
       case HBM, HBM_PARTITION -> ChipResource.HBM;
       default -> ChipResource.NOC;
     };
   }
 
-  static String describe(int slot) {
+  String describe(int slot) {
+    if (slot >= firstDieLink()) {
+      return "the links between dies";
+    }
     return switch (slot) {
       case CACHE -> "the cache's bandwidth";
+      case MEMORY_SIDE -> "the memory-side cache's bandwidth";
       case HBM -> "HBM bandwidth";
       case HBM_PARTITION -> "communication's share of HBM";
       default ->
@@ -199,12 +207,12 @@ public final class ChipModel {
     return demands;
   }
 
-  private double[] pathDemand(EndpointCost.MemoryTraffic traffic) {
+  private double[] pathDemand(MemoryRates.OnChip load) {
     double[] demand = new double[slots()];
-    demand[CACHE] = memory.cachePs(traffic);
-    for (int i = 0; i < memory.nocLinks(); i++) {
-      demand[FIRST_NOC_LINK + i] = memory.nocPs(i, traffic);
-    }
+    demand[CACHE] = load.slicesPs();
+    demand[MEMORY_SIDE] = load.memorySidePs();
+    System.arraycopy(load.nocPs(), 0, demand, FIRST_NOC_LINK, memory.nocLinks());
+    System.arraycopy(load.dieLinksPs(), 0, demand, firstDieLink(), memory.dieLinks());
     return demand;
   }
 }

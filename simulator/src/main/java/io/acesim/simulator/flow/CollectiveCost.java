@@ -292,7 +292,7 @@ public final class CollectiveCost {
     for (int slot = ChipModel.CACHE; slot < demand.length; slot++) {
       int named = slot;
       double ps = demand[slot] / model.capacity(slot);
-      bound(ps, () -> ChipModel.describe(named));
+      bound(ps, () -> model.describe(named));
       freePsPerByte = Math.max(freePsPerByte, ps);
       if (slot < ChipModel.FIRST_PART || slot >= ChipModel.FIRST_NOC_LINK) {
         memoryPs = Math.max(memoryPs, ps);

@@ -7,6 +7,7 @@ import io.acesim.core.compute.KernelPlan;
 import io.acesim.core.rate.Demands;
 import io.acesim.simulator.run.Hardware;
 import io.acesim.simulator.run.KernelLaunch;
+import io.acesim.simulator.run.KernelPlanner;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -101,10 +102,12 @@ final class FlowChip {
   }
 
   void start(KernelLaunch launch) {
+    KernelPlanner planner = kind.model.planner();
+    double cachedBytes = planner.inheritedBytes(launch.step(), bench.steps());
     KernelCost cost =
         kind.costs.computeIfAbsent(
-            kind.model.planner().soloPlan(launch),
-            solo -> KernelCost.of(solo, kind.model.planner().plan(launch), kind.model));
+            planner.soloPlan(launch, cachedBytes),
+            solo -> KernelCost.of(solo, planner.plan(launch, cachedBytes), kind.model));
     Lane lane = freeLanes.isEmpty() ? new Lane() : freeLanes.remove();
     lane.kernel = new KernelRun(launch, cost, lane.activity, cost.demands().shifted(firstResource));
     kernels.add(lane.kernel);

@@ -299,7 +299,7 @@ final class FlowTeam {
           .tally()
           .addTraffic(
               weight,
-              bytes * endpoint.memory().reads(),
+              bytes * endpoint.memory().hbmReads(),
               bytes * endpoint.memory().writes(),
               bytes * cost.share(i).sent());
     }

@@ -1,6 +1,7 @@
 package io.acesim.simulator.flow;
 
 import io.acesim.aceengine.endpoint.EndpointCost;
+import io.acesim.aceengine.endpoint.Requesters;
 import io.acesim.core.Time;
 import io.acesim.simulator.machine.Chip;
 
@@ -14,7 +15,8 @@ final class MemoryQueues {
 
   private final Chip chip;
   private final EndpointCost cost;
-  private final double latencyPs;
+  private final double readPs;
+  private final double writePs;
   private final double channelBlockPs;
   private final double linkBlockPs;
 
@@ -34,21 +36,22 @@ final class MemoryQueues {
   MemoryQueues(ChipModel model, EndpointCost cost) {
     this.cost = cost;
     chip = model.chip();
-    latencyPs = model.latencyPs();
+    readPs = model.host().readLatencyPs(cost.memory());
+    writePs = model.host().staging().latencyPs();
     double blockBytes = Math.max(chip.stacks().shape().interleaveBytes(), chip.cache().lineBytes());
     double linkPsPerByte =
         Time.PS_PER_SECOND / (chip.layout().config().linkBytesPerSecond() * chip.nocEfficiency());
     channelBlockPs = chip.stacks().shape().channels() * chip.hbm().busyPs(blockBytes, 0, 0);
     linkBlockPs = blockBytes * linkPsPerByte;
     otherBlocks = Math.max(0, 1 - blockBytes / chip.compute().bytesInFlight());
-    hbmPs = chip.hbm().busyPs(cost.memory().reads(), cost.memory().writes(), 0);
-    double bytes = cost.memory().reads() + cost.memory().writes();
+    hbmPs = chip.hbm().busyPs(cost.memory().hbmReads(), cost.memory().writes(), 0);
+    double bytes = cost.memory().hbmReads() + cost.memory().writes();
     turnPs =
         bytes == 0
             ? 0
             : chip.stacks().shape().device().turnaroundPs()
                 * 2
-                * cost.memory().reads()
+                * cost.memory().hbmReads()
                 * cost.memory().writes()
                 / (bytes * bytes);
     double readsOfAUnit = cost.memory().unitReads() / Math.max(1, cost.units());
@@ -84,7 +87,11 @@ final class MemoryQueues {
 
   /** How long a byte keeps the requests in flight, when bytes come {@code psPerByte} apart. */
   double requestsPs(double psPerByte) {
-    return hbmPs == 0 ? 0 : (latencyPs + queuePs(psPerByte)) / cost.bytesInFlight();
+    double queuePs = queuePs(psPerByte);
+    if (hbmPs == 0 || Double.isInfinite(queuePs)) {
+      return hbmPs == 0 ? 0 : queuePs;
+    }
+    return 1 / Requesters.bufferBytes(cost.requesters(), readPs + queuePs, writePs + queuePs);
   }
 
   /** How much longer than their ports the units take, when bytes come {@code psPerByte} apart. */
@@ -93,6 +100,8 @@ final class MemoryQueues {
       return 1;
     }
     double requested = cost.memory().unitReads() + cost.memory().unitWrites();
+    double latencyPs =
+        (cost.memory().unitReads() * readPs + cost.memory().unitWrites() * writePs) / requested;
     double waitingPs =
         (latencyPs + queuePs(psPerByte))
             * requested

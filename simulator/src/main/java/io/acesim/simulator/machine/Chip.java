@@ -7,8 +7,10 @@ import io.acesim.core.Time;
 import io.acesim.core.compute.ComputeConfig;
 import io.acesim.memory.CacheConfig;
 import io.acesim.memory.HbmConfig;
+import io.acesim.memory.Occupancy;
 import io.acesim.memory.dram.DramConfig;
 import io.acesim.noc.chip.ChipLayout;
+import java.util.List;
 import java.util.function.Supplier;
 
 /**
@@ -51,9 +53,18 @@ public record Chip(
     return endpoints.own();
   }
 
-  /** An unloaded read that misses the cache: over the network, through cache and HBM, and back. */
+  /** A unit's unloaded read that misses: over the network, through cache and HBM, and back. */
   public double memoryLatencyPs() {
-    return 2 * networkLatencyPs() + cache.latencyPs() + hbm.latencyPs();
+    return missLatencyPs(cache.dies().units());
+  }
+
+  /** An unloaded request that its line's home answers, from the dies in these shares. */
+  public double homeLatencyPs(List<Double> from) {
+    return 2 * networkLatencyPs() + cache.homePs(from);
+  }
+
+  private double missLatencyPs(List<Double> from) {
+    return homeLatencyPs(from) + cache.missPs() + hbm.latencyPs();
   }
 
   /** One flit's mean time between a unit and a slice, on the idle network. */
@@ -108,10 +119,15 @@ public record Chip(
   }
 
   public Host host() {
+    List<Double> engine = cache.dies().engine();
+    double missPs = missLatencyPs(engine);
     return new Host(
         compute,
-        memoryLatencyPs(),
-        nominal().memoryLatencyPs(),
+        missPs,
+        nominal().missLatencyPs(engine),
+        new Host.Staging(
+            cache.keepsStagedData() ? homeLatencyPs(engine) : missPs,
+            new Occupancy(cache).stagedHitShare((double) dmaBytesInFlight)),
         busBytesPerSecond,
         dmaBytesInFlight);
   }

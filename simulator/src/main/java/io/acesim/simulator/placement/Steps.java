@@ -6,6 +6,7 @@ import io.acesim.core.CollectiveKind;
 import io.acesim.core.DataType;
 import io.acesim.core.Names;
 import io.acesim.core.QueueOrder;
+import io.acesim.core.compute.Kernel;
 import io.acesim.core.input.Origin;
 import io.acesim.workloads.graph.Dependency;
 import io.acesim.workloads.graph.Graph;
@@ -58,6 +59,7 @@ public final class Steps {
   private final BitSet pairScopes = new BitSet();
   private final Map<Integer, Loop> loopsByFirstStep = new HashMap<>();
   private final BitSet firstSteps = new BitSet();
+  private final Map<Integer, Step> producers = new HashMap<>();
   private final boolean steadyState;
   private final int[][] successors;
 
@@ -67,6 +69,7 @@ public final class Steps {
     List<Step> outermost = add(graph.ops(), 1);
     waitingForRuns.forEach(
         waiting -> waiting.op().afterRuns().forEach(on -> needRuns(waiting.step(), on)));
+    findProducers();
     Step end = marker("the end", EVERY_RANK, 0, 1);
     for (Step step : outermost) {
       end.needs().add(new Step.RoundNeed(step.index(), 1, step.chunks(), 1, false));
@@ -112,6 +115,13 @@ public final class Steps {
     return pairScopes.get(step.scope());
   }
 
+  /**
+   * The kernel whose output a kernel is taken to read: the last before it, if it waits for that.
+   */
+  public Optional<Step> producerOf(Step step) {
+    return Optional.ofNullable(producers.get(step.index()));
+  }
+
   public boolean steadyState() {
     return steadyState;
   }
@@ -124,6 +134,26 @@ public final class Steps {
   /** That loop, if this step is in it and waits for no other step of its own round. */
   public @Nullable Loop opensRoundOf(Step step) {
     return firstSteps.get(step.index()) ? loopsByFirstStep.get(step.index()) : null;
+  }
+
+  private void findProducers() {
+    var lastKernels = new HashMap<Integer, Step>();
+    for (Step step : steps) {
+      Step last = step.work() instanceof Work.Compute ? lastKernels.put(step.scope(), step) : null;
+      if (last != null
+          && isWholeKernel(last)
+          && isWholeKernel(step)
+          && step.needs().contains(new Step.RoundNeed(last.index(), 1, 1, 1, false))) {
+        producers.put(step.index(), last);
+      }
+    }
+  }
+
+  private static boolean isWholeKernel(Step step) {
+    return step.chunks() == 1
+        && step.launch() == Launch.EACH
+        && step.work() instanceof Work.Compute compute
+        && !(compute.kernel() instanceof Kernel.Timed);
   }
 
   /** Adds one list of operations, which runs {@code rounds} times, and returns its own steps. */

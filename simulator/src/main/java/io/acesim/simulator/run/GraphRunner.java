@@ -81,7 +81,7 @@ public final class GraphRunner implements Hardware.Listener, RunObserver.View {
     }
     probes = new Probes[placement.ranks()];
     iterations = new Iterations(ledgers, this::probes, steps.steadyState(), awaitsSettling);
-    var bench = new Hardware.Bench(placement, policy, loop, ledgers, this);
+    var bench = new Hardware.Bench(steps, placement, policy, loop, ledgers, this);
     hardware =
         policy
             .splitting()

@@ -4,6 +4,7 @@ import io.acesim.core.event.EventLoop;
 import io.acesim.core.probe.Probes;
 import io.acesim.simulator.machine.CollectivePolicy;
 import io.acesim.simulator.placement.Placement;
+import io.acesim.simulator.placement.Steps;
 import java.util.List;
 
 /**
@@ -52,6 +53,7 @@ public interface Hardware {
    * @param ledgers one for each simulated rank, to be told what its kernels lose to communication
    */
   record Bench(
+      Steps steps,
       Placement placement,
       CollectivePolicy policy,
       EventLoop loop,

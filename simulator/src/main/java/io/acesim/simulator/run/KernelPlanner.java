@@ -4,15 +4,22 @@ import io.acesim.core.Time;
 import io.acesim.core.compute.ComputeUnits;
 import io.acesim.core.compute.Kernel;
 import io.acesim.core.compute.KernelPlan;
+import io.acesim.core.compute.KernelTraffic;
+import io.acesim.memory.Occupancy;
 import io.acesim.simulator.machine.Chip;
 import io.acesim.simulator.machine.MemoryRates;
 import io.acesim.simulator.placement.Step;
+import io.acesim.simulator.placement.Steps;
 import io.acesim.workloads.graph.Launch;
+import io.acesim.workloads.graph.Work;
+import java.util.HashMap;
+import java.util.Map;
 
 /** Cuts kernels into tiles for one kind of chip, alike at both fidelities. One thread only. */
 public final class KernelPlanner {
   private final Chip chip;
   private final ComputeUnits units;
+  private final Map<Integer, Double> inherited = new HashMap<>();
 
   public KernelPlanner(Chip chip) {
     this.chip = chip;
@@ -26,6 +33,32 @@ public final class KernelPlanner {
 
   /** How a kernel runs with nothing reserved for communication. */
   public KernelPlan soloPlan(KernelLaunch launch) {
+    return soloPlan(launch, 0);
+  }
+
+  /** The bytes of its producer's output that a step is expected to find in the cache. */
+  public double inheritedBytes(Step step, Steps steps) {
+    return chip.cache().writeBack()
+        ? inherited.computeIfAbsent(
+            step.index(),
+            unseen ->
+                steps
+                    .producerOf(step)
+                    .map(
+                        producer ->
+                            new Occupancy(chip.cache())
+                                .inheritedBytes(traffic(producer), traffic(step)))
+                    .orElse(0.0))
+        : 0;
+  }
+
+  private KernelTraffic traffic(Step step) {
+    var work = (Work.Compute) step.work();
+    return units.plan(work.kernel(), 1, work.maxUnits()).traffic();
+  }
+
+  /** The same with some of its input in the cache. */
+  public KernelPlan soloPlan(KernelLaunch launch, double cachedBytes) {
     Kernel kernel = launch.work().kernel();
     if (kernel instanceof Kernel.Timed timed && chip.slowdown() != 1) {
       long durationPs = Time.ceilPs(timed.durationPs() * chip.slowdown());
@@ -33,7 +66,7 @@ public final class KernelPlanner {
     }
     Step step = launch.step();
     return step.launch() == Launch.EACH
-        ? units.plan(kernel, step.chunks(), launch.work().maxUnits())
+        ? units.plan(kernel, step.chunks(), launch.work().maxUnits(), cachedBytes)
         : units.planPart(
             kernel, step.chunks(), launch.work().maxUnits(), step.launch() == Launch.ONCE);
   }
@@ -48,11 +81,11 @@ public final class KernelPlanner {
   }
 
   /** How it runs here: a library knows of units that are never its own, and tiles for the rest. */
-  public KernelPlan plan(KernelLaunch launch) {
-    KernelPlan solo = soloPlan(launch);
+  public KernelPlan plan(KernelLaunch launch, double cachedBytes) {
+    KernelPlan solo = soloPlan(launch, cachedBytes);
     int usable = Math.min(launch.work().maxUnits(), usableUnits());
     return solo instanceof KernelPlan.Tiled && chip.endpoints().reservedUnits() > 0
-        ? units.plan(launch.work().kernel(), launch.step().chunks(), usable)
+        ? units.plan(launch.work().kernel(), launch.step().chunks(), usable, cachedBytes)
         : solo;
   }
 

@@ -83,7 +83,13 @@ final class SplitQueues implements Hardware, Hardware.Listener {
     this.bench = bench;
     hardware =
         fidelity.apply(
-            new Bench(bench.placement(), bench.policy(), bench.loop(), bench.ledgers(), this));
+            new Bench(
+                bench.steps(),
+                bench.placement(),
+                bench.policy(),
+                bench.loop(),
+                bench.ledgers(),
+                this));
     delayEnded =
         bench
             .loop()

@@ -26,7 +26,7 @@ final class ComputeReader {
   private static final Section SYSTOLIC =
       KEYS.only(Condition.is("machine.compute.kind", "systolic"));
   private static final Type<Double> FLOPS = Types.number(0.001, 1e12);
-  private static final Key<Integer> UNITS =
+  static final Key<Integer> UNITS =
       KEYS.key("units", MachineReader.COUNT, "compute units (SMs or systolic arrays) on a chip");
   private static final Key<Double> CLOCK =
       KEYS.key("clock", Types.HERTZ, "the clock of the units, the cache and the engine");
@@ -101,8 +101,22 @@ final class ComputeReader {
           "os",
           "assumed");
   private static final Key<Long> PORT_WIDTH =
-      KEYS.key("port_width", MachineReader.SIZE, "what one unit can read, and write, in a cycle");
-  private static final Key<Long> BYTES_IN_FLIGHT =
+      KEYS.key("port_width", MachineReader.SIZE, "what one unit can read in a cycle");
+  private static final Key<Double> STORE_RATE =
+      KEYS.key(
+          "store_rate",
+          Types.SHARE,
+          "what it can write meanwhile, as a share of that",
+          "1",
+          "assumed");
+  private static final Key<Integer> CLUSTER =
+      KEYS.key(
+          "cluster",
+          Types.integer(1, 16),
+          "the units among which one fetch of a product's operand is multicast",
+          "1",
+          "no multicast");
+  static final Key<Long> BYTES_IN_FLIGHT =
       KEYS.key(
           "bytes_in_flight",
           MachineReader.SIZE,
@@ -129,7 +143,9 @@ final class ComputeReader {
         portBytes,
         BYTES_IN_FLIGHT.in(keys),
         BUFFER.in(keys),
-        LAUNCH.in(keys));
+        LAUNCH.in(keys),
+        Math.min(portBytes, PORT_WIDTH.in(keys) * STORE_RATE.in(keys)),
+        CLUSTER.in(keys));
   }
 
   private static MatrixUnit cores(Field keys, boolean continuous) {

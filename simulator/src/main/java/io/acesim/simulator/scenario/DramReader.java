@@ -57,6 +57,14 @@ final class DramReader {
           "all-bank",
           "DRAMsim3's default");
 
+  private static final Key<Double> USABLE =
+      KEYS.key(
+          "usable",
+          Types.SHARE,
+          "cycle: the share of the stacks' data rate that the chip can drive, for losses that are not modelled",
+          "1",
+          "no loss");
+
   private DramReader() {}
 
   /** The stacks at their device's own clock. */
@@ -76,8 +84,9 @@ final class DramReader {
   }
 
   /** The stacks with their clock scaled so that together they have the bandwidth given. */
-  static DramConfig scaled(DramConfig stacks, Field bandwidth) {
-    double peak = bandwidth.bytesPerSecond();
+  static DramConfig scaled(DramConfig stacks, Field keys) {
+    Field bandwidth = keys.get("bandwidth");
+    double peak = bandwidth.bytesPerSecond() * USABLE.in(keys);
     return bandwidth.blame(() -> stacks.withPeak(peak));
   }
 }

@@ -36,6 +36,7 @@ public final class Keys {
           UnlikeRanks.KEYS,
           DeviceGroups.KEYS,
           ComputeReader.KEYS,
+          CacheReader.KEYS,
           MachineReader.KEYS,
           HbmReader.KEYS,
           DramReader.KEYS,

@@ -1,7 +1,6 @@
 package io.acesim.simulator.scenario;
 
 import io.acesim.aceengine.endpoint.Endpoints;
-import io.acesim.core.Names;
 import io.acesim.core.compute.ComputeConfig;
 import io.acesim.core.extension.Context;
 import io.acesim.core.input.Field;
@@ -26,21 +25,6 @@ final class MachineReader {
   static final Type<Long> SIZE = Types.bytes(1, 1L << 40);
   static final Section KEYS = new Section("machine");
 
-  private static final Key<Long> CACHE_CAPACITY =
-      KEYS.key("cache.capacity", Types.bytes(0, 1L << 40), "the shared cache's size");
-  private static final Key<Integer> SLICES =
-      KEYS.key("cache.slices", COUNT, "slices that addresses are spread over");
-  private static final Key<Long> SLICE_WIDTH =
-      KEYS.key("cache.slice_width", SIZE, "what one slice serves in a cycle");
-  private static final Key<Long> LINE =
-      KEYS.key(
-          "cache.line",
-          Types.bytes(1, 1 << 12),
-          "the most that one request moves; a power of two",
-          "256 B",
-          "assumed: one fabric packet");
-  private static final Key<Long> CACHE_LATENCY =
-      KEYS.key("cache.latency", Types.LATENCY_PS, "the time of a lookup", "60 ns", "assumed");
   private static final Key<NocTopology> TOPOLOGY =
       KEYS.key(
           "noc.topology",
@@ -112,45 +96,30 @@ final class MachineReader {
     DramConfig dram = DramReader.read(machine.get("hbm"));
     Field endpointKeys = machine.get("endpoint");
     Endpoints.OnChip endpoints = Endpoints.read(endpointKeys, compute, context);
-    var cache =
-        new CacheConfig(
-            CACHE_CAPACITY.in(machine),
-            SLICES.in(machine),
-            SLICE_WIDTH.in(machine) * compute.clockHz(),
-            CACHE_LATENCY.in(machine),
-            lineBytes(LINE.field(machine), dram));
+    CacheConfig cache = CacheReader.read(machine, compute.clockHz(), dram);
     double busBytesPerSecond = Endpoints.BUS_BANDWIDTH.in(endpointKeys);
-    // One port more than the bus could fill, because a port loses some cycles to arbitration.
-    int interfacePorts =
-        (int) Math.min(compute.units(), Math.ceil(busBytesPerSecond / noc.linkBytesPerSecond()))
-            + 1;
-    ChipLayout layout =
-        machine
-            .get("noc")
-            .blame(() -> new ChipLayout(noc, compute.units(), cache.slices(), interfacePorts));
+
     return new Chip(
         compute,
         cache,
-        layout,
+        layout(machine),
         NOC_EFFICIENCY.in(machine),
         HbmReader.read(machine, context),
-        new Chip.Stacks(dram, () -> DramReader.scaled(dram, HbmReader.BANDWIDTH.field(machine))),
+        new Chip.Stacks(dram, () -> DramReader.scaled(dram, machine.get("hbm"))),
         endpoints,
         busBytesPerSecond,
         Endpoints.BYTES_IN_FLIGHT.in(endpointKeys),
         UnlikeRanks.SLOWDOWN.in(machine));
   }
 
-  private static int lineBytes(Field line, DramConfig dram) {
-    long bytes = line.bytes(dram.burstBytes(), 1 << 12);
-    if (Long.bitCount(bytes) != 1) {
-      throw line.error("must be a power of two, found \"" + line.text() + "\".");
-    } else if (bytes > dram.interleaveBytes()) {
-      throw line.error(
-          "a line must lie in one HBM channel, and the %s mapping changes channel every %s B."
-              .formatted(Names.of(dram.mapping()), dram.interleaveBytes()));
-    }
-    return (int) bytes;
+  static ChipLayout layout(Field machine) {
+    NocConfig noc = noc(machine);
+    int units = ComputeReader.UNITS.in(machine.get("compute"));
+    int slices = CacheReader.SLICES.in(machine);
+    double busBytesPerSecond = Endpoints.BUS_BANDWIDTH.in(machine.get("endpoint"));
+    // One port more than the bus could fill, because a port loses some cycles to arbitration.
+    int ports = (int) Math.min(units, Math.ceil(busBytesPerSecond / noc.linkBytesPerSecond())) + 1;
+    return machine.get("noc").blame(() -> new ChipLayout(noc, units, slices, ports));
   }
 
   private static NocConfig noc(Field machine) {

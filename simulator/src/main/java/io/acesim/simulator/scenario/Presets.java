@@ -1,6 +1,7 @@
 package io.acesim.simulator.scenario;
 
 import io.acesim.core.Names;
+import io.acesim.core.extension.Context;
 import io.acesim.core.input.Field;
 import io.acesim.core.input.Node;
 import io.acesim.core.input.Origin;
@@ -12,8 +13,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /** Lays a machine's keys on its chain of presets and the defaults. Serves one scenario. */
@@ -28,21 +27,8 @@ final class Presets {
   private static final List<String> SAVED =
       List.of("derive", "slowdown", "cost.basis", "compute.array", "compute.tiles");
 
-  /** Keys that reach flow only through {@code hbm.efficiency} or {@code noc.efficiency}. */
-  private static final List<String> CYCLE_ONLY =
-      List.of(
-          "hbm.device",
-          "hbm.stacks",
-          "hbm.timings",
-          "hbm.mapping",
-          "hbm.page",
-          "hbm.refresh",
-          "noc.topology",
-          "noc.virtual_channels",
-          "noc.buffer_flits");
-
   final Map<Origin, Field> sourcesByFile = new HashMap<>();
-  final Set<String> staleKeys = new TreeSet<>();
+  final DerivedKeys derived;
 
   /** The machine files that the user wrote by hand. */
   final List<Node.Mapping> handWritten = new ArrayList<>();
@@ -53,8 +39,9 @@ final class Presets {
   private final Node.Mapping paper =
       withoutNotes(Bundle.document("machines/" + Bundle.BASE_MACHINE));
 
-  Presets(Keys keys) {
+  Presets(Keys keys, Context context) {
     this.keys = keys;
+    derived = new DerivedKeys(context);
   }
 
   /** Whether acesim wrote these machine keys, with every one filled in. */
@@ -99,24 +86,34 @@ final class Presets {
   }
 
   Node.Mapping laid(Node.Mapping machine) {
+    return laid(machine, machine);
+  }
+
+  /** {@code inFile} is the machine as it was read, before any setting changed it. */
+  Node.Mapping laid(Node.Mapping machine, Node.Mapping inFile) {
     // Without a preset, a scenario's keys are changes to the paper's chip.
-    return laid(machine, 0, isSaved(new Field("machine", machine)));
+    Node.Mapping base = base(machine, 0, isSaved(new Field("machine", machine)));
+    derived.givenInFile(inFile, Trees.merged(base, inFile));
+    return derived.given(Trees.merged(base, machine.without("preset")), false);
+  }
+
+  private Node.Mapping laidFile(Node.Mapping machine, int depth) {
+    return derived.given(
+        Trees.merged(base(machine, depth, true), machine.without("preset")), false);
   }
 
   /** A machine that {@code standsAlone} describes a chip, which may not be the paper's. */
-  private Node.Mapping laid(Node.Mapping machine, int depth, boolean standsAlone) {
+  private Node.Mapping base(Node.Mapping machine, int depth, boolean standsAlone) {
     var own = new Field("machine", machine);
     Optional<Field> preset = own.find("preset");
-    Node.Mapping base;
     if (preset.isPresent()) {
-      base = preset(preset.get(), depth);
+      return preset(preset.get(), depth);
     } else if (standsAlone && !isPapersChip(own)) {
-      base = isSaved(own) ? defaults : Trees.merged(defaults, withoutShare(paper));
-    } else {
-      base = Trees.merged(defaults, paper);
+      return isSaved(own)
+          ? defaults
+          : derived.given(Trees.merged(defaults, withoutShare(paper)), true);
     }
-    noteChanges(base, machine);
-    return Trees.merged(base, machine.without("preset"));
+    return derived.given(Trees.merged(defaults, paper), true);
   }
 
   private Node.Mapping preset(Field name, int depth) {
@@ -132,9 +129,11 @@ final class Presets {
             .findFirst();
     if (bundled.isPresent()) {
       Node.Mapping own = withoutNotes(Bundle.document("machines/" + bundled.get()));
-      return own.entries().containsKey("preset")
-          ? laid(own, depth + 1, true)
-          : Trees.merged(defaults, own);
+      return derived.given(
+          own.entries().containsKey("preset")
+              ? laidFile(own, depth + 1)
+              : Trees.merged(defaults, own),
+          true);
     } else if (!Files.exists(name.file())) {
       throw name.error(
           "\"%s\" is neither a bundled machine nor a file. %s"
@@ -146,7 +145,7 @@ final class Presets {
     keys.check(own, "machine");
     if (!isSaved(own)) {
       handWritten.add(own.mapping());
-      return laid(own.mapping(), depth + 1, true);
+      return laidFile(own.mapping(), depth + 1);
     }
     // A share that the user gave has its own source; the copied one names the paper.
     boolean citesPaper =
@@ -155,20 +154,7 @@ final class Presets {
             .flatMap(sources -> sources.find(HbmReader.RESERVED.name()))
             .filter(source -> source.text().startsWith("ACE paper"))
             .isPresent();
-    return laid(citesPaper ? withoutCopiedShare(own) : own.mapping(), depth + 1, true);
-  }
-
-  /** Updates the keys that have changed since their part's efficiency was last given. */
-  private void noteChanges(Node.Mapping base, Node.Mapping over) {
-    for (String key : CYCLE_ONLY) {
-      List<String> path = Trees.path(key, over.origin());
-      Optional<Object> given = Trees.find(over, path).map(Node::plain);
-      if (Trees.find(over, List.of(path.get(0), "efficiency")).isPresent()) {
-        staleKeys.remove("machine." + key);
-      } else if (given.isPresent() && !given.equals(Trees.find(base, path).map(Node::plain))) {
-        staleKeys.add("machine." + key);
-      }
-    }
+    return laidFile(citesPaper ? withoutCopiedShare(own) : own.mapping(), depth + 1);
   }
 
   private Node.Mapping withoutNotes(Node.Mapping document) {

@@ -17,7 +17,6 @@ import io.acesim.simulator.machine.Machine;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 
 /** A scenario laid on its preset and the defaults, so that every key has a value. */
 public final class Resolved {
@@ -78,7 +77,7 @@ public final class Resolved {
       KEYS.key(
           "machine.derive",
           Types.BOOLEAN,
-          "whether flow's efficiencies are first measured at the cycle fidelity, which takes a second or two",
+          "whether flow's efficiencies are replaced by those measured at cycle; a changed DRAM or network key moves them anyway",
           "false",
           "default");
 
@@ -90,7 +89,7 @@ public final class Resolved {
   Resolved(ScenarioDocument document) {
     context = document.context();
     keys = Keys.of(context);
-    presets = new Presets(keys);
+    presets = new Presets(keys, context);
     var written = new Field("", document.tree());
     requireSchema(written);
     keys.check(written, "");
@@ -99,7 +98,8 @@ public final class Resolved {
             written
                 .find("machine")
                 .map(Field::mapping)
-                .orElse(new Node.Mapping(Map.of(), written.node().origin())));
+                .orElse(new Node.Mapping(Map.of(), written.node().origin())),
+            document.machineAsRead());
     machine = DeviceGroups.resolved(new Field("machine", machine), keys, presets::laid);
     machine = UnlikeRanks.resolved(new Field("machine", machine), keys, presets::laid);
     Node.Mapping tree =
@@ -182,9 +182,15 @@ public final class Resolved {
     return PolicyReader.read(root, machine, context);
   }
 
-  /** Keys that have changed since the efficiencies that sum them up for flow were given. */
-  public Set<String> staleKeys() {
-    return DERIVE.in(root) ? Set.of() : presets.staleKeys;
+  /** The same with flow's efficiencies true to its chips; see {@link DerivedKeys}. */
+  public Resolved derived() {
+    Node.Mapping machine = presets.derived.updated(root.get("machine"));
+    return withMachine(DERIVE.in(root) ? presets.derived.measured(machine) : machine);
+  }
+
+  /** The machine's keys with flow's efficiencies measured afresh. */
+  public Node.Mapping measuredMachine() {
+    return presets.derived.measured(root.get("machine").mapping());
   }
 
   /** What a value's declaration or file says of where it comes from, or else where it was set. */

@@ -18,12 +18,14 @@ import java.util.stream.Stream;
  *
  * @param given the dotted keys that the user set; any other in the tree came from a preset
  * @param knowsGiven false for a scenario that was saved without its {@code given}
+ * @param machineAsRead the keys under {@code machine}, before any setting changed them
  * @param varied the dotted keys that differ among the runs that this is one of
  */
 public record ScenarioDocument(
     Node.Mapping tree,
     List<String> given,
     boolean knowsGiven,
+    Node.Mapping machineAsRead,
     List<String> varied,
     Context context) {
   private static final String MACHINE = "machine";
@@ -48,13 +50,20 @@ public record ScenarioDocument(
     Optional<Field> preset = Resolved.PRESET.given(root);
     if (listed.isEmpty() && preset.isEmpty() && machine.filter(Presets::isSaved).isPresent()) {
       tree = tree.with(MACHINE, Presets.withoutCopiedShare(machine.get()));
-      return new ScenarioDocument(tree, List.of(), false, List.of(), context);
+      return new ScenarioDocument(tree, List.of(), false, machineOf(tree), List.of(), context);
     }
     var document =
-        new ScenarioDocument(tree, listed.orElse(Trees.leaves("", tree)), true, List.of(), context);
+        new ScenarioDocument(
+            tree, listed.orElse(Trees.leaves("", tree)), true, machineOf(tree), List.of(), context);
     return listed.isPresent() && preset.isPresent()
         ? document.onPreset(preset.get().node())
         : document;
+  }
+
+  private static Node.Mapping machineOf(Node.Mapping tree) {
+    return tree.entries().get(MACHINE) instanceof Node.Mapping machine
+        ? machine
+        : new Node.Mapping(Map.of(), tree.origin());
   }
 
   public Resolved resolve() {
@@ -68,13 +77,13 @@ public record ScenarioDocument(
   }
 
   public ScenarioDocument in(Context other) {
-    return new ScenarioDocument(tree, given, knowsGiven, varied, other);
+    return new ScenarioDocument(tree, given, knowsGiven, machineAsRead, varied, other);
   }
 
   /** The same, as one of several runs among which the dotted {@code keys} differ. */
   public ScenarioDocument varying(Collection<String> keys) {
     List<String> all = Stream.concat(varied.stream(), keys.stream()).distinct().toList();
-    return new ScenarioDocument(tree, given, knowsGiven, all, context);
+    return new ScenarioDocument(tree, given, knowsGiven, machineAsRead, all, context);
   }
 
   /** A copy in which {@code value} replaces what is at the dotted {@code key}. */
@@ -97,7 +106,12 @@ public record ScenarioDocument(
   public Map<String, ScenarioDocument> variants() {
     var plain =
         new ScenarioDocument(
-                tree.without(Resolved.COMPARE.name()), given, knowsGiven, varied, context)
+                tree.without(Resolved.COMPARE.name()),
+                given,
+                knowsGiven,
+                machineAsRead,
+                varied,
+                context)
             .varying(variedByCompare());
     var variants = new LinkedHashMap<String, ScenarioDocument>();
     changesByVariant()
@@ -194,7 +208,8 @@ public record ScenarioDocument(
         Optional<Node> inherited =
             Trees.find(
                 new Resolved(
-                        new ScenarioDocument(base, List.of(), false, List.of(MACHINE), context))
+                        new ScenarioDocument(
+                            base, List.of(), false, machineAsRead, List.of(MACHINE), context))
                     .root()
                     .node(),
                 list);
@@ -210,6 +225,7 @@ public record ScenarioDocument(
         Trees.with(base, path, value),
         List.copyOf(keys),
         knowsGiven || dotted.equals(MACHINE),
+        machineAsRead,
         varied,
         context);
   }
@@ -227,6 +243,7 @@ public record ScenarioDocument(
             tree.with(MACHINE, new Node.Mapping(Map.of("preset", preset), origin)),
             given.stream().filter(key -> !Trees.covers(MACHINE, key)).toList(),
             true,
+            machineAsRead,
             varied,
             context);
     for (String key : given) {

@@ -129,22 +129,32 @@ final class UnlikeRanks {
       return machine;
     }
     Field keys = machine;
-    for (String part : List.of("compute", "noc")) {
-      keys = changed(keys, part, "clock", clock -> clock.hertz() / slowdown, "Hz");
+    for (String key : List.of("compute.clock", "noc.clock")) {
+      keys = changed(keys, key, clock -> clock.hertz() / slowdown, "Hz");
     }
-    for (String part : List.of("cache", "hbm")) {
-      keys = changed(keys, part, "latency", time -> time.picoseconds() * slowdown, "ps");
+    for (String key :
+        List.of(
+            "compute.launch",
+            "cache.latency",
+            "cache.miss_latency",
+            "cache.memory_side.latency",
+            "dies.latency",
+            "hbm.latency")) {
+      keys = changed(keys, key, time -> time.picoseconds() * slowdown, "ps");
     }
-    keys = changed(keys, "compute", "launch", time -> time.picoseconds() * slowdown, "ps");
-    return changed(keys, "hbm", "bandwidth", rate -> rate.bytesPerSecond() / slowdown, "B/s");
+    for (String key : List.of("cache.memory_side.bandwidth", "dies.bandwidth", "hbm.bandwidth")) {
+      keys = changed(keys, key, rate -> rate.bytesPerSecond() / slowdown, "B/s");
+    }
+    return keys;
   }
 
   private static Field changed(
-      Field machine, String part, String key, ToDoubleFunction<Field> value, String unit) {
-    Field old = machine.get(part).get(key);
+      Field machine, String key, ToDoubleFunction<Field> value, String unit) {
+    Field old = machine.findDotted(key).orElseThrow();
     var scalar =
         new Node.Scalar(
             Math.round(value.applyAsDouble(old)) + " " + unit, false, old.node().origin());
-    return new Field(machine.path(), Trees.with(machine.mapping(), List.of(part, key), scalar));
+    return new Field(
+        machine.path(), Trees.with(machine.mapping(), Trees.path(key, scalar.origin()), scalar));
   }
 }

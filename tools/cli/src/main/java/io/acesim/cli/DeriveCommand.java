@@ -7,7 +7,7 @@ import io.acesim.core.output.Content;
 import io.acesim.core.output.OutputFiles;
 import io.acesim.core.output.RelativePaths;
 import io.acesim.report.TextTable;
-import io.acesim.simulator.Derivation;
+import io.acesim.simulator.scenario.DerivedKeys;
 import io.acesim.simulator.scenario.Resolved;
 import io.acesim.simulator.scenario.Trees;
 import java.nio.file.Path;
@@ -45,10 +45,10 @@ final class DeriveCommand implements Runnable {
             .map(
                 into ->
                     OutputFiles.results(into, List.of(MachineFile.NAME), overwriting.protection()));
-    Node.Mapping after = Derivation.apply(resolved);
+    Node.Mapping after = resolved.measuredMachine();
     var derived = new LinkedHashMap<String, Object>();
     var table = new TextTable("lrr").row("key", "was", "derived");
-    for (String key : Derivation.DERIVED) {
+    for (String key : DerivedKeys.NAMES) {
       derived.put("machine." + key, valueAt(after, key).plain());
       table.row(
           "machine." + key,
@@ -62,7 +62,7 @@ final class DeriveCommand implements Runnable {
           MachineFile.document(
               resolved,
               after,
-              Derivation.DERIVED,
+              DerivedKeys.NAMES,
               "derived from the cycle fidelity by acesim derive");
       String yaml = Documents.blockYaml(RelativePaths.in(document, into, overwriting.inputs()));
       files.get().write(Map.of(MachineFile.NAME, Content.of(yaml)));

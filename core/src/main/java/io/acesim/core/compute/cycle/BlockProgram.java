@@ -62,6 +62,11 @@ final class BlockProgram extends TileProgram {
   }
 
   @Override
+  public long outputAddress() {
+    return writeAddress;
+  }
+
+  @Override
   public long endAddress() {
     return after(writeAddress, traffic.writeBytes());
   }

@@ -61,6 +61,11 @@ final class ProductProgram extends TileProgram {
   }
 
   @Override
+  public long outputAddress() {
+    return outputAddress;
+  }
+
+  @Override
   public long endAddress() {
     return after(outputAddress, tiling.tiles() * outputTileBytes);
   }
@@ -105,7 +110,16 @@ final class ProductProgram extends TileProgram {
     into.clear();
     long fromDepth = offset((double) tiling.depth(), slab, slabs);
     long toDepth = offset((double) tiling.depth(), slab + 1, slabs);
-    left.slab(tiling, part, row, fromDepth, toDepth, into.reads[0]);
+    // Each of the tiles that share a panel fetches its own part, which the others receive too.
+    long sharer = column % tiling.sharers();
+    double depth = (double) (toDepth - fromDepth);
+    left.slab(
+        tiling,
+        part,
+        row,
+        fromDepth + offset(depth, sharer, tiling.sharers()),
+        fromDepth + offset(depth, sharer + 1, tiling.sharers()),
+        into.reads[0]);
     right.slab(tiling, part, column, fromDepth, toDepth, into.reads[1]);
     into.mathPs = slabPs;
     if (slab == slabs - 1) {

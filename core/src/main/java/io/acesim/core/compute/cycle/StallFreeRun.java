@@ -19,8 +19,13 @@ public final class StallFreeRun {
   private static final MemoryPath FREE_MEMORY =
       new MemoryPath() {
         @Override
-        public long cacheBytes() {
-          return Long.MAX_VALUE;
+        public Caches caches() {
+          return new Caches(1, Long.MAX_VALUE, Long.MAX_VALUE);
+        }
+
+        @Override
+        public double storeLatencyPs() {
+          return 0;
         }
 
         @Override

@@ -27,6 +27,9 @@ public abstract sealed class TileProgram permits ProductProgram, BlockProgram {
         : (double) config.bytesInFlight();
   }
 
+  /** Where its operands end and its results begin. */
+  public abstract long outputAddress();
+
   /** The address after the last that it uses. */
   public abstract long endAddress();
 

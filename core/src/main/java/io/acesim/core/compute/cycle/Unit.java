@@ -121,8 +121,12 @@ final class Unit {
     int buffer = (head + held++) % BUFFERS;
     owners[buffer] = owner;
     owner.program.describe(tile, owner.program.slabsPerTile() - slabsToFetch--, slabs[buffer]);
-    for (AddressRange range : slabs[buffer].reads) {
-      if (range.bytes() > 0) {
+    int last = (buffer + BUFFERS - 1) % BUFFERS;
+    for (int i = 0; i < slabs[buffer].reads.length; i++) {
+      AddressRange range = slabs[buffer].reads[i];
+      // An operand that its last slab used too is still in its buffer.
+      boolean kept = owners[last] == owner && range.isSame(slabs[last].reads[i]);
+      if (range.bytes() > 0 && !kept) {
         readsUnderWay[buffer] += awaited ? 1 : 0;
         port.read(range, Traffic.COMPUTE, array.handler, firstEvent + (awaited ? buffer : IGNORED));
       }

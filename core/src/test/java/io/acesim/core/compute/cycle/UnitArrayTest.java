@@ -68,7 +68,7 @@ class UnitArrayTest {
             new KernelTraffic(0, 0, 0, 0),
             width,
             (double) tiles * TILE_PS,
-            new Tiling(product, new MatrixUnit.TileShape(4, 4), 1, 1),
+            new Tiling(product, new MatrixUnit.TileShape(4, 4), 1, 1, 1),
             0,
             0,
             0);
@@ -86,7 +86,8 @@ class UnitArrayTest {
     start(12, 4);
     run();
     assertThat(finishedPs).containsExactly(3 * TILE_PS + 2 * latencyPs);
-    assertThat(bytesRead).isEqualTo(12 * 2 * (4 + 4) * 94);
+    // Every tile has the same right operand, which each of the four units fetches once.
+    assertThat(bytesRead).isEqualTo((12 + 4) * 2 * 4 * 94);
     assertThat(bytesWritten).isEqualTo(12 * 2 * 4 * 4);
   }
 

@@ -15,11 +15,19 @@ compute:
   port_width: 64 B
   bytes_in_flight: 32 KiB
   buffer: 164 KiB
+  store_rate: 0.5
 cache:
   capacity: 40 MiB
   slices: 80
   slice_width: 64 B
-  latency: 150 ns
+  latency: 136 ns
+  write_rate: 0.336
+  write: back
+  miss_latency: 142 ns
+dies:
+  count: 2
+  bandwidth: 1.4 TB/s
+  latency: 48 ns
 noc:
   flit: 64 B
   clock: 1410 MHz
@@ -32,6 +40,9 @@ hbm:
   efficiency:
     stream: 0.85
     mixed: 0.79
+  refresh: per-bank
+  usable: 0.875
+  latency: 56 ns
 endpoint:
   kind: sm
   library: nccl
@@ -73,10 +84,17 @@ sources:
   compute.port_width: "assumed: as on V100"
   compute.bytes_in_flight: "assumed: about what keeps the port full over a miss"
   compute.buffer: *spec
+  compute.store_rate: "measured: one SM stores 32 B a cycle"
   cache.capacity: *spec
   cache.slices: "assumed: one for each HBM channel or pseudo-channel"
   cache.slice_width: "assumed: as on V100"
-  cache.latency: "assumed: a few hundred cycles, as on recent GPUs"
+  cache.latency: &chase "measured: solved from a pointer chase's three plateaus"
+  cache.write_rate: "measured: stores that stay in the cache"
+  cache.write: inferred from measured stores
+  cache.miss_latency: *chase
+  dies.count: the two partitions of its L2
+  dies.bandwidth: "assumed: carries the half of a partition's reads that are far, at the full rate"
+  dies.latency: *chase
   noc.flit: "assumed: as on V100"
   noc.clock: "assumed: the compute clock"
   noc.efficiency: derived from the cycle fidelity by acesim derive
@@ -86,6 +104,9 @@ sources:
   hbm.stacks: *spec
   hbm.efficiency.stream: &copy "from the measured copy and triad rates in Azure/AI-benchmarking-guide"
   hbm.efficiency.mixed: *copy
+  hbm.refresh: "assumed: as on H100"
+  hbm.usable: fitted to this machine's measured HBM rates; only cycle reads it
+  hbm.latency: derived from the cycle fidelity by acesim derive
   endpoint.kind: as the machine is built
   endpoint.library: as the machine is used
   endpoint.sms: the library's channels on one node, from its logs

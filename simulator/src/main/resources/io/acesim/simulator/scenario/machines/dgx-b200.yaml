@@ -12,15 +12,24 @@ compute:
   continuous: 0.75
   epilogue: 47
   launch: 1.74 us
-  port_width: 128 B
-  bytes_in_flight: 64 KiB
+  port_width: 64 B
+  bytes_in_flight: 32 KiB
   buffer: 228 KiB
   tiles: [256x256, 256x192, 256x128, 192x128, 160x128, 128x128, 128x96, 256x64, 128x64, 64x64, 32x128, 32x32]
+  store_rate: 0.5
+  cluster: 2
 cache:
   capacity: 126 MiB
   slices: 128
   slice_width: 128 B
-  latency: 150 ns
+  latency: 143 ns
+  write_rate: 0.5
+  write: back
+  miss_latency: 142 ns
+dies:
+  count: 2
+  bandwidth: 5 TB/s
+  latency: 87 ns
 noc:
   flit: 128 B
   clock: 1856 MHz
@@ -31,8 +40,11 @@ hbm:
   device: HBM3E-9600
   stacks: 8
   efficiency:
-    stream: 0.76
-    mixed: 0.76
+    stream: 0.92
+    mixed: 0.78
+  refresh: per-bank
+  usable: 0.93
+  latency: 58 ns
 endpoint:
   kind: sm
   library: nccl
@@ -74,23 +86,34 @@ sources:
   compute.continuous: "assumed: as H100's, which is fitted"
   compute.epilogue: *gemms
   compute.launch: *gemms
-  compute.port_width: &wide "assumed: wide enough for the largest tile, since operands that neighbouring units share are multicast"
-  compute.bytes_in_flight: "assumed: about what keeps the port full over a miss"
+  compute.port_width: "measured: the SMs read about 20 TB/s from the cache"
+  compute.bytes_in_flight: "measured: one SM's loads, times the latency of a miss"
   compute.buffer: *spec
   compute.tiles: "assumed: sizes that cuBLAS has kernels for"
+  compute.store_rate: "assumed: as on H100"
+  compute.cluster: the pair of SMs that one matrix instruction uses
   cache.capacity: *spec
   cache.slices: "assumed: one for each HBM channel or pseudo-channel"
-  cache.slice_width: *wide
-  cache.latency: "assumed: a few hundred cycles, as on recent GPUs"
-  noc.flit: *wide
+  cache.slice_width: "assumed: wide enough that the SMs are the limit"
+  cache.latency: &chase "measured: solved from a pointer chase's three plateaus"
+  cache.write_rate: "assumed: as on H100"
+  cache.write: as on H100 (unconfirmed)
+  cache.miss_latency: *chase
+  dies.count: *spec
+  dies.bandwidth: "vendor's specification: 10 TB/s in both directions together"
+  dies.latency: *chase
+  noc.flit: "assumed: a slice's width"
   noc.clock: "assumed: the compute clock"
   noc.efficiency: derived from the cycle fidelity by acesim derive
   hbm.bandwidth: *spec
   hbm.capacity: *spec
   hbm.device: the nearest stack that the cycle fidelity knows
   hbm.stacks: *spec
-  hbm.efficiency.stream: *gemms
-  hbm.efficiency.mixed: "assumed: the same as for a stream"
+  hbm.efficiency.stream: "measured: reads by TMA"
+  hbm.efficiency.mixed: derived from the cycle fidelity by acesim derive
+  hbm.refresh: "inferred: streams attain more than all-bank refresh would leave"
+  hbm.usable: fitted to this machine's measured HBM rates; only cycle reads it
+  hbm.latency: derived from the cycle fidelity by acesim derive
   endpoint.kind: as the machine is built
   endpoint.library: as the machine is used
   endpoint.sms: the library's channels on one node, from its logs

@@ -12,15 +12,24 @@ compute:
   continuous: 0.75
   epilogue: 154
   launch: 2.61 us
-  port_width: 128 B
+  port_width: 64 B
   bytes_in_flight: 64 KiB
   buffer: 228 KiB
   tiles: [256x128, 192x128, 160x128, 144x128, 128x128, 256x64, 192x64, 128x96, 128x80, 128x64, 64x64, 32x128, 32x32]
+  store_rate: 0.5
+  cluster: 2
 cache:
   capacity: 50 MiB
   slices: 80
-  slice_width: 128 B
-  latency: 150 ns
+  slice_width: 64 B
+  latency: 139 ns
+  write_rate: 0.5
+  write: back
+  miss_latency: 99 ns
+dies:
+  count: 2
+  bandwidth: 2.5 TB/s
+  latency: 42 ns
 noc:
   flit: 128 B
   clock: 1830 MHz
@@ -33,6 +42,9 @@ hbm:
   efficiency:
     stream: 0.9
     mixed: 0.866
+  refresh: per-bank
+  usable: 0.94
+  latency: 67 ns
 endpoint:
   kind: sm
   library: nccl
@@ -72,15 +84,23 @@ sources:
   compute.continuous: "fitted to the measured training steps of this machine and of H200"
   compute.epilogue: *gemms
   compute.launch: *gemms
-  compute.port_width: &wide "assumed: wide enough for the largest tile, since operands that neighbouring units share are multicast"
+  compute.port_width: "assumed: as on A100"
   compute.bytes_in_flight: "assumed: about what keeps the port full over a miss"
   compute.buffer: *spec
   compute.tiles: "assumed: sizes that cuBLAS has kernels for"
+  compute.store_rate: "measured: one SM stores 32 B a cycle"
+  compute.cluster: "assumed: CUTLASS's usual cluster"
   cache.capacity: *spec
   cache.slices: "assumed: one for each HBM channel or pseudo-channel"
-  cache.slice_width: *wide
-  cache.latency: "assumed: a few hundred cycles, as on recent GPUs"
-  noc.flit: *wide
+  cache.slice_width: "measured: the cache reads about 10 TB/s"
+  cache.latency: &chase "measured: solved from a pointer chase's three plateaus"
+  cache.write_rate: "measured: stores that stay in the cache"
+  cache.write: inferred from measured stores
+  cache.miss_latency: *chase
+  dies.count: the two partitions of its L2
+  dies.bandwidth: "assumed: carries the half of a partition's reads that are far, at the full rate"
+  dies.latency: *chase
+  noc.flit: "assumed: wide enough that the slices are the limit"
   noc.clock: "assumed: the compute clock"
   noc.efficiency: derived from the cycle fidelity by acesim derive
   hbm.bandwidth: *spec
@@ -89,6 +109,9 @@ sources:
   hbm.stacks: *spec
   hbm.efficiency.stream: &copy "from the measured copy and triad rates in Azure/AI-benchmarking-guide"
   hbm.efficiency.mixed: *copy
+  hbm.refresh: "inferred: streams attain more than all-bank refresh would leave"
+  hbm.usable: fitted to this machine's measured HBM rates; only cycle reads it
+  hbm.latency: derived from the cycle fidelity by acesim derive
   endpoint.kind: as the machine is built
   endpoint.library: as the machine is used
   endpoint.sms: the library's channels on one node, from its logs

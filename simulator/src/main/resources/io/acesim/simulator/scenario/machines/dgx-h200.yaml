@@ -10,6 +10,7 @@ hbm:
   efficiency:
     stream: 0.88
     mixed: 0.835
+  usable: 0.915
 fabric:
   network_efficiency: 0.861
 
@@ -20,4 +21,5 @@ sources:
   hbm.stacks: *spec
   hbm.efficiency.stream: &copy "from the measured copy and triad rates in Azure/AI-benchmarking-guide"
   hbm.efficiency.mixed: *copy
+  hbm.usable: fitted to this machine's measured HBM rates; only cycle reads it
   fabric.network_efficiency: fitted to the measured collectives of this machine, on RoCE

@@ -20,6 +20,7 @@ cache:
   slices: 32
   slice_width: 64 B
   latency: 150 ns
+  write: back
 noc:
   flit: 64 B
   clock: 1530 MHz
@@ -31,6 +32,7 @@ hbm:
   efficiency:
     stream: 0.88
     mixed: 0.85
+  usable: 0.96
 endpoint:
   kind: sm
   library: nccl
@@ -76,6 +78,7 @@ sources:
   cache.slices: "assumed: one for each HBM channel or pseudo-channel"
   cache.slice_width: "assumed: as on V100"
   cache.latency: "assumed: a few hundred cycles, as on recent GPUs"
+  cache.write: "assumed: as on later GPUs"
   noc.flit: "assumed: as on V100"
   noc.clock: "assumed: the compute clock"
   hbm.bandwidth: *spec
@@ -84,6 +87,7 @@ sources:
   hbm.stacks: *spec
   hbm.efficiency.stream: &like "assumed: as H100's, which is measured"
   hbm.efficiency.mixed: *like
+  hbm.usable: fitted to this machine's measured HBM rates; only cycle reads it
   endpoint.kind: as the machine is built
   endpoint.library: as the machine is used
   endpoint.sms: "assumed: two channels for each link"

@@ -3,9 +3,10 @@ description: racks of 72 B200s on one NVSwitch domain
 preset: dgx-b200
 
 compute:
-  clock: 2062 MHz
+  clock: 2008 MHz
+  units: 152
 noc:
-  clock: 2062 MHz
+  clock: 2008 MHz
 hbm:
   capacity: 186 GiB
 fabric:
@@ -15,6 +16,7 @@ fabric:
 
 sources:
   compute.clock: "derived: the clock that gives the rated 2500 TFLOPS (unconfirmed)"
+  compute.units: as the device reports
   noc.clock: "assumed: the compute clock"
   hbm.capacity: vendor's specification (unconfirmed)
   fabric.dimensions: B200's links, among 72; the NICs' rate is assumed

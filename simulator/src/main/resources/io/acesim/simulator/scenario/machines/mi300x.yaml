@@ -17,12 +17,23 @@ compute:
   buffer: 64 KiB
   tiles: [256x256, 256x224, 256x192, 256x160, 256x128, 224x192, 192x192, 224x128, 192x128, 160x128, 128x128, 128x96, 128x64, 64x64, 32x128, 32x32]
 cache:
-  capacity: 256 MiB
+  capacity: 32 MiB
   slices: 128
-  slice_width: 64 B
-  latency: 150 ns
+  slice_width: 128 B
+  latency: 95 ns
+  write_rate: 0.5
+  miss_latency: 134 ns
+  write: back
+  memory_side:
+    capacity: 256 MiB
+    bandwidth: 5.4 TB/s
+    latency: 72 ns
+dies:
+  count: 8
+  bandwidth: 2.1 TB/s
+  latency: 25 ns
 noc:
-  flit: 64 B
+  flit: 128 B
   clock: 2100 MHz
   efficiency: 0.836
 hbm:
@@ -31,8 +42,11 @@ hbm:
   device: HBM3-6400
   stacks: 8
   efficiency:
-    stream: 0.88
-    mixed: 0.835
+    stream: 0.78
+    mixed: 0.73
+  refresh: per-bank
+  usable: 0.79
+  latency: 72 ns
 endpoint:
   kind: sm
   library: rccl
@@ -80,19 +94,31 @@ sources:
   compute.bytes_in_flight: "assumed: about what keeps the port full over a miss"
   compute.buffer: *spec
   compute.tiles: "assumed: sizes that hipBLASLt has kernels for"
-  cache.capacity: the shared last level; the caches of the eight dies are left out
-  cache.slices: "assumed: one for each HBM channel or pseudo-channel"
-  cache.slice_width: "assumed: as on V100"
-  cache.latency: "assumed: a few hundred cycles, as on recent GPUs"
-  noc.flit: "assumed: as on V100"
+  cache.capacity: "vendor's specification: 4 MiB on each die"
+  cache.slices: "vendor's specification: 16 channels on each die"
+  cache.slice_width: *spec
+  cache.latency: &chase "measured: solved from a pointer chase's three plateaus"
+  cache.write_rate: *spec
+  cache.miss_latency: *chase
+  cache.write: "vendor's specification; a die's own cache is taken to pass writes on"
+  cache.memory_side.capacity: *spec
+  cache.memory_side.bandwidth: "measured; others measure 11.9, and it is rated at 17.2"
+  cache.memory_side.latency: *chase
+  dies.count: "vendor's specification; each is taken with half of the I/O die under it"
+  dies.bandwidth: *spec
+  dies.latency: "assumed; only its sum with the memory-side cache's is measured"
+  noc.flit: "assumed: a slice's width"
   noc.clock: "assumed: the compute clock"
   noc.efficiency: derived from the cycle fidelity by acesim derive
   hbm.bandwidth: *spec
   hbm.capacity: *spec
   hbm.device: the nearest stack that the cycle fidelity knows
   hbm.stacks: *spec
-  hbm.efficiency.stream: "assumed: as H200's, which is measured"
-  hbm.efficiency.mixed: "assumed: as H200's, which is measured"
+  hbm.efficiency.stream: &copy "measured: streams attain 0.73 to 0.79"
+  hbm.efficiency.mixed: *copy
+  hbm.refresh: "assumed: as on H100"
+  hbm.usable: fitted to this machine's measured HBM rates; only cycle reads it
+  hbm.latency: derived from the cycle fidelity by acesim derive
   endpoint.kind: as the machine is built
   endpoint.library: as the machine is used
   endpoint.sms: "measured: nothing changes beyond 56 channels"

@@ -29,6 +29,11 @@ final class FakeChip implements EndpointPorts {
     }
 
     @Override
+    public void readBack(long bytes, int handler, long payload) {
+      read(bytes, handler, payload);
+    }
+
+    @Override
     public void write(long bytes, int handler, long payload) {
       writtenBytes += bytes;
       writesFreePs = serve(writesFreePs, bytes, handler, payload);
@@ -61,6 +66,11 @@ final class FakeChip implements EndpointPorts {
     loop.schedule(loop.nowPs() + (count > units ? speed.unitWaitPs() : 0), handler, payload);
     units = count;
     mostUnits = Math.max(mostUnits, count);
+  }
+
+  @Override
+  public long takeHitBytes() {
+    return 0;
   }
 
   @Override

@@ -42,7 +42,7 @@ class PathTrafficTest {
       Result.BytesPerRank moved =
           Scenario.parse(
                   """
-                  machine: {preset: dgx-h100, ranks: 8, endpoint: {kind: %s, library: %s}}
+                  machine: {preset: dgx-h100, ranks: 8, endpoint: {kind: %s, library: %s}, cache: {communication: bypass}}
                   collectives: {algorithm: %s}
                   fidelity: %s
                   workload: {ops: [{id: c, op: %s, size: 256 KiB}]}

@@ -8,7 +8,7 @@ const format = (() => {
   const COMPONENTS = {
     units: "Compute units", l2: "Cache", noc: "On-chip network", hbm: "HBM", fabric: "Fabric links",
     collective: "Collective", "chunks": "Chunk", "endpoint.sram": "SRAM", "endpoint.fsms": "FSMs",
-    "noc.requests": "On-chip request", "endpoint.alus": "ALUs", "endpoint.sram-ports": "SRAM ports",
+    "l2.memory-side": "Memory-side cache", "noc.dies": "Die links", "noc.requests": "On-chip request", "endpoint.alus": "ALUs", "endpoint.sram-ports": "SRAM ports",
   };
 
   const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
