@@ -5,19 +5,25 @@ import java.util.stream.IntStream;
 
 /**
  * Ranks as Megatron-LM orders them: tensor-parallel neighbours first, then the ranks that share a
- * sequence, then replicas, then stages. Each {@code ep} neighbouring tensor-parallel groups share
- * one set of experts.
+ * sequence, then replicas, then stages. Each {@code ep} neighbouring runs of {@code expertTp} ranks
+ * share one set of experts.
  *
  * @param shards the neighbouring replicas among which ZeRO divides; all of them without ZeRO
+ * @param expertTp the ranks that share one expert: {@code tp}, or 1
  */
-public record Mesh(int tp, int cp, int dp, int pp, int ep, int shards) {
+public record Mesh(int tp, int cp, int dp, int pp, int ep, int shards, int expertTp) {
+  /** With each expert shared by a tensor-parallel group. */
+  public Mesh(int tp, int cp, int dp, int pp, int ep, int shards) {
+    this(tp, cp, dp, pp, ep, shards, tp);
+  }
+
   /** Stages of so many ranks, which are not divided further. */
   public static Mesh of(int stageRanks, int stages) {
     return new Mesh(1, 1, stageRanks, stages, 1, stageRanks);
   }
 
   public Mesh withStages(int stages) {
-    return new Mesh(tp, cp, dp, stages, ep, shards);
+    return new Mesh(tp, cp, dp, stages, ep, shards, expertTp);
   }
 
   public int stageRanks() {
@@ -60,9 +66,9 @@ public record Mesh(int tp, int cp, int dp, int pp, int ep, int shards) {
       case STAGE -> new Scope.Strided(stageRanks(), 1);
       case TENSOR -> new Scope.Strided(tp, 1);
       case CONTEXT -> new Scope.Strided(cp, tp);
-      case EXPERT -> new Scope.Strided(ep, tp);
+      case EXPERT -> new Scope.Strided(ep, expertTp);
       case DATA -> new Scope.Strided(cp * shards, tp);
-      case EXPERT_DATA -> new Scope.Strided(cp * shards / ep, tp * ep);
+      case EXPERT_DATA -> new Scope.Strided(tp / expertTp * cp * shards / ep, expertTp * ep);
       case SHARD_COPIES -> new Scope.Strided(dp / shards, tp * cp * shards);
     };
   }

@@ -57,6 +57,14 @@ public interface PipelineSchedule {
   /** A stage's sequences for training. Inference runs the forward ones alone. */
   List<PassSequence> sequences(int stage, int stages);
 
+  /**
+   * Whether, of a stage's sequences, the pass of the {@code second} starts without waiting for that
+   * of the {@code first}, which comes before it in the same round.
+   */
+  default boolean runsBeside(List<PassSequence> all, int first, int second) {
+    return false;
+  }
+
   default List<Joint> joints(int stage, int stages) {
     return List.of();
   }

@@ -70,7 +70,9 @@ public final class PipelinedModel {
     return new StageWeights(
         timetable.on(stage).stream()
             .filter(passes -> passes.phase() == StepPhase.FORWARD)
-            .flatMap(passes -> chunks.get(passes.chunk()).stream())
+            .map(Timetable.ChunkPasses::chunk)
+            .distinct()
+            .flatMap(chunk -> chunks.get(chunk).stream())
             .toList(),
         mesh);
   }

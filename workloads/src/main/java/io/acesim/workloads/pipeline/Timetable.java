@@ -90,7 +90,7 @@ final class Timetable {
   /** Names the stage, and the chunk among the stage's own, as far as there are several. */
   String layer(ChunkPasses passes) {
     if (sequences.size() == 1) {
-      return "";
+      return schedule.copies() == 1 ? "" : "copy" + passes.sequence().copy();
     }
     long own = passes.sequence().chunks().stream().filter(other -> other < passes.chunk()).count();
     return "stage"
@@ -110,14 +110,26 @@ final class Timetable {
     long most = passesInSequence - 1;
     ControlDeps waits = ControlDeps.NOTHING;
     for (PipelineSchedule.PassSequence other : ownFirst(passes)) {
-      int sameRound = (int) Math.max(-most, Math.min(most, sameRound(passes, other)));
-      boolean earlier = all.indexOf(other) < all.indexOf(passes.sequence());
+      int theirs = all.indexOf(other);
+      int mine = all.indexOf(passes.sequence());
+      boolean beside = theirs < mine && schedule.runsBeside(all, theirs, mine);
+      int round =
+          (int)
+              Math.max(
+                  -most - (beside ? 1 : 0),
+                  Math.min(most, sameRound(passes, other) - (beside ? 1 : 0)));
+      boolean earlier = theirs < mine;
       waits =
           waits.and(
               pauses(passes.stage())
                   ? inRounds(
-                      passes, other, earlier ? 0 : -1, Integer.MIN_VALUE, Integer.MAX_VALUE, what)
-                  : awaiting(passes, other, earlier ? sameRound : sameRound - 1, what));
+                      passes,
+                      other,
+                      earlier && !beside ? 0 : -1,
+                      Integer.MIN_VALUE,
+                      Integer.MAX_VALUE,
+                      what)
+                  : awaiting(passes, other, earlier ? round : round - 1, what));
     }
     return waits;
   }

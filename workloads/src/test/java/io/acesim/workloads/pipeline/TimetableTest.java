@@ -106,6 +106,16 @@ class TimetableTest {
     }
   }
 
+  /** A pair takes two micro-batches, and each later stage holds a pair too. */
+  @ParameterizedTest
+  @CsvSource({"0, 8", "2, 4", "3, 2"})
+  void overlappedPassesHoldTwiceAsMany(int stage, double held) {
+    var paired = new ExpertOverlap(new OneForwardOneBackward(1, 1), true);
+
+    assertThat(new Timetable(paired, 4, 16, true).peakBytes(stage, TimetableTest::keptByForward))
+        .isEqualTo(10 * held);
+  }
+
   private static double keptByForward(Timetable.ChunkPasses passes) {
     return passes.phase() == StepPhase.FORWARD
         ? 10
