@@ -132,6 +132,25 @@ class TraceCommunicationTest {
   }
 
   @Test
+  void quotedNumbersAreNumbers() {
+    TraceText trace =
+        new TraceText(0, 2)
+            .kernel(
+                "ncclDevKernel_Generic",
+                7,
+                0,
+                0,
+                9,
+                "Collective name",
+                "allreduce",
+                "dtype",
+                "Byte",
+                "In msg nelems",
+                "50000000");
+    assertThat(trace.runOn(line(2), folder).run().seconds()).isCloseTo(1e-3, withinPercentage(1));
+  }
+
+  @Test
   void anAnnotationOutranksTheKernelsNameAndOneWithoutShapesSaysSo() {
     Result result =
         new TraceText(0, 2)

@@ -43,7 +43,9 @@ public record Replay(
       double asRecorded) {
     /** A sentence on what their times rest on. */
     public String text() {
-      if (byShape + byClass > 0) {
+      if (byShape + byClass + asRecorded == 0) {
+        return "No kernel has a recorded time.";
+      } else if (byShape + byClass > 0) {
         return "Recorded on %s. Of the kernels' time here, %s is scaled by shape, %s by class and assumed demand, and %s is as recorded."
             .formatted(
                 recordedOn.orElseThrow(), percent(byShape), percent(byClass), percent(asRecorded));

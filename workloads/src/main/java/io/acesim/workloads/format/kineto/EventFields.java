@@ -128,8 +128,11 @@ final class EventFields {
     return product;
   }
 
+  /** Tools that rewrite a trace may quote its numbers. */
   private static long number(JsonParser json) throws IOException {
-    return json.currentToken().isNumeric() ? (long) json.getDoubleValue() : -1;
+    return json.currentToken().isNumeric() || json.hasToken(JsonToken.VALUE_STRING)
+        ? (long) json.getValueAsDouble(-1)
+        : -1;
   }
 
   /** A thread or stream, which may be named by a number or by any text. */
