@@ -19,6 +19,7 @@ public final class Units {
   private static final Map<String, Double> RATES = new LinkedHashMap<>();
   private static final Map<String, Double> TIMES = new LinkedHashMap<>();
   private static final Map<String, Double> FREQUENCIES = new LinkedHashMap<>();
+  private static final Map<String, Double> POWERS = Map.of("mW", 1e-3, "W", 1.0, "kW", 1e3);
 
   static {
     String[] decimal = {"", "k", "M", "G", "T", "P"};
@@ -72,6 +73,14 @@ public final class Units {
     return positive(text, parse(text, FREQUENCIES, "MHz", "GHz"));
   }
 
+  public static double parseWatts(String text) {
+    double watts = parse(text, POWERS, "W", "kW").doubleValue();
+    if (watts > 1e9) {
+      throw new InputException("\"" + text + "\" is over the limit of 1e9 W.");
+    }
+    return watts;
+  }
+
   /** Four significant digits in the largest unit that keeps the number at 1 or more. */
   public static String formatSeconds(double seconds) {
     return seconds == 0
@@ -81,6 +90,14 @@ public final class Units {
 
   public static String formatJoules(double joules) {
     return joules == 0 ? "0 J" : scaled(joules * 1e9, 1000, "nJ", "uJ", "mJ", "J", "kJ", "MJ");
+  }
+
+  public static String formatWatts(double watts) {
+    return scaled(watts, 1000, "W", "kW");
+  }
+
+  public static String formatHertz(double hertz) {
+    return scaled(hertz, 1000, "Hz", "kHz", "MHz");
   }
 
   public static String formatBytes(double bytes) {

@@ -24,7 +24,7 @@ public record ModelFigures(
       peakFlops +=
           (double) ranks.ranks().cardinality()
               * compute.units()
-              * compute.clockHz()
+              * ranks.chip().power().ratedHz()
               * compute.matrix().flopsPerCycle();
     }
     return new ModelFigures(

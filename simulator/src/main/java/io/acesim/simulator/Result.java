@@ -8,7 +8,6 @@ import io.acesim.core.Traffic;
 import io.acesim.core.input.Documents;
 import io.acesim.core.probe.Probes;
 import io.acesim.simulator.cost.Cost;
-import io.acesim.simulator.cost.CostModel;
 import io.acesim.simulator.placement.Placement;
 import io.acesim.simulator.replay.Replay;
 import io.acesim.simulator.run.Ledger;
@@ -85,6 +84,15 @@ public final class Result {
    */
   public record Utilisation(double compute, double communication, double busiest) {}
 
+  /**
+   * The last rank's chip, were the run repeated without end.
+   *
+   * @param meanWatts NaN if its energies are not {@linkplain Cost#known known}
+   * @param clockHz of its units, as a mean over time
+   * @param limitWatts infinite if it has none
+   */
+  public record Power(double meanWatts, double clockHz, double limitWatts) {}
+
   /** Percentiles of so many latencies, in seconds and accurate to 1%. */
   public record Latency(long count, double p50, double p99, double p999) {}
 
@@ -98,6 +106,7 @@ public final class Result {
   private final int lastRank;
   private final int busiestRank;
   private final Cost cost;
+  private final Power power;
   private final Folding folding;
   private final Optional<ModelFigures> model;
   private final OptionalLong memoryBytes;
@@ -109,7 +118,8 @@ public final class Result {
       Measurement measurement,
       Optional<Replay> replay,
       Placement placement,
-      CostModel costs,
+      Cost cost,
+      double clockHz,
       Optional<ModelFigures> model,
       OptionalLong memoryBytes,
       Folding folding,
@@ -134,7 +144,12 @@ public final class Result {
     lastRank = placement.machineRank(measurement.lastRank());
     busiestRank =
         measurement.busiest().map(other -> placement.machineRank(other.rank())).orElse(lastRank);
-    cost = costs.of(placement.machine(), lastRank, measurement);
+    this.cost = cost;
+    power =
+        new Power(
+            seconds() == 0 && cost.known() ? 0 : cost.energy().total() / seconds(),
+            clockHz,
+            placement.chip(measurement.lastRank()).power().limitWatts());
   }
 
   /** How many ranks the machine has. */
@@ -275,6 +290,11 @@ public final class Result {
   /** The area, power and energy of the rank that finished last. */
   public Cost cost() {
     return cost;
+  }
+
+  /** What its governor made of the run. */
+  public Power power() {
+    return power;
   }
 
   /** Tokens a second, utilisation and memory, if the workload is a transformer. */

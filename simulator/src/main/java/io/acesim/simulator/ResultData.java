@@ -91,6 +91,8 @@ final class ResultData {
             result.counters(),
             "cost",
             result.cost().toData(),
+            "power",
+            power(result.power()),
             "bottleneck",
             result.bottleneck(),
             "last_rank",
@@ -113,6 +115,18 @@ final class ResultData {
     result.model().ifPresent(figures -> data.put("model", figures.toData()));
     result.recordedSeconds().ifPresent(seconds -> data.put("recorded_s", seconds));
     result.replay().ifPresent(replay -> data.put("replay", replay.toData()));
+    return data;
+  }
+
+  private static Map<String, Object> power(Result.Power power) {
+    var data = new LinkedHashMap<String, Object>();
+    if (!Double.isNaN(power.meanWatts())) {
+      data.put("mean_w", power.meanWatts());
+    }
+    data.put("clock_hz", power.clockHz());
+    if (Double.isFinite(power.limitWatts())) {
+      data.put("limit_w", power.limitWatts());
+    }
     return data;
   }
 

@@ -9,7 +9,6 @@ import io.acesim.core.Time;
 import io.acesim.core.compute.Kernel;
 import io.acesim.core.input.Field;
 import io.acesim.memory.Arbitration;
-import io.acesim.simulator.cost.CostModel;
 import io.acesim.simulator.cycle.CycleHardware;
 import io.acesim.simulator.cycle.Forecast;
 import io.acesim.simulator.cycle.collective.CycleCollectives;
@@ -24,6 +23,7 @@ import io.acesim.simulator.placement.Membership;
 import io.acesim.simulator.placement.Placement;
 import io.acesim.simulator.placement.Steps;
 import io.acesim.simulator.placement.Team;
+import io.acesim.simulator.power.Governor;
 import io.acesim.simulator.replay.DeviceTime;
 import io.acesim.simulator.replay.Replay;
 import io.acesim.simulator.replay.Retiming;
@@ -61,7 +61,9 @@ final class Simulation {
 
   private final Placement placement;
   private final Placement folded;
-  private final CostModel costs;
+
+  /** One run at one set of clocks. */
+  private record Pass(GraphRunner runner, Measurement measurement, DeviceTime device) {}
 
   /** A {@code given} graph stands in for the scenario's workload. */
   Simulation(ScenarioDocument document, Optional<Graph> given) {
@@ -69,16 +71,12 @@ final class Simulation {
     root = resolved.root();
     fidelity = Resolved.FIDELITY.in(root);
     Machine machine = resolved.machine();
-    costs = new CostModel(root.get("machine").get("cost"));
     policy = resolved.policy(machine);
     List<Integer> sizes = machine.fabric().topology().sizes();
     Graph read =
         given.orElseGet(
             () -> RecentGraphs.of(resolved.context()).read(root.get("workload"), sizes));
     capacity = Capacity.require(read.memory(), machine, root.get("workload"));
-    if (read.continuous()) {
-      machine = resolved.machine(true);
-    }
     if (fidelity == Fidelity.CYCLE) {
       // From here on, nothing can read a key that belongs to flow.
       machine = machine.nominal();
@@ -136,18 +134,11 @@ final class Simulation {
     requireFit();
     boolean fold = Resolved.FOLD.in(root);
     Optional<String> obstacle = Folding.obstacle(fold, fidelity == Fidelity.FLOW, steps, policy);
-    var device = new DeviceTime(placement);
-    GraphRunner runner =
-        runner(retiming.isPresent() ? RunObserver.both(observer, device) : observer, threads);
-    Measurement measurement =
-        (obstacle.isEmpty() && steps.repeats() ? runner.reusingRounds() : runner).run();
-    if (runner.metRepeats() && observer.seesEverything()) {
-      // Reuse sums in another order, and watching a run must not change even its last digits.
-      runner = runner(RunObserver.NONE, threads).reusingRounds();
-      measurement = runner.run();
-    }
+    var governor = new Governor(steps, placement, root.get("machine").get("power").get("limit"));
+    Pass pass = governed(governor, observer, threads);
+    Measurement measurement = governor.attributed(pass.measurement());
     Folding folding =
-        Folding.of(folded, placement, fold, steps, obstacle, runner.reusedOperations());
+        Folding.of(folded, placement, fold, steps, obstacle, pass.runner().reusedOperations());
     var notes = new ArrayList<>(graph.notes());
     notes.addAll(policy.algorithm().notes(this::runs));
 
@@ -164,6 +155,10 @@ final class Simulation {
     if (measurement.tally().timedShare() > 0) {
       notes.add(timedNote(measurement.tally().timedShare()));
     }
+    if (governor.omitsArithmetic()) {
+      notes.add(
+          "Power and energy leave out the arithmetic of kernels known only by their duration, and the governor does not slow those.");
+    }
     double timePs = measurement.timePs();
     double seconds = Time.seconds(timePs);
     Optional<ModelFigures> model =
@@ -177,9 +172,14 @@ final class Simulation {
         measurement,
         retiming.map(
             trace ->
-                Replay.of(trace, device, timePs, trace.hasHostGaps() ? withoutHostPs() : timePs)),
+                Replay.of(
+                    trace,
+                    pass.device(),
+                    timePs,
+                    trace.hasHostGaps() ? withoutHostPs(governor.placement()) : timePs)),
         placement,
-        costs,
+        governor.cost(measurement),
+        governor.meanHz(measurement),
         model,
         capacity.stream().mapToLong(each -> (long) Math.ceil(each.need().bytes())).findFirst(),
         folding,
@@ -188,15 +188,53 @@ final class Simulation {
         (System.nanoTime() - startNanos) / 1e9);
   }
 
-  private GraphRunner runner(RunObserver observer, int threads) {
-    if (fidelity == Fidelity.FLOW) {
-      return flowRunner(observer);
+  /** Runs until the governor is content. An observer that sees everything sees only that run. */
+  private Pass governed(Governor governor, RunObserver observer, int threads) {
+    RunObserver progress = observer.seesEverything() ? RunObserver.NONE : observer;
+    boolean atFlow = fidelity == Fidelity.FLOW;
+    Pass pass = null;
+    if (governor.governs()) {
+      do {
+        pass = pass(Fidelity.FLOW, governor.placement(), atFlow ? progress : RunObserver.NONE, 1);
+      } while (governor.corrects(pass.measurement()));
+      pass = atFlow ? pass : null;
     }
+    if (!atFlow && governor.throttles()) {
+      governor.restart();
+      do {
+        pass = pass(fidelity, governor.placement(), progress, threads);
+      } while (governor.correctsCoarsely(pass.measurement()));
+    }
+    if (pass != null && !observer.seesEverything()) {
+      return pass;
+    }
+    Pass watched = pass(fidelity, governor.placement(), observer, threads);
+    if (!watched.runner().metRepeats() || !observer.seesEverything()) {
+      return watched;
+    }
+    // Reuse sums in another order, and watching a run must not change even its last digits.
+    Pass plain = pass != null ? pass : pass(fidelity, governor.placement(), progress, threads);
+    return new Pass(plain.runner(), plain.measurement(), watched.device());
+  }
+
+  private Pass pass(Fidelity at, Placement clocked, RunObserver observer, int threads) {
+    var device = new DeviceTime(clocked);
+    RunObserver all = retiming.isPresent() ? RunObserver.both(observer, device) : observer;
+    GraphRunner runner =
+        at == Fidelity.FLOW ? flowRunner(clocked, all) : cycleRunner(clocked, all, threads);
+    boolean reuses =
+        steps.repeats()
+            && Folding.obstacle(Resolved.FOLD.in(root), at == Fidelity.FLOW, steps, policy)
+                .isEmpty();
+    return new Pass(runner, (reuses ? runner.reusingRounds() : runner).run(), device);
+  }
+
+  private GraphRunner cycleRunner(Placement clocked, RunObserver observer, int threads) {
     // Running until the periods repeat would take too long, so flow finds how many to run.
-    GraphRunner trial = flowRunner(RunObserver.NONE);
+    GraphRunner trial = flowRunner(clocked, RunObserver.NONE);
     Measurement quick = trial.run();
     MeasuredIterations measured = trial.fewestIterations();
-    var forecast = new Forecast(steps, placement, policy, FlowHardware::new);
+    var forecast = new Forecast(steps, clocked, policy, FlowHardware::new);
     int more = steps.steadyState() ? measured.warmUp() + measured.periods() - 2 : 0;
     long endPs = forecast.endPs() + Math.round(more * quick.timePs());
     observer.estimated(
@@ -204,7 +242,7 @@ final class Simulation {
             placement, quick.tally(), (endPs - forecast.startPs()) / Math.max(1, quick.timePs())));
     return new GraphRunner(
             steps,
-            placement,
+            clocked,
             policy,
             bench -> new CycleHardware(bench, forecast, threads),
             /* awaitsSettling= */ false,
@@ -213,13 +251,13 @@ final class Simulation {
         .expectingWork(forecast.startPs(), endPs);
   }
 
-  private double withoutHostPs() {
-    return flowRunner(RunObserver.NONE).withoutHostGaps().run().timePs();
+  private double withoutHostPs(Placement clocked) {
+    return flowRunner(clocked, RunObserver.NONE).withoutHostGaps().run().timePs();
   }
 
-  private GraphRunner flowRunner(RunObserver observer) {
+  private GraphRunner flowRunner(Placement clocked, RunObserver observer) {
     return new GraphRunner(
-        steps, placement, policy, FlowHardware::new, /* awaitsSettling= */ true, observer);
+        steps, clocked, policy, FlowHardware::new, /* awaitsSettling= */ true, observer);
   }
 
   private String timedNote(double share) {

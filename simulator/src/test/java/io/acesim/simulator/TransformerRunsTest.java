@@ -195,23 +195,6 @@ class TransformerRunsTest {
   }
 
   @Test
-  void aLongJobRunsItsProductsAtTheContinuousRate() {
-    Scenario scenario =
-        on(1, "layers: 1, mode: prefill, micro_batch: 64").with("workload.hidden", "16384");
-
-    double slowdown =
-        scenario.with("machine.compute.continuous", "0.5").run().seconds()
-            / scenario.run().seconds();
-
-    // The kernels between products are not slowed, but take little time at this width.
-    assertThat(slowdown).isBetween(1.95, 2.0);
-    Scenario burst =
-        scenario.with("workload", "{ops: [{id: a, op: gemm, m: 4096, n: 4096, k: 4096}]}");
-    assertThat(burst.with("machine.compute.continuous", "0.5").run().seconds())
-        .isEqualTo(burst.run().seconds());
-  }
-
-  @Test
   void pointwisePassesAddOnlyTraffic() {
     Scenario scenario = on(1, "layers: 2");
     double[] bytes =

@@ -18,6 +18,9 @@ import java.util.Optional;
 record ConcurrentKernels(List<Map<String, Object>> kernels, Map<String, Object> keys) {
   static final ConcurrentKernels NONE = new ConcurrentKernels(List.of(), Map.of());
 
+  static final List<String> BLOCK_COLUMNS =
+      List.of("batch", "seq", "hidden", "heads", "head_width");
+
   private static final String TILES = "machine.compute.tiles";
   private static final int TILE_STEP = 16;
   private static final int LARGEST_TILE = 512;
@@ -33,7 +36,10 @@ record ConcurrentKernels(List<Map<String, Object>> kernels, Map<String, Object> 
                       .flatMap(blocks -> tile(row, blocks(row)))
                       .map(tile -> Map.<String, Object>of(TILES, List.of(tile)))
                       .orElse(Map.of())));
-      case "attention-block" -> Optional.of(attentionBlock());
+      case "attention-block" ->
+          BLOCK_COLUMNS.stream().allMatch(column -> row.find(column).isPresent())
+              ? Optional.of(attentionBlock(row))
+              : Optional.empty();
       case "tiled" -> Optional.of(tiled(row));
       case "streaming" ->
           Optional.of(new ConcurrentKernels(List.of(stream(blocks(row) * 8192)), Map.of()));
@@ -73,13 +79,17 @@ record ConcurrentKernels(List<Map<String, Object>> kernels, Map<String, Object> 
   }
 
   /**
-   * The forward pass that the Kareus logs time: 2 sequences of 4096, hidden 2048, 16 heads of 64 on
-   * a rank.
+   * A forward pass of dropout and residual, norm, QKV product, rotation, causal attention and
+   * output product, with {@code heads} on each rank.
    */
-  private static ConcurrentKernels attentionBlock() {
-    long tokens = 2 * 4096;
-    long hidden = 2048;
-    long width = 16 * 64;
+  private static ConcurrentKernels attentionBlock(Row row) {
+    int batch = row.get("batch").integer(1, 1 << 12);
+    int seq = row.get("seq").integer(1, 1 << 22);
+    int heads = row.get("heads").integer(1, 1 << 10);
+    int headWidth = row.get("head_width").integer(1, 1 << 12);
+    long tokens = (long) batch * seq;
+    long hidden = row.get("hidden").integer(1, 1 << 20);
+    long width = (long) heads * headWidth;
     long activations = 2 * tokens * hidden;
     return new ConcurrentKernels(
         List.of(
@@ -91,13 +101,13 @@ record ConcurrentKernels(List<Map<String, Object>> kernels, Map<String, Object> 
                 "op",
                 "attention",
                 "batch",
-                2,
+                batch,
                 "heads",
-                16,
+                heads,
                 "queries",
-                4096,
+                seq,
                 "head_width",
-                64,
+                headWidth,
                 "causal",
                 true),
             Documents.map("op", "gemm", "m", tokens, "n", hidden, "k", width)),

@@ -4,6 +4,8 @@ import io.acesim.core.Time;
 import io.acesim.core.input.Documents;
 import io.acesim.core.input.Field;
 import io.acesim.core.input.YamlReader;
+import io.acesim.simulator.Result;
+import io.acesim.simulator.Scenario;
 import io.acesim.simulator.ScenarioAccess;
 import io.acesim.simulator.run.CollectiveLaunch;
 import io.acesim.simulator.run.KernelLaunch;
@@ -22,17 +24,17 @@ import java.util.function.Supplier;
 record ContentionTable(Testbed testbed) implements TableKind {
   static final String GEMM_SLOWDOWN = "GEMM's slowdown";
 
-  private static final String ALONE = "compute_alone_us";
+  static final String ALONE = "compute_alone_us";
   private static final String OVERLAPPED = "compute_overlapped_us";
-  private static final String COMM_ALONE = "comm_alone_us";
-  private static final String BOTH = "both_us";
-  private static final String SLOWDOWN = "slowdown";
+  static final String COMM_ALONE = "comm_alone_us";
+  static final String BOTH = "both_us";
+  static final String SLOWDOWN = "slowdown";
 
   /** Where a row gives no size, the collective outlasts the kernel. */
   private static final long COVERING_BYTES = 1L << 40;
 
   /** Sums the times of the first rank's operations, in microseconds. */
-  private static final class Timer implements RunObserver {
+  static final class Timer implements RunObserver {
     double computeAloneUs;
     double computeEndUs;
     double commAloneUs;
@@ -52,6 +54,20 @@ record ContentionTable(Testbed testbed) implements TableKind {
       commEndUs = nowPs / 1e6;
     }
   }
+
+  /** A run of the computation, the collective or both. */
+  record Timed(Timer timer, Result.Power power) {}
+
+  /**
+   * The runs that a row can be asked for.
+   *
+   * @param delayUs of the computation, when both run
+   */
+  record Runs(
+      Supplier<Timed> computation,
+      Supplier<Timed> collective,
+      Supplier<Timed> both,
+      double delayUs) {}
 
   @Override
   public String name() {
@@ -102,11 +118,15 @@ record ContentionTable(Testbed testbed) implements TableKind {
 
   @Override
   public List<FitParameter> fitParameters() {
-    return List.of(FitParameter.SUSTAINED, FitParameter.CHANNEL_RATE, FitParameter.STORES);
+    return List.of(FitParameter.MATRIX_ENERGY, FitParameter.CHANNEL_RATE, FitParameter.STORES);
   }
 
   @Override
   public Supplier<Prediction> read(Row row) {
+    return read(row, runs -> new Prediction.Values(values(row, runs)));
+  }
+
+  Supplier<Prediction> read(Row row, Function<Runs, Prediction> prediction) {
     String kind = row.get("kind").choice(List.of("pair", "sms", "kernel"));
     Map<String, Object> keys = testbed.ranks(row);
     long bytes = kind.equals("kernel") ? COVERING_BYTES : row.get("bytes").bytes();
@@ -117,7 +137,11 @@ record ContentionTable(Testbed testbed) implements TableKind {
     Optional<ConcurrentKernels> computation =
         kind.equals("sms") ? Optional.of(ConcurrentKernels.NONE) : ConcurrentKernels.of(row);
     if (computation.isEmpty()) {
-      return Testbed.skip("the computation " + row.text("compute") + " is not modelled");
+      return Testbed.skip(
+          is(row, "compute", "attention-block")
+              ? "an attention block needs the columns "
+                  + String.join(", ", ConcurrentKernels.BLOCK_COLUMNS)
+              : "the computation " + row.text("compute") + " is not modelled");
     }
     keys.putAll(computation.get().keys());
     Optional<Integer> units =
@@ -143,19 +167,28 @@ record ContentionTable(Testbed testbed) implements TableKind {
               delayCycles
                   * (double) Time.PS_PER_SECOND
                   / machine.get("compute").get("clock").hertz();
-          var timer = new Timer();
-          ScenarioAccess.run(
-              ScenarioAccess.with(
-                  (given > 0
-                      ? scenario.with("machine.endpoint.sms", Integer.toString(given))
-                      : scenario),
-                  "workload.ops",
-                  YamlReader.parseValue(
-                      Documents.yamlLine(operations(collective.get(), delayPs, computation.get())),
-                      row.origin())),
-              timer);
-          return values(kind, timer);
+          Scenario limited =
+              given > 0 ? scenario.with("machine.endpoint.sms", Integer.toString(given)) : scenario;
+          List<Map<String, Object>> alone = List.of(collective.get());
+          return prediction.apply(
+              new Runs(
+                  () -> run(limited, row, operations(List.of(), 0, computation.get())),
+                  () -> run(limited, row, alone),
+                  () -> run(limited, row, operations(alone, delayPs, computation.get())),
+                  delayPs / 1e6));
         });
+  }
+
+  private static Timed run(Scenario scenario, Row row, List<Map<String, Object>> operations) {
+    var timer = new Timer();
+    Result result =
+        ScenarioAccess.run(
+            ScenarioAccess.with(
+                scenario,
+                "workload.ops",
+                YamlReader.parseValue(Documents.yamlLine(operations), row.origin())),
+            timer);
+    return new Timed(timer, result.power());
   }
 
   /**
@@ -185,41 +218,46 @@ record ContentionTable(Testbed testbed) implements TableKind {
     return true;
   }
 
-  /** The collective first, then the kernels one after another. */
+  /** Any collective first, then the kernels one after another. */
   private static List<Map<String, Object>> operations(
-      Map<String, Object> collective, double delayPs, ConcurrentKernels computation) {
-    var operations =
-        new ArrayList<>(
-            List.of(
-                collective,
-                Documents.map("id", "0", "op", "delay", "time", Math.round(delayPs) + " ps")));
+      List<Map<String, Object>> collective, double delayPs, ConcurrentKernels computation) {
+    var operations = new ArrayList<>(collective);
+    operations.add(Documents.map("id", "0", "op", "delay", "time", Math.round(delayPs) + " ps"));
+    int count = 0;
     for (Map<String, Object> kernel : computation.kernels()) {
       var next = new LinkedHashMap<>(kernel);
-      next.put("id", Integer.toString(operations.size() - 1));
-      next.put("after", List.of(Integer.toString(operations.size() - 2)));
+      next.put("after", List.of(Integer.toString(count++)));
+      next.put("id", Integer.toString(count));
       operations.add(next);
     }
     return operations;
   }
 
-  /** A traced kernel's shape is unknown, so only the ratio of its two times is predicted. */
-  private static Prediction values(String kind, Timer timer) {
-    var values = new LinkedHashMap<String, Number>();
-    if (kind.equals("sms")) {
-      return new Prediction.Values(Map.of(COMM_ALONE, timer.commAloneUs));
-    } else if (kind.equals("pair")) {
-      values.put(ALONE, timer.computeAloneUs);
-      values.put(COMM_ALONE, timer.commAloneUs);
-      values.put("serial_us", timer.computeAloneUs + timer.commAloneUs);
-      values.put(OVERLAPPED, timer.computeEndUs);
-      values.put("comm_overlapped_us", timer.commEndUs);
-      values.put(BOTH, Math.max(timer.computeEndUs, timer.commEndUs));
+  private static Map<String, Number> values(Row row, Runs runs) {
+    Timer both = runs.both().get().timer();
+    if (is(row, "kind", "sms")) {
+      return Map.of(COMM_ALONE, both.commAloneUs);
+    } else if (is(row, "kind", "kernel")) {
+      // Its shape is unknown, so only a ratio is predicted; both its times are of one job's clock.
+      return Map.of(SLOWDOWN, both.computeEndUs / both.computeAloneUs);
     }
-    values.put(SLOWDOWN, timer.computeEndUs / timer.computeAloneUs);
-    return new Prediction.Values(values);
+    return pair(runs.computation().get().timer(), both);
   }
 
-  private static boolean is(Row row, String column, String text) {
+  /** The computation alone is a run of its own, in which the governor chooses another clock. */
+  static Map<String, Number> pair(Timer computation, Timer both) {
+    var values = new LinkedHashMap<String, Number>();
+    values.put(ALONE, computation.computeEndUs);
+    values.put(COMM_ALONE, both.commAloneUs);
+    values.put("serial_us", computation.computeEndUs + both.commAloneUs);
+    values.put(OVERLAPPED, both.computeEndUs);
+    values.put("comm_overlapped_us", both.commEndUs);
+    values.put(BOTH, Math.max(both.computeEndUs, both.commEndUs));
+    values.put(SLOWDOWN, both.computeEndUs / computation.computeEndUs);
+    return values;
+  }
+
+  static boolean is(Row row, String column, String text) {
     return row.text(column).equalsIgnoreCase(text);
   }
 }

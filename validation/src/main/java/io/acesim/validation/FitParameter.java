@@ -24,12 +24,16 @@ record FitParameter(String key, Unit unit, double least, double typical, double 
   }
 
   private static final Pattern SHARE =
-      Pattern.compile("efficiency|sustained|continuous|switch_reduction|ll(128)?_rate");
+      Pattern.compile("efficiency|floor_clock|floor_voltage|switch_reduction|ll(128)?_rate");
 
-  static final FitParameter SUSTAINED =
-      new FitParameter("machine.compute.sustained", Unit.NUMBER, 0.1, 0.8, 1);
-  static final FitParameter CONTINUOUS =
-      new FitParameter("machine.compute.continuous", Unit.NUMBER, 0.1, 0.85, 1);
+  static final FitParameter EFFICIENCY =
+      new FitParameter("machine.compute.efficiency", Unit.NUMBER, 0.1, 0.96, 1);
+  static final FitParameter MATRIX_ENERGY =
+      new FitParameter("machine.cost.matrix_pj_per_flop", Unit.NUMBER, 0.02, 1, 20);
+  static final FitParameter VECTOR_ENERGY =
+      new FitParameter("machine.cost.vector_pj_per_flop", Unit.NUMBER, 0.1, 5, 100);
+  static final FitParameter HBM_ENERGY =
+      new FitParameter("machine.cost.hbm_pj_per_byte", Unit.NUMBER, 10, 100, 500);
   static final FitParameter EPILOGUE =
       new FitParameter("machine.compute.epilogue", Unit.NUMBER, 1, 128, 4096);
   static final FitParameter KERNEL_LAUNCH =

@@ -3,13 +3,14 @@ package io.acesim.validation;
 import io.acesim.core.DataType;
 import io.acesim.core.Names;
 import io.acesim.core.input.Documents;
+import io.acesim.core.input.Field;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 
-/** Matrix products timed alone on real chips. */
+/** Matrix products timed alone on real chips: in short bursts, unless a row says {@code loop}. */
 record GemmTable(Testbed testbed) implements TableKind {
   static final String LONG_GEMMS = "GEMMs from 20 us";
 
@@ -39,7 +40,8 @@ record GemmTable(Testbed testbed) implements TableKind {
   @Override
   public List<FitParameter> fitParameters() {
     return List.of(
-        FitParameter.SUSTAINED,
+        FitParameter.EFFICIENCY,
+        FitParameter.MATRIX_ENERGY,
         FitParameter.EPILOGUE,
         FitParameter.KERNEL_LAUNCH,
         FitParameter.FP8_RATE);
@@ -48,12 +50,13 @@ record GemmTable(Testbed testbed) implements TableKind {
   @Override
   public Supplier<Prediction> read(Row row) {
     Map<String, Object> gemm = operation(row);
+    boolean burst = !row.find("loop").map(Field::bool).orElse(false);
     return unknownType(row)
         .orElseGet(
             () ->
                 testbed.simulate(
                     row,
-                    Map.of("workload.ops", List.of(gemm)),
+                    Map.of("workload.ops", List.of(gemm), "machine.power.burst", burst),
                     scenario ->
                         new Prediction.Values(Map.of(TIME, 1e6 * scenario.run().seconds()))));
   }

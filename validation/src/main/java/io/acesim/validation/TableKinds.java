@@ -21,6 +21,8 @@ final class TableKinds {
         new GemmTable(testbed),
         new CollectiveTable(testbed),
         new ContentionTable(testbed),
+        new OverlapTable(testbed),
+        new PowerTable(testbed),
         new TrainingTable(testbed));
   }
 

@@ -40,6 +40,7 @@ public record Testbed(Optional<String> machine, Map<String, Node> settings) {
       List.of(
           new Departure("hbm_gbs", "machine.hbm.bandwidth", "GB/s"),
           new Departure("cache_mib", "machine.cache.capacity", "MiB"),
+          new Departure("power_w", "machine.power.limit", "W"),
           new Departure("link_gbs", "machine.fabric.dimensions.0.bandwidth", "GB/s"),
           new Departure("nic_gbps", "machine.fabric.dimensions.1.bandwidth", "Gb/s"));
 

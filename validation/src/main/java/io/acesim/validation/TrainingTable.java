@@ -26,7 +26,7 @@ record TrainingTable(Testbed testbed) implements TableKind {
 
   @Override
   public List<FitParameter> fitParameters() {
-    return List.of(FitParameter.CONTINUOUS);
+    return List.of(FitParameter.MATRIX_ENERGY);
   }
 
   @Override

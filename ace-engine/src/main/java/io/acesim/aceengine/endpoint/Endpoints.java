@@ -75,6 +75,11 @@ public final class Endpoints {
       return units;
     }
 
+    /** Whether none costs the chip anything. */
+    public boolean allIdeal() {
+      return fitted.stream().allMatch(endpoint -> DataPath.isFree(endpoint.design()));
+    }
+
     /** Whether any touches HBM, and so has use for a partition of it. */
     public boolean usesMemory() {
       return fitted.stream().anyMatch(Endpoint::usesMemory);

@@ -16,11 +16,18 @@ public record Channels(
    * @param perNic across nodes, for each NIC in use, and at most {@code acrossNodes} in all
    * @param inSwitch when the switch reduces
    * @param treeNics the most NICs of a node that trees use
+   * @param unitsEach those that a channel keeps from computation if it starts on an idle chip
    * @param unitMultiple computation loses units in multiples of this
    */
   public record Counts(
-      int most, int perNic, int acrossNodes, int inSwitch, int treeNics, int unitMultiple) {
-    /** The units that computation loses to so many channels. */
+      int most,
+      int perNic,
+      int acrossNodes,
+      int inSwitch,
+      int treeNics,
+      int unitsEach,
+      int unitMultiple) {
+    /** The units that computation loses when channels take so many. */
     public int heldUnits(int channels) {
       return (int) Division.ceil(channels, unitMultiple) * unitMultiple;
     }

@@ -118,6 +118,13 @@ public final class LibraryReader {
           "the channels used when the switch reduces",
           "16",
           "NCCL's logs on H100");
+  private static final Key<Integer> UNITS_EACH =
+      USED.key(
+          "channels.units_each",
+          COUNT,
+          "the compute units that one channel keeps from computation if it starts while no kernel runs, and so is placed first",
+          "1",
+          "NCCL gives a block an SM to itself");
   private static final Key<Integer> UNIT_MULTIPLE =
       USED.key(
           "channels.unit_multiple",
@@ -206,6 +213,7 @@ public final class LibraryReader {
             ACROSS_NODES.in(keys),
             IN_SWITCH.in(keys),
             TREE_NICS.in(keys),
+            UNITS_EACH.in(keys),
             UNIT_MULTIPLE.in(keys));
     var rates =
         new Channels.Rates(

@@ -19,7 +19,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class LibraryMenuTest {
   private static final Channels CHANNELS =
       new Channels(
-          new Channels.Counts(24, 4, 16, 16, 8, 1),
+          new Channels.Counts(24, 4, 16, 16, 8, 1, 1),
           new Channels.Rates(30e9, 0.25, 0.75, 1),
           0.9,
           2 << 20,

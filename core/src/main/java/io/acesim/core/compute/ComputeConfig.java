@@ -47,6 +47,21 @@ public record ComputeConfig(
         1);
   }
 
+  /** The same units at another clock, and at most at {@code matrixHz} while they multiply. */
+  public ComputeConfig at(double hz, double matrixHz) {
+    return new ComputeConfig(
+        units,
+        hz,
+        matrix.atClockShare(Math.min(1, matrixHz / hz)),
+        vectorFlopsPerCycle,
+        portBytesPerCycle,
+        bytesInFlight,
+        bufferBytes,
+        launchPs,
+        storeBytesPerCycle,
+        cluster);
+  }
+
   public double storePsPerByte() {
     return cyclePs() / storeBytesPerCycle;
   }

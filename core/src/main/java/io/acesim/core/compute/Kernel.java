@@ -1,11 +1,26 @@
 package io.acesim.core.compute;
 
 import io.acesim.core.DataType;
+import java.util.Optional;
 
 /** A piece of computation, described by its shape. */
 public sealed interface Kernel {
   /** Floating-point operations; a multiply-accumulate is two. Zero when they are not known. */
   double flops();
+
+  /** The type of the matrices that it multiplies; empty if it is not known to multiply any. */
+  default Optional<DataType> matrixType() {
+    if (this instanceof Gemm gemm) {
+      return Optional.of(gemm.type());
+    } else if (this instanceof Conv conv) {
+      return Optional.of(conv.type());
+    } else if (this instanceof Attention attention) {
+      return Optional.of(attention.type());
+    }
+    return this instanceof Streaming work && work.pipe() != Pipe.VECTOR && work.flops() > 0
+        ? Optional.of(work.pipe().type)
+        : Optional.empty();
+  }
 
   /** {@code batch} independent products of an m × k and a k × n matrix. */
   record Gemm(long m, long n, long k, long batch, DataType type) implements Kernel {

@@ -18,9 +18,24 @@ public sealed interface MatrixUnit {
     return flopsPerCycle();
   }
 
-  /** The share of its clock that it holds under the chip's power limit. */
-  default double sustainedShare() {
+  /** The share of its cycles in which a library's inner loop keeps it busy. */
+  default double efficiency() {
     return 1;
+  }
+
+  /** The share of the units' clock that the chip's peak power allows while it multiplies. */
+  default double clockShare() {
+    return 1;
+  }
+
+  /** The share of its peak that an inner loop attains. */
+  default double sustainedShare() {
+    return efficiency() * clockShare();
+  }
+
+  /** The same unit, held to this share of the clock. Systolic arrays are not held. */
+  default MatrixUnit atClockShare(double share) {
+    return this;
   }
 
   /** Cycles to convert and store a finished tile, while no arithmetic is done. */
@@ -47,11 +62,17 @@ public sealed interface MatrixUnit {
       double flopsPerCycle,
       OtherRates others,
       List<TileShape> shapes,
-      double sustainedShare,
+      double efficiency,
+      double clockShare,
       double epilogueDepth)
       implements MatrixUnit {
     /** The depth of one matrix instruction. */
     private static final int DEPTH = 16;
+
+    @Override
+    public MatrixUnit atClockShare(double share) {
+      return new TensorCores(flopsPerCycle, others, shapes, efficiency, share, epilogueDepth);
+    }
 
     @Override
     public List<TileShape> tileShapes(long m, long n) {
@@ -60,7 +81,7 @@ public sealed interface MatrixUnit {
 
     @Override
     public double epilogueCycles(TileShape tile) {
-      return 2.0 * tile.rows() * tile.columns() * epilogueDepth / flopsPerCycle / sustainedShare;
+      return 2.0 * tile.rows() * tile.columns() * epilogueDepth / flopsPerCycle / sustainedShare();
     }
 
     @Override
@@ -81,7 +102,7 @@ public sealed interface MatrixUnit {
           * Division.ceil(k, DEPTH)
           * DEPTH
           / flopsPerCycle(type)
-          / sustainedShare;
+          / sustainedShare();
     }
   }
 

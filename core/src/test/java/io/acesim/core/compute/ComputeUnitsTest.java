@@ -30,7 +30,8 @@ class ComputeUnitsTest {
       new ComputeConfig(
           8,
           1e9,
-          new MatrixUnit.TensorCores(1024, new MatrixUnit.OtherRates(2048, 512, 128), TILES, 1, 0),
+          new MatrixUnit.TensorCores(
+              1024, new MatrixUnit.OtherRates(2048, 512, 128), TILES, 1, 1, 0),
           128,
           64,
           1 << 20,

@@ -114,7 +114,7 @@ final class RankKernels {
     return runs.values().stream()
         .mapToDouble(run -> planner.clockShare(run.launch))
         .min()
-        .orElse(1);
+        .orElse(planner.chip().clockShare());
   }
 
   private TileProgram program(KernelLaunch launch, KernelPlan plan, long address) {

@@ -58,7 +58,7 @@ final class FlowChip {
   private final double[] left;
   private int heldUnits;
   private int leastUnits;
-  private double clockShare = 1;
+  private double clockShare;
   private Burst burst = Burst.NONE;
 
   /** In whole {@link #HBM_PARTS}, so that the order in which transfers come leaves no rounding. */
@@ -71,6 +71,7 @@ final class FlowChip {
     this.bench = bench;
     this.activities = activities;
     this.changedChips = changedChips;
+    clockShare = kind.model.chip().clockShare();
     left = new double[kind.model.slots()];
     meters = new ChipMeters(kind.model, bench.placement().machine().fabric().ports(), bench.loop());
     firstResource = activities.addResource(kind.model.capacity(0));
@@ -173,7 +174,7 @@ final class FlowChip {
     int busiest = 0;
     int moving = offerToMovers(total - wanted);
     double earlierShare = clockShare;
-    clockShare = 1;
+    clockShare = kind.model.chip().clockShare();
     for (KernelRun kernel : kernels) {
       clockShare = Math.min(clockShare, kind.model.planner().clockShare(kernel.launch));
       if (moving == 0 || !kernel.onlyMovesBytes()) {

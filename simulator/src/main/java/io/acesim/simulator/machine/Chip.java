@@ -31,7 +31,8 @@ public record Chip(
     Endpoints.OnChip endpoints,
     double busBytesPerSecond,
     long dmaBytesInFlight,
-    double slowdown) {
+    double slowdown,
+    PowerConfig power) {
   /** Fitted: bundled machines attain 0.67 to 0.89, and this picks good tiles on all of them. */
   private static final double NOMINAL_NOC_EFFICIENCY = 0.75;
 
@@ -72,6 +73,29 @@ public record Chip(
     return layout.meanLatencyCycles() * Time.PS_PER_SECOND / layout.config().clockHz();
   }
 
+  /** The same chip with its units at another clock. The cache, network and endpoint keep theirs. */
+  public Chip at(double hz) {
+    return hz == compute.clockHz()
+        ? this
+        : new Chip(
+            compute.at(hz, power.matrixHz(compute)),
+            cache,
+            layout,
+            nocEfficiency,
+            hbm,
+            stacks,
+            endpoints,
+            busBytesPerSecond,
+            dmaBytesInFlight,
+            slowdown,
+            power);
+  }
+
+  /** The share of their top clock that its units run at. */
+  public double clockShare() {
+    return compute.clockHz() / power.topHz();
+  }
+
   /** The same chip with no endpoint, and so with nothing reserved. */
   public Chip withoutCommunication() {
     return with(Endpoints.OnChip.NONE);
@@ -88,7 +112,8 @@ public record Chip(
         others,
         busBytesPerSecond,
         dmaBytesInFlight,
-        slowdown);
+        slowdown,
+        power);
   }
 
   /**
@@ -111,7 +136,8 @@ public record Chip(
         endpoints,
         busBytesPerSecond,
         dmaBytesInFlight,
-        slowdown);
+        slowdown,
+        power);
   }
 
   public DramConfig dram() {

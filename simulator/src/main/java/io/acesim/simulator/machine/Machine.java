@@ -8,6 +8,7 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /**
  * Classes of alike ranks, and the fabric that joins them.
@@ -92,6 +93,18 @@ public record Machine(
   public Machine nominal() {
     return new Machine(
         classes.stream().map(each -> new RankClass(each.chip().nominal(), each.ranks())).toList(),
+        fabric,
+        packetBytes,
+        switchEfficiency);
+  }
+
+  /** The same machine with each class's units at its own clock. */
+  public Machine at(double[] hzByClass) {
+    return new Machine(
+        IntStream.range(0, classes.size())
+            .mapToObj(
+                i -> new RankClass(classes.get(i).chip().at(hzByClass[i]), classes.get(i).ranks()))
+            .toList(),
         fabric,
         packetBytes,
         switchEfficiency);

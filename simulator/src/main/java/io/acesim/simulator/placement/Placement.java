@@ -51,6 +51,23 @@ public final class Placement {
     }
   }
 
+  private Placement(Placement other, Machine machine) {
+    this.machine = machine;
+    membership = other.membership;
+    colouring = other.colouring;
+    machineRanks.addAll(other.machineRanks);
+    weights.addAll(other.weights);
+    teams.addAll(other.teams);
+    teamsByScope.addAll(other.teamsByScope);
+    lanesByTeam.addAll(other.lanesByTeam);
+    linksByColour.putAll(other.linksByColour);
+  }
+
+  /** The same on a machine that differs only in its clocks. */
+  public Placement on(Machine reclocked) {
+    return new Placement(this, reclocked);
+  }
+
   public Machine machine() {
     return machine;
   }

@@ -50,7 +50,9 @@ public final class ProfilerWriter implements RunObserver {
     }
     for (int rank = 0; rank < run.placement().ranks(); rank++) {
       ranks.add(new RunTimeline(rank, run.steps(), run.placement()));
-      chips.add(run.placement().chip(rank));
+      // A trace names the chip, and not the clock that its governor chose.
+      Chip governed = run.placement().chip(rank);
+      chips.add(governed.at(governed.power().mostHz()));
     }
   }
 
@@ -93,7 +95,7 @@ public final class ProfilerWriter implements RunObserver {
         Documents.jsonLine(
             Documents.map("backend", "nccl", "rank", rank, "world_size", ranks.size())));
     out.write(",\n\"deviceProperties\": ");
-    out.write(Documents.jsonLine(List.of(RecordingChip.properties(chip, continuous, context))));
+    out.write(Documents.jsonLine(List.of(RecordingChip.properties(chip, context))));
     out.write(",\n\"traceEvents\": [\n");
     // The mark says that this is one step of a job that keeps the chip busy.
     out.write(event("user_annotation", continuous ? "ProfilerStep#1" : "run", 0, hostNs, Map.of()));

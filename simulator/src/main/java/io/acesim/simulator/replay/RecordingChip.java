@@ -21,9 +21,8 @@ record RecordingChip(String name, Chip chip) {
    * vendors' data sheets.
    */
   private record Known(String example, String name, int units, int gibibytes, String machine) {
-    Chip chip(boolean continuous, Context context) {
-      return RecordingChip.chip(
-          YamlReader.parseValue(machine, Origin.named(example)), continuous, context);
+    Chip chip(Context context) {
+      return RecordingChip.chip(YamlReader.parseValue(machine, Origin.named(example)), context);
     }
 
     /** The driver keeps a few percent of the memory, and vendors round. */
@@ -91,7 +90,7 @@ record RecordingChip(String name, Chip chip) {
    *
    * @throws io.acesim.core.InputException if it names one that cannot be
    */
-  static Optional<RecordingChip> of(TracedRun run, Chip own, boolean continuous, Context context) {
+  static Optional<RecordingChip> of(TracedRun run, Chip own, Context context) {
     if (isSame(run)) {
       return Optional.empty();
     } else if (run.recordedOn().isPresent()) {
@@ -100,7 +99,7 @@ record RecordingChip(String name, Chip chip) {
       return Optional.of(
           new RecordingChip(
               keys ? Documents.yamlLine(given.node().plain()) : given.text(),
-              chip(keys ? given.node() : under("preset", given.node()), continuous, context)));
+              chip(keys ? given.node() : under("preset", given.node()), context)));
     }
     TracedRun.Gpu gpu = run.gpu().orElse(new TracedRun.Gpu("", 0, 0));
     Optional<Known> known = KNOWN.stream().filter(each -> each.describes(gpu)).findFirst();
@@ -113,17 +112,16 @@ record RecordingChip(String name, Chip chip) {
               "was recorded on %s, which has no preset, so its kernels cannot be timed on this machine's chip. Describe it in workload.recorded_on, as a preset, a machine file or machine keys; recorded_on: same keeps the recorded times."
                   .formatted(name));
     }
-    return known.map(each -> new RecordingChip(name, each.chip(continuous, context)));
+    return known.map(each -> new RecordingChip(name, each.chip(context)));
   }
 
   /** A chip as the profiler would describe it: by name, if it times kernels as a known GPU does. */
-  static Map<String, Object> properties(Chip chip, boolean continuous, Context context) {
+  static Map<String, Object> properties(Chip chip, Context context) {
     int units = chip.compute().units();
     return KNOWN.stream()
         .filter(
             each ->
-                each.units() == units
-                    && !new KernelScale(each.chip(continuous, context), chip).changesTimes())
+                each.units() == units && !new KernelScale(each.chip(context), chip).changesTimes())
         .findFirst()
         .map(
             each ->
@@ -144,11 +142,8 @@ record RecordingChip(String name, Chip chip) {
         || gpu.name().endsWith("Graphics Device");
   }
 
-  private static Chip chip(Node machine, boolean continuous, Context context) {
-    return ScenarioDocument.of(under("machine", machine), context)
-        .resolve()
-        .machine(continuous)
-        .chipOf(0);
+  private static Chip chip(Node machine, Context context) {
+    return ScenarioDocument.of(under("machine", machine), context).resolve().machine().chipOf(0);
   }
 
   private static Node under(String key, Node value) {

@@ -47,7 +47,7 @@ public final class Retiming {
       Graph recorded, TracedRun run, Machine machine, boolean nominal, Context context) {
     this.run = run;
     this.machine = machine;
-    recorder = RecordingChip.of(run, machine.chipOf(0), recorded.continuous(), context);
+    recorder = RecordingChip.of(run, machine.chipOf(0), context);
     scales =
         machine.classes().stream()
             .map(
@@ -82,9 +82,7 @@ public final class Retiming {
   public static Graph applied(Graph graph, Resolved scenario) {
     return graph.recording().isEmpty()
         ? graph
-        : of(graph, scenario.machine(graph.continuous()), false, scenario.context())
-            .orElseThrow()
-            .graph();
+        : of(graph, scenario.machine(), false, scenario.context()).orElseThrow().graph();
   }
 
   public Graph graph() {

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.PriorityQueue;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 
 /**
@@ -25,7 +26,13 @@ import java.util.stream.IntStream;
  */
 final class Communicators {
 
-  private record Claim(int team, int step, int units, Channels.Counts counts) {}
+  /** Its {@code units} are as many as its channels until it is {@code placed}. */
+  private record Claim(int team, int step, int units, Channels.Counts counts, boolean placed) {
+    Claim placedOn(boolean idleChip) {
+      int taken = idleChip ? units * counts.unitsEach() : units;
+      return placed ? this : new Claim(team, step, taken, counts, true);
+    }
+  }
 
   private final Placement placement;
   private final CollectivePolicy policy;
@@ -99,8 +106,8 @@ final class Communicators {
     return execution(launch.team(), launch.step()).name();
   }
 
-  /** Called once an instant's collectives have all been started. */
-  void settle() {
+  /** Called once an instant's work has all been started, with the ranks that then run a kernel. */
+  void settle(IntPredicate computes) {
     for (int team = changedTeams.nextSetBit(0);
         team >= 0;
         team = changedTeams.nextSetBit(team + 1)) {
@@ -113,6 +120,8 @@ final class Communicators {
     for (int rank = changedRanks.nextSetBit(0);
         rank >= 0;
         rank = changedRanks.nextSetBit(rank + 1)) {
+      boolean idle = !computes.test(rank);
+      claimsByRank.get(rank).replaceAll(claim -> claim.placedOn(idle));
       hardware.hold(rank, held(rank));
     }
     changedRanks.clear();
@@ -143,7 +152,8 @@ final class Communicators {
                 team.index(),
                 step.index(),
                 execution(team, step).tuning().orElseThrow().channels(),
-                libraries.get(team.index()).orElseThrow()));
+                libraries.get(team.index()).orElseThrow(),
+                /* placed= */ false));
     changedRanks.set(rank);
   }
 

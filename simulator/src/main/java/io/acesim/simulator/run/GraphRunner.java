@@ -22,6 +22,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -225,9 +226,10 @@ public final class GraphRunner implements Hardware.Listener, RunObserver.View {
         begin(rank, step);
       }
     }
+    IntPredicate computes = rank -> ranks.get(rank).kernelsUnderWay > 0;
     while (true) {
       startReadyWork();
-      communicators.settle();
+      communicators.settle(computes);
       // Also at the last instant: until then, probes count a new kernel's work wrongly.
       hardware.settle();
       if (iterations.enough()) {

@@ -89,11 +89,9 @@ public final class KernelPlanner {
         : solo;
   }
 
-  /** The share of its clock that the chip holds while a kernel runs. */
+  /** The share of its top clock that the chip holds while a kernel runs. */
   public double clockShare(KernelLaunch launch) {
-    Kernel kernel = launch.work().kernel();
-    return kernel instanceof Kernel.Streaming || kernel instanceof Kernel.Timed
-        ? 1
-        : chip.compute().matrix().sustainedShare();
+    boolean multiplies = launch.work().kernel().matrixType().isPresent();
+    return chip.clockShare() * (multiplies ? chip.compute().matrix().clockShare() : 1);
   }
 }

@@ -5,6 +5,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 
@@ -49,6 +50,23 @@ public record Measurement(
         counters,
         tally,
         busiest,
+        settled,
+        events);
+  }
+
+  /** The same with each ledger that it holds changed, given its simulated rank. */
+  public Measurement withLedgers(BiFunction<Integer, List<Double>, List<Double>> change) {
+    return new Measurement(
+        timePs,
+        endPs,
+        periods,
+        change.apply(lastRank, ledgerPs),
+        lastRank,
+        loads,
+        latencies,
+        counters,
+        tally,
+        busiest.map(each -> new RankTime(each.rank(), change.apply(each.rank(), each.ledgerPs()))),
         settled,
         events);
   }

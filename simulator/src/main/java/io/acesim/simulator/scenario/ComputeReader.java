@@ -29,7 +29,10 @@ final class ComputeReader {
   static final Key<Integer> UNITS =
       KEYS.key("units", MachineReader.COUNT, "compute units (SMs or systolic arrays) on a chip");
   private static final Key<Double> CLOCK =
-      KEYS.key("clock", Types.HERTZ, "the clock of the units, the cache and the engine");
+      KEYS.key(
+          "clock",
+          Types.HERTZ,
+          "the rated clock of the units, and that of the cache and the engine");
   private static final Key<UnitKind> KIND =
       KEYS.key(
           "kind",
@@ -58,20 +61,13 @@ final class ComputeReader {
           "vector_flops_per_cycle",
           FLOPS,
           "one unit's peak on pointwise work, and for sm on 32-bit matrices");
-  private static final Key<Double> SUSTAINED =
+  private static final Key<Double> EFFICIENCY =
       SM.key(
-          "sustained",
+          "efficiency",
           Types.SHARE,
-          "the share of its clock that the chip holds while it multiplies matrices",
+          "the share of cycles in which a library's inner loop keeps the matrix cores busy",
           "1",
-          "no power limit");
-  private static final Key<Double> CONTINUOUS =
-      SM.key(
-          "continuous",
-          Types.SHARE,
-          "the share of that rate that is left in a long job, such as a transformer's steps",
-          "1",
-          "no power limit");
+          "assumed: all");
   private static final Key<List<MatrixUnit.TileShape>> TILES =
       SM.key(
           "tiles",
@@ -131,14 +127,14 @@ final class ComputeReader {
 
   private ComputeReader() {}
 
-  static ComputeConfig read(Field keys, NocConfig noc, boolean continuous) {
+  static ComputeConfig read(Field keys, NocConfig noc) {
     double clockHz = CLOCK.in(keys);
     // A unit has one link to the network, however wide its own port is.
     double portBytes = Math.min((double) PORT_WIDTH.in(keys), noc.linkBytesPerSecond() / clockHz);
     return new ComputeConfig(
         UNITS.in(keys),
         clockHz,
-        KIND.in(keys) == UnitKind.SM ? cores(keys, continuous) : array(keys),
+        KIND.in(keys) == UnitKind.SM ? cores(keys) : array(keys),
         VECTOR_FLOPS.in(keys),
         portBytes,
         BYTES_IN_FLIGHT.in(keys),
@@ -148,10 +144,9 @@ final class ComputeReader {
         CLUSTER.in(keys));
   }
 
-  private static MatrixUnit cores(Field keys, boolean continuous) {
+  private static MatrixUnit cores(Field keys) {
     double vectorFlops = VECTOR_FLOPS.in(keys);
     double matrixFlops = MATRIX_FLOPS.in(keys);
-    double kept = CONTINUOUS.in(keys);
     return new MatrixUnit.TensorCores(
         matrixFlops,
         new MatrixUnit.OtherRates(
@@ -159,7 +154,8 @@ final class ComputeReader {
             Math.max(vectorFlops, matrixFlops * TF32_RATE.in(keys)),
             vectorFlops),
         TILES.in(keys),
-        SUSTAINED.in(keys) * (continuous ? kept : 1),
+        EFFICIENCY.in(keys),
+        /* clockShare= */ 1,
         EPILOGUE.in(keys));
   }
 

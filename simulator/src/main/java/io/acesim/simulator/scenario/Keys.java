@@ -14,7 +14,6 @@ import io.acesim.core.input.Node;
 import io.acesim.core.input.Origin;
 import io.acesim.core.key.Key;
 import io.acesim.core.key.Section;
-import io.acesim.simulator.cost.CostModel;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -44,7 +43,7 @@ public final class Keys {
           BuiltInEndpoints.KEYS,
           LibraryReader.KEYS,
           FabricReader.KEYS,
-          CostModel.KEYS,
+          PowerReader.KEYS,
           Algorithms.KEYS,
           Selection.KEYS,
           AlgorithmChoice.KEYS,

@@ -17,6 +17,7 @@ import io.acesim.noc.chip.NocTopology;
 import io.acesim.noc.fabric.Fabric;
 import io.acesim.simulator.machine.Chip;
 import io.acesim.simulator.machine.Machine;
+import io.acesim.simulator.machine.PowerConfig;
 
 /** Turns the resolved {@code machine} keys into a machine, checking that its parts fit. */
 final class MachineReader {
@@ -74,33 +75,32 @@ final class MachineReader {
 
   private MachineReader() {}
 
-  /** A {@code continuous} load keeps its chips at their power limit. */
-  static Machine read(Field machine, boolean continuous, Context context) {
+  static Machine read(Field machine, Context context) {
     Fabric fabric = FabricReader.read(machine);
     double inSwitch = FabricReader.SWITCH_REDUCTION.in(machine);
     boolean switched = fabric.topology().dimensions().get(0).wiring() == Dimension.Wiring.SWITCH;
 
     return new Machine(
         UnlikeRanks.classes(machine, fabric.topology().ranks()).stream()
-            .map(
-                each -> new Machine.RankClass(chip(each.keys(), continuous, context), each.ranks()))
+            .map(each -> new Machine.RankClass(chip(each.keys(), context), each.ranks()))
             .toList(),
         fabric,
         FabricReader.PACKET.in(machine).intValue(),
         switched ? inSwitch : 0);
   }
 
-  private static Chip chip(Field machine, boolean continuous, Context context) {
+  private static Chip chip(Field machine, Context context) {
     NocConfig noc = noc(machine);
-    ComputeConfig compute = ComputeReader.read(machine.get("compute"), noc, continuous);
+    ComputeConfig compute = ComputeReader.read(machine.get("compute"), noc);
     DramConfig dram = DramReader.read(machine.get("hbm"));
     Field endpointKeys = machine.get("endpoint");
     Endpoints.OnChip endpoints = Endpoints.read(endpointKeys, compute, context);
     CacheConfig cache = CacheReader.read(machine, compute.clockHz(), dram);
     double busBytesPerSecond = Endpoints.BUS_BANDWIDTH.in(endpointKeys);
 
+    PowerConfig power = PowerReader.read(machine, compute.clockHz());
     return new Chip(
-        compute,
+        compute.at(power.mostHz(), power.matrixHz(compute)),
         cache,
         layout(machine),
         NOC_EFFICIENCY.in(machine),
@@ -109,7 +109,8 @@ final class MachineReader {
         endpoints,
         busBytesPerSecond,
         Endpoints.BYTES_IN_FLIGHT.in(endpointKeys),
-        UnlikeRanks.SLOWDOWN.in(machine));
+        UnlikeRanks.SLOWDOWN.in(machine),
+        power);
   }
 
   static ChipLayout layout(Field machine) {

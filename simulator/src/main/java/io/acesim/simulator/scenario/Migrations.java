@@ -9,13 +9,13 @@ import java.util.Optional;
 final class Migrations {
   private Migrations() {}
 
-  static Node.Mapping machine(Node.Mapping machine) {
-    Node.Mapping migrated = timedChannels(machine);
+  static Node.Mapping machine(Node.Mapping machine, boolean longJob) {
+    Node.Mapping migrated = Deratings.migrated(timedChannels(machine), longJob);
     for (String list : List.of("unlike", "groups")) {
       if (machine.entries().get(list) instanceof Node.Sequence chips) {
         List<Node> items =
             chips.items().stream()
-                .map(chip -> chip instanceof Node.Mapping keys ? machine(keys) : chip)
+                .map(chip -> chip instanceof Node.Mapping keys ? machine(keys, longJob) : chip)
                 .toList();
         migrated = migrated.with(list, new Node.Sequence(items, chips.origin()));
       }

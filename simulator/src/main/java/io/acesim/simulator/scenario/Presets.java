@@ -39,7 +39,10 @@ final class Presets {
   private final Node.Mapping paper =
       withoutNotes(Bundle.document("machines/" + Bundle.BASE_MACHINE));
 
-  Presets(Keys keys, Context context) {
+  private final boolean longJob;
+
+  Presets(Keys keys, Context context, boolean longJob) {
+    this.longJob = longJob;
     this.keys = keys;
     derived = new DerivedKeys(context);
   }
@@ -109,9 +112,11 @@ final class Presets {
     if (preset.isPresent()) {
       return preset(preset.get(), depth);
     } else if (standsAlone && !isPapersChip(own)) {
+      // The paper's areas and energies are not another chip's, unless it amends them.
+      Node.Mapping shared = own.find("cost").isPresent() ? paper : paper.without("cost");
       return isSaved(own)
           ? defaults
-          : derived.given(Trees.merged(defaults, withoutShare(paper)), true);
+          : derived.given(Trees.merged(defaults, withoutShare(shared)), true);
     }
     return derived.given(Trees.merged(defaults, paper), true);
   }
@@ -141,7 +146,7 @@ final class Presets {
     }
     var document = new Field("", YamlReader.read(name.file()));
     Resolved.requireSchema(document);
-    var own = new Field("", Migrations.machine(withoutNotes(document.mapping())));
+    var own = new Field("", Migrations.machine(withoutNotes(document.mapping()), longJob));
     keys.check(own, "machine");
     if (!isSaved(own)) {
       handWritten.add(own.mapping());

@@ -89,7 +89,7 @@ public final class Resolved {
   Resolved(ScenarioDocument document) {
     context = document.context();
     keys = Keys.of(context);
-    presets = new Presets(keys, context);
+    presets = new Presets(keys, context, Deratings.isLongJob(document.tree()));
     var written = new Field("", document.tree());
     requireSchema(written);
     keys.check(written, "");
@@ -168,14 +168,9 @@ public final class Resolved {
     return new Resolved(this, machine);
   }
 
-  /** The machine as it runs a short burst of work. */
+  /** The machine at its top clocks. A run's governor may lower them. */
   public Machine machine() {
-    return machine(false);
-  }
-
-  /** A {@code continuous} load keeps its chips at their power limit. */
-  public Machine machine(boolean continuous) {
-    return MachineReader.read(root.get("machine"), continuous, context);
+    return MachineReader.read(root.get("machine"), context);
   }
 
   public CollectivePolicy policy(Machine machine) {

@@ -42,7 +42,11 @@ public record ScenarioDocument(
       root = new Field("", root.get("scenario").mapping());
     }
     if (root.mapping().entries().get(MACHINE) instanceof Node.Mapping stored) {
-      root = new Field("", root.mapping().with(MACHINE, Migrations.machine(stored)));
+      root =
+          new Field(
+              "",
+              root.mapping()
+                  .with(MACHINE, Migrations.machine(stored, Deratings.isLongJob(root.mapping()))));
     }
     Node.Mapping tree = root.mapping().without(Resolved.GIVEN.name());
     Optional<List<String>> listed = Resolved.GIVEN.find(root);

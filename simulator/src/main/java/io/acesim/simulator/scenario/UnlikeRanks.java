@@ -19,8 +19,7 @@ import java.util.stream.Stream;
 final class UnlikeRanks {
   /** What a class of ranks may have of its own. The rest describes the machine as a whole. */
   private static final List<String> MACHINE_WIDE =
-      List.of(
-          "ranks", "ranks_per_node", "fabric", "cost", "unlike", "groups", "group_links", "derive");
+      List.of("ranks", "ranks_per_node", "fabric", "unlike", "groups", "group_links", "derive");
 
   private static final int CLASS_LIMIT = 1024;
 

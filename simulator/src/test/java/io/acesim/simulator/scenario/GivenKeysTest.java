@@ -49,7 +49,7 @@ class GivenKeysTest {
     "tag-testbed, machine.fabric.switch_reduction, 0.9",
     "tag-testbed, machine.fabric.network_efficiency, 0.5",
     "ace-2021, machine.compute.array, 64x64",
-    "tpu-v4, machine.compute.sustained, 0.5",
+    "tpu-v4, machine.compute.efficiency, 0.5",
     "ace-2021, machine.hbm.priority, communication",
     "ace-2021, machine.endpoint.hbm_bandwidth, 64 GB/s",
     "ace-2021, collectives.protocol, ll",

@@ -95,7 +95,7 @@ final class GemmProbeCommand implements Runnable {
 
   private static Map<String, Object> figures(
       Result result, Kernel.Gemm gemm, ComputeConfig compute) {
-    double cycles = result.seconds() * compute.clockHz();
+    double cycles = result.seconds() * result.power().clockHz();
     return Documents.map(
         "time_s",
         result.seconds(),

@@ -1,5 +1,6 @@
 package io.acesim.cli;
 
+import io.acesim.core.ChipResource;
 import io.acesim.core.Names;
 import io.acesim.core.Units;
 import io.acesim.report.TextTable;
@@ -35,6 +36,7 @@ final class ResultText {
         + result.folding().text()
         + "\n"
         + cost(result.cost())
+        + power(result.power())
         + "\n"
         + result
             .engineLimit()
@@ -73,9 +75,20 @@ final class ResultText {
     Result.Breakdown breakdown = result.breakdown();
     var parts = new LinkedHashMap<String, Double>();
     parts.put("compute", breakdown.compute());
-    breakdown
-        .contention()
-        .forEach((resource, seconds) -> parts.put("contention: " + Names.of(resource), seconds));
+    for (ChipResource resource : ChipResource.values()) {
+      parts.put("contention: " + Names.of(resource), breakdown.contention().get(resource));
+      result
+          .contentionCauses()
+          .forEach(
+              (cause, seconds) -> {
+                // The first cause of each resource is the rest.
+                if (cause.resource() == resource
+                    && cause.ordinal() != resource.ordinal()
+                    && seconds > 0) {
+                  parts.put("  of which " + Names.of(cause).replace('-', ' '), seconds);
+                }
+              });
+    }
     parts.put("exposed communication", breakdown.exposedCommunication());
     parts.put("idle", breakdown.idle());
     TimeScale scale = TimeScale.of(result.seconds());
@@ -167,6 +180,9 @@ final class ResultText {
   }
 
   private static String cost(Cost cost) {
+    if (!cost.known()) {
+      return "";
+    }
     Cost.Energy energy = cost.energy();
     String engine =
         cost.engineAreaMm2() == 0
@@ -177,6 +193,16 @@ final class ResultText {
                     TextTable.fixed(cost.engineWatts(), 2));
     return "\nOn %s: about %s a rank%s.\n"
         .formatted(cost.basis(), Units.formatJoules(energy.total()), engine);
+  }
+
+  private static String power(Result.Power power) {
+    return Double.isFinite(power.limitWatts())
+        ? "It draws %s of its limit of %s, at a mean clock of %s.\n"
+            .formatted(
+                Units.formatWatts(Math.rint(power.meanWatts())),
+                Units.formatWatts(power.limitWatts()),
+                Units.formatHertz(power.clockHz()))
+        : "";
   }
 
   private static String percent(double share) {

@@ -9,10 +9,10 @@ enum Software {
   MEGATRON(true, true, false, 1),
 
   /** Megatron-LM of 2021 and 2022, which overlapped only the gradient of a product's input. */
-  MEGATRON_2022(false, false, false, 1.4),
+  MEGATRON_2022(false, false, false, 1.7),
 
   /** PyTorch's own operators under FSDP. */
-  PYTORCH(true, false, true, 3.9);
+  PYTORCH(true, false, true, 5.5);
 
   final boolean overlaps;
   final boolean slicesSequence;

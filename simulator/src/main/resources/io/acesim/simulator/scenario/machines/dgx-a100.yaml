@@ -8,8 +8,7 @@ compute:
   fp8_rate: 1
   tf32_rate: 0.5
   vector_flops_per_cycle: 128
-  sustained: 0.84
-  continuous: 0.945
+  efficiency: 0.93
   epilogue: 61.8
   launch: 5.35 us
   port_width: 64 B
@@ -51,6 +50,7 @@ endpoint:
   channels:
     rate: 16.5 GB/s
     barrier: 3.78 us
+    units_each: 2
     store_efficiency: 0.874
   bus_bandwidth: 600 GB/s
   bytes_in_flight: 512 KiB
@@ -67,8 +67,23 @@ fabric:
     - {topology: switch, size: 1, bandwidth: 200 Gb/s, latency: 1.5 us}
   efficiency: 0.889
   network_efficiency: 0.95
+power:
+  limit: 400 W
+  peak: 1.02
+  idle: 82 W
+  floor_clock: 0.787
+  floor_voltage: 0.81
 cost:
-  basis: a V100-like chip at 12 nm, not this one
+  basis: an A100 at 7 nm
+  unit_mm2: 3.9
+  unit_watts: 0.3
+  matrix_pj_per_flop: 1
+  vector_pj_per_flop: 2.7
+  hbm_pj_per_byte: 112
+  noc_pj_per_byte: 10
+  link_pj_per_byte: [80]
+  engine_mm2: {scale: 0.203}
+  engine_watts: {scale: 0.236}
 
 sources:
   compute.units: &spec "vendor's specification"
@@ -77,9 +92,8 @@ sources:
   compute.fp8_rate: it has none, so 8-bit runs as 16-bit
   compute.tf32_rate: *spec
   compute.vector_flops_per_cycle: *spec
-  compute.sustained: &gemms "fitted to the measured GEMMs of this machine"
-  compute.continuous: "fitted to the measured training steps of this machine"
-  compute.epilogue: *gemms
+  compute.efficiency: "fitted to the measured GEMMs whose clock was read"
+  compute.epilogue: &gemms "fitted to the measured GEMMs of this machine"
   compute.launch: *gemms
   compute.port_width: "assumed: as on V100"
   compute.bytes_in_flight: "assumed: about what keeps the port full over a miss"
@@ -114,6 +128,7 @@ sources:
   endpoint.channels.rate: *collectives
   endpoint.channels.barrier: *collectives
   endpoint.channels.store_efficiency: *collectives
+  endpoint.channels.units_each: measured beside cuBLAS by the source of measured-overlap.csv
   endpoint.bus_bandwidth: "assumed: twice the links' rate, so that it never limits them"
   endpoint.bytes_in_flight: "assumed: keeps the bus full over a miss"
   endpoint.staging: "assumed: several of NCCL's 4 MiB buffers, so that staging never limits the rate"
@@ -126,4 +141,18 @@ sources:
   fabric.dimensions: "vendor's specification; latencies assumed: NCCL's tuning tables, less its own flags and proxy"
   fabric.efficiency: "derived: 256 B of payload behind 32 B of header, which also gives the known 80% for 128 B"
   fabric.network_efficiency: *collectives
-  cost.basis: the coefficients are those of ace-2021
+  power.limit: "vendor's specification"
+  power.peak: "derived: about the least at which it multiplies matrices at its top clock, as it is measured to"
+  power.idle: "measured at idle (measured-power.csv)"
+  power.floor_clock: "measured: 744 mV up to 1110 MHz, and 919 mV at 1410 MHz"
+  power.floor_voltage: "measured: 744 mV up to 1110 MHz, and 919 mV at 1410 MHz"
+  cost.basis: "this chip"
+  cost.unit_mm2: "assumed: GA100's 128 SMs take 60% of its 826 mm2"
+  cost.unit_watts: "assumed: a tenth of what a unit draws when it multiplies matrices"
+  cost.matrix_pj_per_flop: "fitted to the measured GEMMs and power of this machine"
+  cost.vector_pj_per_flop: "fitted to the measured power of streams"
+  cost.hbm_pj_per_byte: "fitted to the measured power of streams; it includes the controllers and the fill of the cache"
+  cost.noc_pj_per_byte: "assumed: a cache access and about 20 mm of wire"
+  cost.link_pj_per_byte: "Arunkumar et al., ISCA 2017, table 2: 10 pJ/bit on a board"
+  cost.engine_mm2.scale: "derived: transistor density of GM200 (28 nm, 8.0 billion in 601 mm2) over GA100's (54.2 billion in 826 mm2)"
+  cost.engine_watts.scale: "derived: rated power per transistor of that chip over GM200's (250 W, unconfirmed)"

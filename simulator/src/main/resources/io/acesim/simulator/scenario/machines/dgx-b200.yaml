@@ -5,11 +5,10 @@ compute:
   units: 148
   clock: 1856 MHz
   matrix_flops_per_cycle: 8192
-  fp8_rate: 1.75
+  fp8_rate: 2
   tf32_rate: 0.5
   vector_flops_per_cycle: 256
-  sustained: 0.714
-  continuous: 0.75
+  efficiency: 0.93
   epilogue: 47
   launch: 1.74 us
   port_width: 64 B
@@ -72,19 +71,34 @@ fabric:
   efficiency: 0.889
   network_efficiency: 0.975
   switch_reduction: 0.647
+power:
+  limit: 1000 W
+  burst_peak: 1.05
+  idle: 184 W
+  boost: 1.059
+  floor_clock: 0.56
+  floor_voltage: 0.62
 cost:
-  basis: a V100-like chip at 12 nm, not this one
+  basis: a Blackwell GPU at 4 nm
+  unit_mm2: 6.0
+  unit_watts: 0.3
+  matrix_pj_per_flop: 1
+  vector_pj_per_flop: 2.7
+  hbm_pj_per_byte: 112
+  noc_pj_per_byte: 10
+  link_pj_per_byte: [80]
+  engine_mm2: {scale: 0.102}
+  engine_watts: {scale: 0.154}
 
 sources:
   compute.units: &spec "vendor's specification"
   compute.clock: "derived: the clock that gives the rated 2250 TFLOPS"
   compute.matrix_flops_per_cycle: *spec
-  compute.fp8_rate: "assumed: about H100's, which is fitted"
+  compute.fp8_rate: *spec
   compute.tf32_rate: *spec
   compute.vector_flops_per_cycle: *spec
-  compute.sustained: &gemms "fitted to the measured GEMMs of this machine"
-  compute.continuous: "assumed: as H100's, which is fitted"
-  compute.epilogue: *gemms
+  compute.efficiency: "assumed: as on A100"
+  compute.epilogue: &gemms "fitted to the measured GEMMs of this machine"
   compute.launch: *gemms
   compute.port_width: "measured: the SMs read about 20 TB/s from the cache"
   compute.bytes_in_flight: "measured: one SM's loads, times the latency of a miss"
@@ -136,4 +150,19 @@ sources:
   fabric.efficiency: "derived: 256 B of payload behind 32 B of header, which also gives the known 80% for 128 B"
   fabric.network_efficiency: *collectives
   fabric.switch_reduction: NCCL's tuning table
-  cost.basis: the coefficients are those of ace-2021
+  power.limit: "vendor's specification"
+  power.burst_peak: "assumed: as on H100"
+  power.idle: "measured on B300 (measured-power.csv)"
+  power.boost: "derived: its top clock is 1965 MHz"
+  power.floor_clock: "assumed: as on H100"
+  power.floor_voltage: "assumed: as on H100"
+  cost.basis: "this chip"
+  cost.unit_mm2: "assumed: 160 SMs take 60% of two dies of 800 mm2 (unconfirmed)"
+  cost.unit_watts: "assumed: as on A100"
+  cost.matrix_pj_per_flop: "assumed: as on H100, whose process it shares"
+  cost.vector_pj_per_flop: "assumed: as on A100"
+  cost.hbm_pj_per_byte: "assumed: as on A100"
+  cost.noc_pj_per_byte: "assumed: as on A100"
+  cost.link_pj_per_byte: "Arunkumar et al., ISCA 2017, table 2: 10 pJ/bit on a board"
+  cost.engine_mm2.scale: "derived: transistor density of GM200 (28 nm, 8.0 billion in 601 mm2) over B200's (208 billion in 1600 mm2, unconfirmed)"
+  cost.engine_watts.scale: "derived: rated power per transistor of that chip over GM200's (250 W, unconfirmed)"

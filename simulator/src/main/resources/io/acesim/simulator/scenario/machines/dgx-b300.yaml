@@ -8,7 +8,12 @@ fabric:
   dimensions:
     - {topology: switch, size: 8, bandwidth: 900 GB/s, latency: 400 ns}
     - {topology: switch, size: 1, bandwidth: 800 Gb/s, latency: 1.5 us}
+power:
+  limit: 1100 W
+  boost: 1.095
 
 sources:
   hbm.capacity: vendor's specification (unconfirmed)
   fabric.dimensions: B200's links; the NICs' rate is unconfirmed
+  power.limit: "as set in measured-power.csv"
+  power.boost: "derived: its top clock is 2032 MHz"

@@ -5,11 +5,10 @@ compute:
   units: 132
   clock: 1830 MHz
   matrix_flops_per_cycle: 4096
-  fp8_rate: 1.64
+  fp8_rate: 2
   tf32_rate: 0.5
   vector_flops_per_cycle: 256
-  sustained: 0.856
-  continuous: 0.75
+  efficiency: 0.93
   epilogue: 154
   launch: 2.61 us
   port_width: 64 B
@@ -70,19 +69,34 @@ fabric:
   efficiency: 0.889
   network_efficiency: 0.975
   switch_reduction: 0.885
+power:
+  limit: 700 W
+  burst_peak: 1.05
+  idle: 120 W
+  boost: 1.082
+  floor_clock: 0.56
+  floor_voltage: 0.62
 cost:
-  basis: a V100-like chip at 12 nm, not this one
+  basis: a Hopper GPU at 4 nm
+  unit_mm2: 3.4
+  unit_watts: 0.3
+  matrix_pj_per_flop: 1
+  vector_pj_per_flop: 2.7
+  hbm_pj_per_byte: 112
+  noc_pj_per_byte: 10
+  link_pj_per_byte: [80]
+  engine_mm2: {scale: 0.135}
+  engine_watts: {scale: 0.28}
 
 sources:
   compute.units: &spec "vendor's specification"
   compute.clock: *spec
   compute.matrix_flops_per_cycle: *spec
-  compute.fp8_rate: fitted to the measured GEMMs of this machine; the specification has 2, but the clock falls further
+  compute.fp8_rate: *spec
   compute.tf32_rate: *spec
   compute.vector_flops_per_cycle: *spec
-  compute.sustained: &gemms "fitted to the measured GEMMs of this machine"
-  compute.continuous: "fitted to the measured training steps of this machine and of H200"
-  compute.epilogue: *gemms
+  compute.efficiency: "assumed: as on A100"
+  compute.epilogue: &gemms "fitted to the measured GEMMs of this machine"
   compute.launch: *gemms
   compute.port_width: "assumed: as on A100"
   compute.bytes_in_flight: "assumed: about what keeps the port full over a miss"
@@ -132,4 +146,19 @@ sources:
   fabric.efficiency: "derived: 256 B of payload behind 32 B of header, which also gives the known 80% for 128 B"
   fabric.network_efficiency: *collectives
   fabric.switch_reduction: *collectives
-  cost.basis: the coefficients are those of ace-2021
+  power.limit: "vendor's specification"
+  power.burst_peak: *gemms
+  power.idle: "measured at idle (measured-power.csv)"
+  power.boost: "derived: its top clock is 1980 MHz"
+  power.floor_clock: "derived from the measured idle power, which follows the voltage"
+  power.floor_voltage: "derived from the measured idle power, which follows the voltage"
+  cost.basis: "this chip"
+  cost.unit_mm2: "assumed: GH100's 144 SMs take 60% of its 814 mm2"
+  cost.unit_watts: "assumed: as on A100"
+  cost.matrix_pj_per_flop: "fitted to the measured GEMMs and power of this machine"
+  cost.vector_pj_per_flop: "assumed: as on A100"
+  cost.hbm_pj_per_byte: "assumed: as on A100"
+  cost.noc_pj_per_byte: "assumed: as on A100"
+  cost.link_pj_per_byte: "Arunkumar et al., ISCA 2017, table 2: 10 pJ/bit on a board"
+  cost.engine_mm2.scale: "derived: transistor density of GM200 (28 nm, 8.0 billion in 601 mm2) over GH100's (80 billion in 814 mm2)"
+  cost.engine_watts.scale: "derived: rated power per transistor of that chip over GM200's (250 W, unconfirmed)"

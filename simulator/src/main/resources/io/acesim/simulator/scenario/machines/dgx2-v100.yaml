@@ -8,8 +8,7 @@ compute:
   fp8_rate: 1
   tf32_rate: 0
   vector_flops_per_cycle: 128
-  sustained: 0.85
-  continuous: 0.945
+  efficiency: 0.93
   epilogue: 128
   launch: 4 us
   port_width: 64 B
@@ -57,8 +56,23 @@ fabric:
     - {topology: switch, size: 1, bandwidth: 50 Gb/s, latency: 1.5 us}
   efficiency: 0.889
   network_efficiency: 0.94
+power:
+  limit: 350 W
+  peak: 1.02
+  idle: 55 W
+  floor_clock: 0.787
+  floor_voltage: 0.81
 cost:
-  basis: a V100-like chip at 12 nm, not this one
+  basis: a V100 at 12 nm
+  unit_mm2: 5.8
+  unit_watts: 0.3
+  matrix_pj_per_flop: 2.2
+  vector_pj_per_flop: 2.7
+  hbm_pj_per_byte: 112
+  noc_pj_per_byte: 10
+  link_pj_per_byte: [80]
+  engine_mm2: {scale: 0.514}
+  engine_watts: {scale: 0.455}
 
 sources:
   compute.units: &spec "vendor's specification"
@@ -67,8 +81,7 @@ sources:
   compute.fp8_rate: it has none, so 8-bit runs as 16-bit
   compute.tf32_rate: *spec
   compute.vector_flops_per_cycle: *spec
-  compute.sustained: "assumed: as A100's, which is fitted"
-  compute.continuous: "assumed: as A100's, which is fitted"
+  compute.efficiency: "assumed: as on A100"
   compute.epilogue: "assumed: as A100's, which is fitted"
   compute.launch: "assumed: as A100's, which is fitted"
   compute.port_width: "assumed: as on V100"
@@ -107,4 +120,18 @@ sources:
   fabric.dimensions: "vendor's specification, but the NICs are assumed: eight of 100 Gb/s a node; latencies assumed: NCCL's tuning tables, less its own flags and proxy"
   fabric.efficiency: "derived: 256 B of payload behind 32 B of header, which also gives the known 80% for 128 B"
   fabric.network_efficiency: "assumed: as A100's"
-  cost.basis: the coefficients are those of ace-2021
+  power.limit: "vendor's specification for DGX-2 (unconfirmed)"
+  power.peak: "assumed: as on A100"
+  power.idle: "assumed: about A100's share of its limit"
+  power.floor_clock: "assumed: as on A100"
+  power.floor_voltage: "assumed: as on A100"
+  cost.basis: "this chip"
+  cost.unit_mm2: "assumed: GV100's 84 SMs take 60% of its 815 mm2"
+  cost.unit_watts: "assumed: as on A100"
+  cost.matrix_pj_per_flop: "assumed: a large GEMM then holds the same share of its peak as on A100"
+  cost.vector_pj_per_flop: "assumed: as on A100"
+  cost.hbm_pj_per_byte: "assumed: as on A100"
+  cost.noc_pj_per_byte: "assumed: as on A100"
+  cost.link_pj_per_byte: "Arunkumar et al., ISCA 2017, table 2: 10 pJ/bit on a board"
+  cost.engine_mm2.scale: "derived: transistor density of GM200 (28 nm, 8.0 billion in 601 mm2) over GV100's (21.1 billion in 815 mm2)"
+  cost.engine_watts.scale: "derived: rated power per transistor of that chip over GM200's (250 W, unconfirmed)"

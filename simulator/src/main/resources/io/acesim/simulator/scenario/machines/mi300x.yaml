@@ -5,11 +5,10 @@ compute:
   units: 304
   clock: 2100 MHz
   matrix_flops_per_cycle: 2048
-  fp8_rate: 1.75
+  fp8_rate: 2
   tf32_rate: 0.5
   vector_flops_per_cycle: 256
-  sustained: 0.478
-  continuous: 1
+  efficiency: 0.93
   epilogue: 204
   launch: 5.32 us
   port_width: 64 B
@@ -76,19 +75,32 @@ fabric:
     - {topology: switch, size: 1, bandwidth: 400 Gb/s, latency: 1.5 us}
   efficiency: 0.889
   network_efficiency: 0.96
+power:
+  limit: 750 W
+  idle: 191 W
+  floor_clock: 0.56
+  floor_voltage: 0.7
 cost:
-  basis: a V100-like chip at 12 nm, not this one
+  basis: an MI300X at 5 and 6 nm
+  unit_mm2: 2.2
+  unit_watts: 0.3
+  matrix_pj_per_flop: 1.36
+  vector_pj_per_flop: 11
+  hbm_pj_per_byte: 112
+  noc_pj_per_byte: 10
+  link_pj_per_byte: [80]
+  engine_mm2: {scale: 0.089}
+  engine_watts: {scale: 0.157}
 
 sources:
   compute.units: &spec "vendor's specification"
   compute.clock: *spec
   compute.matrix_flops_per_cycle: *spec
-  compute.fp8_rate: "assumed: about H100's, which is fitted"
+  compute.fp8_rate: *spec
   compute.tf32_rate: *spec
   compute.vector_flops_per_cycle: *spec
-  compute.sustained: &gemms "fitted to the measured GEMMs of this machine"
-  compute.continuous: "assumed: most of the GEMMs that sustained is fitted to were timed inside models"
-  compute.epilogue: *gemms
+  compute.efficiency: "assumed: as on A100"
+  compute.epilogue: &gemms "fitted to the measured GEMMs of this machine"
   compute.launch: *gemms
   compute.port_width: "assumed: as on V100"
   compute.bytes_in_flight: "assumed: about what keeps the port full over a miss"
@@ -143,4 +155,17 @@ sources:
   fabric.dimensions: "vendor's specification; the NICs' rate is inferred from a measurement; latencies assumed: NCCL's tuning tables, less its own flags and proxy"
   fabric.efficiency: "assumed: as NVLink's"
   fabric.network_efficiency: "assumed: 48 GB/s from 400 Gb/s"
-  cost.basis: the coefficients are those of ace-2021
+  power.limit: "vendor's specification"
+  power.idle: "measured (ROCm/legacy-rocm-build issue 5231)"
+  power.floor_clock: "assumed: as on H100"
+  power.floor_voltage: "assumed: between A100's and H100's"
+  cost.basis: "this chip"
+  cost.unit_mm2: "assumed: 40 CUs take three quarters of a compute die of 115 mm2 (unconfirmed)"
+  cost.unit_watts: "assumed: as on A100"
+  cost.matrix_pj_per_flop: "fitted to the measured GEMMs and power of this machine"
+  cost.vector_pj_per_flop: "fitted to the measured power of this machine's streams"
+  cost.hbm_pj_per_byte: "assumed: as on A100"
+  cost.noc_pj_per_byte: "assumed: as on A100"
+  cost.link_pj_per_byte: "Arunkumar et al., ISCA 2017, table 2: 10 pJ/bit on a board"
+  cost.engine_mm2.scale: "derived: transistor density of GM200 (28 nm, 8.0 billion in 601 mm2) over MI300X's (153 billion in 1017 mm2, unconfirmed)"
+  cost.engine_watts.scale: "derived: rated power per transistor of that chip over GM200's (250 W, unconfirmed)"

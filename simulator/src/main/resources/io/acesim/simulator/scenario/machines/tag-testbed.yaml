@@ -2,6 +2,7 @@ schema: 1
 description: the TAG paper's 4 V100s, 8 GTX 1080 Tis and 4 P100s, with 2.81 GB/s between the groups
 preset: dgx2-v100
 
+compute: {efficiency: 0.85}
 endpoint: {kind: sm, sms: 2, bus_bandwidth: 16 GB/s}
 fabric: {efficiency: 1}
 groups:
@@ -24,8 +25,13 @@ groups:
     hbm: {bandwidth: 549 GB/s, stacks: 3}
 group_links:
   - {bandwidth: 2.81 GB/s, latency: 12 us}
+power: {limit: none}
+cost: {basis: none}
 
 sources:
+  compute.efficiency: "assumed: about what a V100 holds under its power limit"
+  power.limit: &unknown "the energies of two of its three chips are not known"
+  cost.basis: *unknown
   endpoint.kind: NCCL
   endpoint.sms: "assumed: NCCL's two channels over PCIe"
   endpoint.bus_bandwidth: PCIe 3.0 x16

@@ -50,8 +50,19 @@ fabric:
     - {topology: ring, size: 8, closes_at: 32, bandwidth: 100 GB/s, latency: 1 us}
     - {topology: ring, size: 4, closes_at: 32, bandwidth: 100 GB/s, latency: 1 us}
   efficiency: 0.82
+power:
+  idle: 123 W
 cost:
-  basis: a V100-like chip at 12 nm, not this one
+  basis: a TPU v3 at 16 nm
+  unit_mm2: 42
+  unit_watts: 0
+  matrix_pj_per_flop: 0.9
+  vector_pj_per_flop: 2.7
+  hbm_pj_per_byte: 31.2
+  noc_pj_per_byte: 10
+  link_pj_per_byte: [80]
+  engine_mm2: {scale: 0.514}
+  engine_watts: {scale: 0.455}
 
 sources:
   compute.kind: &spec "vendor's specification"
@@ -94,4 +105,14 @@ sources:
   fabric.growth: slices are ordered as near cubes
   fabric.dimensions: Austin et al., How to Scale Your Model; the latency is assumed
   fabric.efficiency: "derived: the 82 GB/s that the ParaGraph paper gives a link"
-  cost.basis: the coefficients are those of ace-2021
+  power.idle: "Jouppi et al., ISCA 2023, table 4 (unconfirmed)"
+  cost.basis: "this chip"
+  cost.unit_mm2: "assumed: 4 arrays take a quarter of under 700 mm2, as on the first TPU"
+  cost.unit_watts: "counted in the energy of its flops"
+  cost.matrix_pj_per_flop: "derived: at its peak it then draws the measured maximum of 262 W (Jouppi et al., ISCA 2023, table 4, unconfirmed)"
+  cost.vector_pj_per_flop: "assumed: as on A100"
+  cost.hbm_pj_per_byte: "O'Connor et al., MICRO 2017 (unconfirmed): 3.9 pJ/bit for HBM2"
+  cost.noc_pj_per_byte: "assumed: as on A100"
+  cost.link_pj_per_byte: "Arunkumar et al., ISCA 2017, table 2: 10 pJ/bit on a board"
+  cost.engine_mm2.scale: "derived: transistor density of GM200 (28 nm, 8.0 billion in 601 mm2) over GV100's (12 nm, 21.1 billion in 815 mm2)"
+  cost.engine_watts.scale: "assumed: as for GV100, which is on a like process"

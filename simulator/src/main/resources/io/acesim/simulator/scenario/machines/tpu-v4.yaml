@@ -51,8 +51,19 @@ fabric:
     - {topology: ring, size: 4, closes_at: 4, bandwidth: 45 GB/s, latency: 1 us}
     - {topology: ring, size: 4, closes_at: 4, bandwidth: 45 GB/s, latency: 1 us}
   efficiency: 1
+power:
+  idle: 90 W
 cost:
-  basis: a V100-like chip at 12 nm, not this one
+  basis: a TPU v4 at 7 nm
+  unit_mm2: 18
+  unit_watts: 0
+  matrix_pj_per_flop: 0.25
+  vector_pj_per_flop: 2.7
+  hbm_pj_per_byte: 31.2
+  noc_pj_per_byte: 10
+  link_pj_per_byte: [80]
+  engine_mm2: {scale: 0.203}
+  engine_watts: {scale: 0.236}
 
 sources:
   compute.kind: &spec "vendor's specification"
@@ -95,4 +106,14 @@ sources:
   fabric.growth: slices are ordered as near cubes
   fabric.dimensions: Austin et al., How to Scale Your Model; the latency is assumed
   fabric.efficiency: the rate given is already that of payload
-  cost.basis: the coefficients are those of ace-2021
+  power.idle: "Jouppi et al., ISCA 2023, table 4 (unconfirmed)"
+  cost.basis: "this chip"
+  cost.unit_mm2: "assumed: 8 arrays take a quarter of under 600 mm2, as on the first TPU"
+  cost.unit_watts: "counted in the energy of its flops"
+  cost.matrix_pj_per_flop: "derived: at its peak it then draws the measured maximum of 192 W (Jouppi et al., ISCA 2023, table 4, unconfirmed)"
+  cost.vector_pj_per_flop: "assumed: as on A100"
+  cost.hbm_pj_per_byte: "O'Connor et al., MICRO 2017 (unconfirmed): 3.9 pJ/bit for HBM2"
+  cost.noc_pj_per_byte: "assumed: as on A100"
+  cost.link_pj_per_byte: "Arunkumar et al., ISCA 2017, table 2: 10 pJ/bit on a board"
+  cost.engine_mm2.scale: "derived: transistor density of GM200 (28 nm, 8.0 billion in 601 mm2) over GA100's (7 nm, 54.2 billion in 826 mm2)"
+  cost.engine_watts.scale: "assumed: as for GA100, which is on a like process"

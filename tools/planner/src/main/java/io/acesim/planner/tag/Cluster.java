@@ -29,14 +29,9 @@ final class Cluster {
   private final Map<Long, List<Integer>> devicesBySubset = new HashMap<>();
 
   Cluster(Scenario scenario) {
-    this(scenario, false);
-  }
-
-  /** A {@code continuous} load keeps the devices at their power limit. */
-  Cluster(Scenario scenario, boolean continuous) {
     Resolved resolved = ScenarioAccess.resolve(scenario);
     Field root = resolved.root();
-    Machine machine = resolved.machine(continuous);
+    Machine machine = resolved.machine();
     prices = new Prices(machine, resolved.policy(machine));
     List<String> names = DeviceGroups.names(root.get("machine"));
     for (Machine.RankClass like : prices.machine().classes()) {

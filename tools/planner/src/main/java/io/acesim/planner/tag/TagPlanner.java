@@ -307,9 +307,7 @@ public final class TagPlanner implements Planner {
     }
     try {
       return new Problem(
-          new Layers(training),
-          new Cluster(search.scenario(), search.input().continuous()),
-          search.setting(GROUPS));
+          new Layers(training), new Cluster(search.scenario()), search.setting(GROUPS));
     } catch (ArithmeticException e) {
       throw search
           .workload()

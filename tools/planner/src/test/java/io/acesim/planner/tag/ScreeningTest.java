@@ -84,6 +84,6 @@ class ScreeningTest {
   }
 
   private static Prices prices(Scenario scenario) {
-    return new Cluster(scenario, false).prices();
+    return new Cluster(scenario).prices();
   }
 }

@@ -110,10 +110,9 @@ class TagPlannerTest {
   @Test
   void thePlanRunsOnAChipAsDeratedAsItsBaseline() {
     Scenario derated =
-        SMALL.with("machine.compute.continuous", "0.1").with("workload.micro_batch", "1");
+        SMALL.with("machine.compute.efficiency", "0.1").with("workload.micro_batch", "1");
     PlanResult outcome = plan(derated);
 
-    assertThat(outcome.steps()).allMatch(step -> step.trial().candidate().graph().continuous());
     assertThat(outcome.steps().get(0).description()).contains("without micro-batches");
     assertThat(outcome.steps().get(0).trial().seconds())
         .isEqualTo(derated.with("workload.micro_batch", "4").run().seconds());

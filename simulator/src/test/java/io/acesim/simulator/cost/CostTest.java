@@ -8,7 +8,7 @@ import io.acesim.simulator.Result;
 import io.acesim.simulator.Scenario;
 import org.junit.jupiter.api.Test;
 
-class CostModelTest {
+class CostTest {
   private static final double BYTES = 64 << 20;
   private static final Scenario ALL_REDUCE =
       Scenario.parse("workload: {ops: [{id: sum, op: all-reduce, size: 64 MiB}]}");
@@ -71,5 +71,42 @@ class CostModelTest {
     assertThat(result.cost().energy().units())
         .isCloseTo(6 * 2 * result.seconds(), withinPercentage(1));
     assertThat(result.cost().engineAreaMm2()).isZero();
+  }
+
+  @Test
+  void otherEndpointsArePricedByTheirEnginesBuffersAndAdders() {
+    Scenario scenario =
+        ALL_REDUCE
+            .with("machine.compute.clock", "1 GHz")
+            .with(
+                "machine.cost.engine_mm2", "{sram_mib: 1000, fsm: 10, alu: 1, rest: 0.5, scale: 1}")
+            .with(
+                "machine.endpoint",
+                "{copy_engines: 2, copy_bandwidth: 128 GB/s, bytes_in_flight: 512 KiB, memory_adder: 640 GB/s}");
+    double engines = 1000 + 20 + 0.5;
+
+    assertThat(areaMm2(scenario, "dma")).isEqualTo(engines);
+    assertThat(areaMm2(scenario, "reducing-dma")).isCloseTo(engines + 4, within(1e-9));
+    assertThat(areaMm2(scenario, "near-memory")).isCloseTo(engines + 10, within(1e-9));
+    assertThat(areaMm2(scenario, "ideal")).isZero();
+  }
+
+  @Test
+  void aChipIsPricedOnItsOwnProcessOrNotAtAll() {
+    Scenario gemm =
+        Scenario.parse("workload: {ops: [{id: g, op: gemm, m: 16384, n: 16384, k: 16384}]}");
+
+    // Google measured 90 W idle and 192 W at most on TPU v4, and 123 W and 262 W on v3.
+    assertThat(gemm.with("machine", "{preset: tpu-v4, ranks: 1}").run().power().meanWatts())
+        .isBetween(130.0, 200.0);
+    assertThat(gemm.with("machine", "{preset: tpu-v3, ranks: 1}").run().power().meanWatts())
+        .isBetween(180.0, 270.0);
+    Result unknown = gemm.with("machine.cost.basis", "none").run();
+    assertThat(unknown.cost().energy().total()).isNaN();
+    assertThat(unknown.toJson()).doesNotContain("mean_w", "energy_j", "NaN");
+  }
+
+  private static double areaMm2(Scenario scenario, String kind) {
+    return scenario.with("machine.endpoint.kind", kind).run().cost().engineAreaMm2();
   }
 }
