@@ -59,8 +59,9 @@ final class Simulation {
   private final Optional<Capacity> capacity;
   private final Steps steps;
 
-  private final Placement placement;
-  private final Placement folded;
+  private final Membership membership;
+  private Placement placement;
+  private Placement folded;
 
   /** One run at one set of clocks. */
   private record Pass(GraphRunner runner, Measurement measurement, DeviceTime device) {}
@@ -85,14 +86,18 @@ final class Simulation {
     retiming.ifPresent(trace -> trace.requireResponseTo(document.varied()));
     graph = retiming.map(Retiming::graph).orElse(read);
     steps = new Steps(graph);
-    var membership = new Membership(steps, machine, policy, new FlowStopwatch(machine, policy));
-    folded = new Placement(machine, membership, Resolved.FOLD.in(root));
+    membership = new Membership(steps, machine, policy, new FlowStopwatch(machine, policy));
+    place(machine, membership);
+  }
+
+  private void place(Machine machine, Membership groups) {
+    folded = new Placement(machine, groups, Resolved.FOLD.in(root));
     // Packets fold only where every rank is alike; flow folds into any number of classes.
     boolean usable =
         fidelity == Fidelity.FLOW
             || folded.ranks() == machine.ranks()
             || CycleCollectives.canFold(folded);
-    placement = usable ? folded : new Placement(machine, membership, false);
+    placement = usable ? folded : new Placement(machine, groups, false);
     if (fidelity == Fidelity.CYCLE) {
       CycleCost.requireRoom(placement, root.get("fidelity"));
     }
@@ -132,6 +137,8 @@ final class Simulation {
 
   Result run(RunObserver observer, int threads) {
     requireFit();
+    IdealSchedules.quicker(membership, placement.machine(), steps, policy)
+        .ifPresent(other -> place(placement.machine(), other));
     boolean fold = Resolved.FOLD.in(root);
     Optional<String> obstacle = Folding.obstacle(fold, fidelity == Fidelity.FLOW, steps, policy);
     var governor = new Governor(steps, placement, root.get("machine").get("power").get("limit"));

@@ -13,12 +13,21 @@ import io.acesim.core.topology.GroupShape;
 import io.acesim.simulator.machine.CollectivePolicy;
 import io.acesim.simulator.machine.Machine;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Settles how each use runs, once for all groups of one shape. */
+/**
+ * Settles how each use runs, once for all groups of one shape.
+ *
+ * <p>The schedule that is quickest alone can be slower in a step whose links are crowded. So that
+ * the ideal endpoint stays a bound, it has alternatives: the least link load, and what each other
+ * kind would choose.
+ */
 final class Choices {
   /**
    * A candidate must take less than this share of the preferred one's time. Flow is not so exact
@@ -28,6 +37,8 @@ final class Choices {
 
   /** A library's tuner, and the ideal endpoint as a bound, take any gain but one of rounding. */
   private static final double ANY_GAIN = 0.999;
+
+  private static final String LIGHTEST = "least link load";
 
   /** A schedule, with all else that a library decides if there is one. */
   record Choice(Schedule schedule, Optional<Tuning> tuning) {}
@@ -41,6 +52,9 @@ final class Choices {
   private final Map<Question, Choice> answers = new HashMap<>();
   private final Map<NodeLayout, LibrarySchedules> librarySchedules = new HashMap<>();
 
+  /** By kind or {@link #LIGHTEST}, where its answers differ from ideal's own. */
+  private final Map<String, Map<Question, Choice>> departures = new LinkedHashMap<>();
+
   Choices(CollectivePolicy policy, Machine machine, Stopwatch stopwatch) {
     this.policy = policy;
     this.machine = machine;
@@ -50,22 +64,79 @@ final class Choices {
   Choice of(Group group, Group.Use use) {
     return answers.computeIfAbsent(
         new Question(group.shape(), group.nodes(), group.via(), use),
-        unused -> quickest(group, use));
+        question -> answer(group, question));
   }
 
-  private Choice quickest(Group group, Group.Use use) {
+  /** The answers so far with the ideal endpoint's changed in each other way. */
+  List<Choices> alternatives() {
+    return departures.values().stream()
+        .distinct()
+        .map(
+            changed -> {
+              var other = new Choices(policy, machine, stopwatch);
+              other.answers.putAll(answers);
+              other.answers.putAll(changed);
+              return other;
+            })
+        .toList();
+  }
+
+  private Choice answer(Group group, Question question) {
+    Group.Use use = question.use();
     List<Choice> candidates = candidates(group, use);
+    Choice own = quickest(group, use, candidates, group.via());
+    if (candidates.size() == 1 || !isIdeal(group.via())) {
+      return own;
+    }
+    // Single precision, so that the first of those that load the links alike is taken.
+    Choice lightest =
+        Collections.min(
+            candidates, Comparator.comparing(each -> (float) linkPsPerByte(group, use, each)));
+    if (linkPsPerByte(group, use, lightest) < ANY_GAIN * linkPsPerByte(group, use, own)) {
+      var others = new LinkedHashMap<>(Map.of(LIGHTEST, lightest));
+      for (String name : machine.endpointNames()) {
+        Optional<String> via = Optional.of(name);
+        if (!isIdeal(via) && machine.chipOf(0).endpoints().via(via).kind().equals(name)) {
+          others.put(name, quickest(group, use, candidates, via));
+        }
+      }
+      others.values().removeIf(own::equals);
+      others.forEach(
+          (rule, theirs) ->
+              departures.computeIfAbsent(rule, unused -> new HashMap<>()).put(question, theirs));
+    }
+    return own;
+  }
+
+  private static double linkPsPerByte(Group group, Group.Use use, Choice choice) {
+    return group.trial(choice, use).footprint().busiest().psPerByte();
+  }
+
+  private boolean isIdeal(Optional<String> via) {
+    return DataPath.isFree(machine.chipOf(0).endpoints().via(via).design());
+  }
+
+  private double soloPs(
+      Group group, Group.Use use, Choice choice, Optional<String> via, double limitPs) {
+    Execution own = group.trial(choice, use);
+    return stopwatch.soloPs(
+        group,
+        new Execution(own.footprint(), own.tuning(), via, own.stretches()),
+        use.bytes(),
+        limitPs);
+  }
+
+  private Choice quickest(
+      Group group, Group.Use use, List<Choice> candidates, Optional<String> via) {
     Choice best = candidates.get(0);
     if (candidates.size() == 1) {
       return best;
     }
-    boolean ideal = DataPath.isFree(machine.chipOf(0).endpoints().via(group.via()).design());
     double toBeatPs =
-        (ideal || best.tuning().isPresent() ? ANY_GAIN : CLEAR_GAIN)
-            * stopwatch.soloPs(
-                group, group.trial(best, use), use.bytes(), Double.POSITIVE_INFINITY);
+        (isIdeal(via) || best.tuning().isPresent() ? ANY_GAIN : CLEAR_GAIN)
+            * soloPs(group, use, best, via, Double.POSITIVE_INFINITY);
     for (Choice candidate : candidates.subList(1, candidates.size())) {
-      double soloPs = stopwatch.soloPs(group, group.trial(candidate, use), use.bytes(), toBeatPs);
+      double soloPs = soloPs(group, use, candidate, via, toBeatPs);
       if (soloPs < toBeatPs) {
         best = candidate;
         toBeatPs = soloPs;

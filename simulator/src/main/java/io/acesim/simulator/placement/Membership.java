@@ -18,6 +18,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Which ranks each scope takes in, and the groups they form where it communicates. */
@@ -33,9 +35,18 @@ public final class Membership {
   private final Map<List<Integer>, Group> originals = new HashMap<>();
   private final Map<GroupKey, Group> groups = new LinkedHashMap<>();
 
+  private final Supplier<Stream<Membership>> alternatives;
+
   public Membership(Steps steps, Machine machine, CollectivePolicy policy, Stopwatch stopwatch) {
+    this(steps, machine, policy, new Choices(policy, machine, stopwatch));
+  }
+
+  private Membership(Steps steps, Machine machine, CollectivePolicy policy, Choices choices) {
+    alternatives =
+        () ->
+            choices.alternatives().stream()
+                .map(other -> new Membership(steps, machine, policy, other));
     steps.vias().forEach((name, origin) -> endpoints.add(checked(name, origin, machine, policy)));
-    var choices = new Choices(policy, machine, stopwatch);
     var usesByScope = new HashMap<Integer, Set<Group.Use>>();
     for (Step step : steps.all()) {
       if (step.work() instanceof Work.Collective) {
@@ -63,6 +74,11 @@ public final class Membership {
         }
       }
     }
+  }
+
+  /** The same groups with other schedules for the ideal endpoint; see {@link Choices}. */
+  public Stream<Membership> alternatives() {
+    return alternatives.get();
   }
 
   public Collection<Group> groups() {
