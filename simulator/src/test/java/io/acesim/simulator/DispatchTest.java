@@ -101,6 +101,33 @@ class DispatchTest {
     assertThat(nccl.run().seconds()).isEqualTo(plain.run().seconds());
   }
 
+  /** One unit handles a copy for each node, and then for each rank, its own included. */
+  @ParameterizedTest
+  @CsvSource({"flow, dispatch, 1", "flow, combine, 0.5", "cycle, dispatch, 1"})
+  void unitsLimitAnExpertLibrary(String fidelity, String phase, double rateShare) {
+    Scenario scenario =
+        on("sm", "100 GB/s", "100 GB/s", routing("form: bulk, phase: " + phase))
+            .with("fidelity", fidelity)
+            .with("machine.endpoint.sms", "1")
+            .with("machine.endpoint.library", "mine")
+            .with("machine.endpoint.channels.rate", "1 GB/s")
+            .with(
+                "machine.endpoint.other_libraries",
+                "{mine: {rate: 1, experts: {store_efficiency: 1, sum_rate: 0.5}}}");
+
+    assertTakes(scenario, BYTES / 2 * (2 * NEEDS_NODE + 8 * NEEDS_RANK) / rateShare);
+  }
+
+  @Test
+  void expertLibraryLeavesOtherCollectivesToNccl() {
+    Scenario sum =
+        on("sm", "100 GB/s", "100 GB/s", "dtype: fp16")
+            .with("workload", "{ops: [{id: x, op: all-reduce, size: 16 MB}]}");
+
+    assertThat(sum.with("machine.endpoint.library", "deepep").run().seconds())
+        .isEqualTo(sum.with("machine.endpoint.library", "nccl").run().seconds());
+  }
+
   @Test
   void expertsMustDivideAmongTheRanks() {
     String uneven = "routing: {phase: dispatch, experts: 12, experts_per_token: 2}";

@@ -60,9 +60,9 @@ public final class LibraryReader {
       SM.key(
           "other_libraries",
           Types.of("a mapping", Field::entries),
-          "by name: rate, as a share of channels.rate, and start, the time it adds to each collective",
-          "{deepep: {rate: 0.7, start: 45 us}, mscclpp-1024: {rate: 0.78}, mscclpp-512: {rate: 0.44}}",
-          "fitted: DeepEP on H100, and MSCCL++ with 1024 and 512 threads a block on A100");
+          "by name: rate, as a share of channels.rate, and start, the time it adds to each collective; for one that has only all-to-alls, experts: store_efficiency, sum_rate and low_latency_start",
+          "{deepep: {rate: 0.68, start: 45 us, experts: {store_efficiency: 0.77, sum_rate: 0.69, low_latency_start: 15 us}}, trtllm-two-sided: {rate: 1, experts: {store_efficiency: 0.6}}, mscclpp-1024: {rate: 0.78}, mscclpp-512: {rate: 0.44}}",
+          "fitted: DeepEP on H100 and H800, the links' share of TensorRT-LLM's exchange on GB200, and MSCCL++ with 1024 and 512 threads a block on A100");
   private static final Key<Double> RATE =
       USED.key(
           "channels.rate",
@@ -183,16 +183,6 @@ public final class LibraryReader {
           "0.6",
           "derived: NCCL's tuner has 4.5 us for a small symmetric all-reduce on Hopper, with its one step");
 
-  /** Another library: its rate as a share of the machine's own, and the time it takes to start. */
-  private record Other(double rateShare, long startPs) {
-    static Other read(Field keys) {
-      keys.allowOnly("rate", "start");
-      return new Other(
-          keys.get("rate").number(0.001, 1000),
-          keys.find("start").map(Field::latencyPs).orElse(0L));
-    }
-  }
-
   private LibraryReader() {}
 
   /** The library that {@code machine.endpoint.library} names; empty for none. */
@@ -231,28 +221,25 @@ public final class LibraryReader {
     OptionalLong symmetricStartPs =
         OptionalLong.of(Math.round(launchPs * SYMMETRIC_LAUNCH.in(keys)));
     var libraries = new LinkedHashMap<String, Library>();
+    var channels = new Channels(counts, rates, stores, driftBytes, delays);
     known(keys)
         .forEach(
             (name, other) ->
                 libraries.put(
                     name,
-                    new Library(
-                        new Channels(
-                            counts,
-                            rates.times(other.rateShare()),
-                            stores,
-                            driftBytes,
-                            delays.startingAfter(launchPs + other.startPs())),
-                        kernels,
-                        name.equals(SYMMETRIC) ? symmetricStartPs : OptionalLong.empty())));
+                    other.beside(
+                        new Library(
+                            channels,
+                            kernels,
+                            name.equals(SYMMETRIC) ? symmetricStartPs : OptionalLong.empty()))));
     return libraries;
   }
 
-  private static Map<String, Other> known(Field keys) {
-    var known = new LinkedHashMap<String, Other>();
+  private static Map<String, OtherLibrary> known(Field keys) {
+    var known = new LinkedHashMap<String, OtherLibrary>();
     Stream.concat(OWN.stream(), Stream.of(SYMMETRIC))
-        .forEach(name -> known.put(name, new Other(1, 0)));
-    OTHERS.in(keys).forEach((name, own) -> known.put(name, Other.read(own)));
+        .forEach(name -> known.put(name, OtherLibrary.OWN));
+    OTHERS.in(keys).forEach((name, own) -> known.put(name, OtherLibrary.read(own)));
     return known;
   }
 }
