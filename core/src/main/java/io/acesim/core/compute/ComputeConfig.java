@@ -12,6 +12,7 @@ import io.acesim.core.Time;
  * @param bytesInFlight the memory requests one unit keeps outstanding; its weight at a busy HBM
  * @param bufferBytes a unit's memory for operands: slabs are fetched into it while one is in use
  * @param launchPs from the start of a kernel with a shape to its first request
+ * @param softmaxOverlap the share of attention's softmax that runs behind its products
  */
 public record ComputeConfig(
     int units,
@@ -23,7 +24,8 @@ public record ComputeConfig(
     long bufferBytes,
     long launchPs,
     double storeBytesPerCycle,
-    int cluster) {
+    int cluster,
+    double softmaxOverlap) {
   /** Units that write as fast as they read, and fetch only for themselves. */
   public ComputeConfig(
       int units,
@@ -44,7 +46,8 @@ public record ComputeConfig(
         bufferBytes,
         launchPs,
         portBytesPerCycle,
-        1);
+        1,
+        0);
   }
 
   /** The same units at another clock, and at most at {@code matrixHz} while they multiply. */
@@ -59,7 +62,8 @@ public record ComputeConfig(
         bufferBytes,
         launchPs,
         storeBytesPerCycle,
-        cluster);
+        cluster,
+        softmaxOverlap);
   }
 
   public double storePsPerByte() {

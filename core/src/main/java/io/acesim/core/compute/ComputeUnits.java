@@ -2,8 +2,11 @@ package io.acesim.core.compute;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -63,7 +66,7 @@ public final class ComputeUnits {
     return parts.computeIfAbsent(
         new PartRequest(new Request(kernel, pieces, maxUnits, 0), launched),
         unseen -> {
-          KernelPlan whole = plan(kernel, 1, maxUnits);
+          KernelPlan whole = inPieces(kernel, pieces, maxUnits);
           double overheadPs =
               whole instanceof KernelPlan.Tiled tiled
                   ? tiled.overheadPs()
@@ -73,25 +76,48 @@ public final class ComputeUnits {
               whole instanceof KernelPlan.Divisible divisible
                   ? divisible.unitPs()
                   : (whole.timePs(1, (int) whole.width()) - overheadPs) * whole.width();
-          double savedPs = launched || kernel instanceof Kernel.Timed ? 0 : config.launchPs();
+          double launchPs =
+              whole instanceof KernelPlan.Divisible blocks ? blocks.launchPs() : config.launchPs();
+          double savedPs = launched ? 0 : launchPs;
           return new KernelPlan.Divisible(
               whole.traffic().times(1.0 / pieces),
               whole.width(),
               whole.mathUnitPs() / pieces,
               unitPs / pieces,
               memoryPs / pieces,
-              (overheadPs - savedPs) / pieces);
+              (overheadPs - savedPs) / pieces,
+              (launchPs - savedPs) / pieces);
         });
+  }
+
+  /**
+   * A product that finishes piece by piece has no tile across two pieces, and reads its weights for
+   * each: from HBM, unless the cache holds them beside a piece's input.
+   */
+  private KernelPlan inPieces(Kernel kernel, int pieces, int maxUnits) {
+    KernelPlan whole = plan(kernel, 1, maxUnits);
+    Optional<MatrixProduct> found = MatrixProduct.find(kernel);
+    if (pieces == 1 || found.isEmpty()) {
+      return whole;
+    }
+    MatrixProduct product = found.get().inPieces(pieces);
+    double batch = (double) product.batch() / pieces;
+    boolean kept =
+        batch * (product.leftBytes() + product.rightBytes()) <= memory.caches().sharedBytes();
+    double keptBytes = kept ? (pieces - 1) * batch * product.rightBytes() : 0;
+    int units = Math.min(maxUnits, config.units());
+    KernelPlan cut = fastestTiling(product, new Request(kernel, 1, units, keptBytes));
+    // The whole could take its tiles in that order too, so a cut is never credited with a gain.
+    return cut.timePs(1, units) < whole.timePs(1, units) ? whole : cut;
   }
 
   private KernelPlan plan(Request request) {
     Kernel kernel = request.kernel();
-    if (kernel instanceof Kernel.Gemm gemm) {
-      return fastestTiling(MatrixProduct.of(gemm).piece(request.pieces()), request);
-    } else if (kernel instanceof Kernel.Conv conv) {
-      return fastestTiling(MatrixProduct.of(conv).piece(request.pieces()), request);
+    Optional<MatrixProduct> product = MatrixProduct.find(kernel);
+    if (product.isPresent()) {
+      return fastestTiling(product.get().piece(request.pieces()), request);
     } else if (kernel instanceof Kernel.Attention attention) {
-      return attention(new AttentionTiles(attention), request);
+      return fastestSplit(attention, request);
     } else if (kernel instanceof Kernel.Streaming streaming) {
       return streaming(streaming, request);
     }
@@ -158,13 +184,27 @@ public final class ComputeUnits {
         overheadPs(traffic, memory) + fillPs + drainPs);
   }
 
-  private KernelPlan attention(AttentionTiles tiles, Request request) {
-    double share = 1.0 / request.pieces();
+  private KernelPlan fastestSplit(Kernel.Attention kernel, Request request) {
+    long most = new AttentionTiles(kernel, 1).mostSplits(request.pieces(), request.units());
+    var cold = new Request(kernel, request.pieces(), request.units(), 0);
+    AttentionTiles fastest =
+        LongStream.rangeClosed(1, most)
+            .mapToObj(splits -> new AttentionTiles(kernel, splits))
+            .min(
+                Comparator.comparingDouble(
+                    tiles -> attention(tiles, cold, tunedFor).timePs(1, request.units())))
+            .orElseThrow();
+    return attention(fastest, request, memory);
+  }
+
+  private KernelPlan attention(AttentionTiles tiles, Request request, MemoryPath memory) {
     return divisible(
-        tiles.traffic().times(share),
-        share * tiles.cycles(config),
-        Math.ceil(share * tiles.count()),
-        request);
+        tiles.traffic().times(1.0 / request.pieces()),
+        tiles.unitPs(config, memory) / request.pieces(),
+        tiles.width(request.pieces(), request.units(), config, memory),
+        tiles.launches(),
+        request,
+        memory);
   }
 
   private KernelPlan streaming(Kernel.Streaming kernel, Request request) {
@@ -182,19 +222,25 @@ public final class ComputeUnits {
             : config.matrix().flopsPerCycle(kernel.pipe().type) * config.matrix().sustainedShare();
     double cycles = share * kernel.flops() / flopsPerCycle;
     double blocks = Math.ceil(Math.max(traffic.hbmBytes() / BLOCK_BYTES, cycles / BLOCK_CYCLES));
-    return divisible(traffic, cycles, blocks, request);
+    return divisible(traffic, cycles * config.cyclePs(), blocks, 1, request, memory);
   }
 
-  private KernelPlan divisible(KernelTraffic cold, double cycles, double blocks, Request request) {
+  private KernelPlan divisible(
+      KernelTraffic cold,
+      double mathPs,
+      double blocks,
+      int launches,
+      Request request,
+      MemoryPath memory) {
     KernelTraffic traffic = cold.finding(request.cachedBytes());
-    double mathPs = cycles * config.cyclePs();
     return new KernelPlan.Divisible(
         traffic,
         Math.max(1, Math.min(blocks, request.units())),
         mathPs,
         Math.max(mathPs, portPs(traffic, memory)),
         memory.busyPs(traffic),
-        overheadPs(traffic, memory));
+        overheadPs(traffic, memory) + (launches - 1) * config.launchPs(),
+        (double) launches * config.launchPs());
   }
 
   private KernelPlan timed(Kernel.Timed kernel, int pieces, int units) {
@@ -216,7 +262,8 @@ public final class ComputeUnits {
         unitPs,
         unitPs,
         memoryPs,
-        restPs);
+        restPs,
+        0);
   }
 
   /** A unit moves data no faster than its port, nor than its requests in flight come back. */

@@ -22,6 +22,7 @@ public sealed interface KernelPlan {
    * @param unitPs the time of its busiest unit, summed over units
    * @param memoryPs the time its traffic needs on the busiest shared resource
    * @param overheadPs launch, and the first read and last write that nothing hides
+   * @param launchPs the part of that which passes before its first request
    */
   record Divisible(
       KernelTraffic traffic,
@@ -29,7 +30,8 @@ public sealed interface KernelPlan {
       double mathUnitPs,
       double unitPs,
       double memoryPs,
-      double overheadPs)
+      double overheadPs,
+      double launchPs)
       implements KernelPlan {
     @Override
     public double timePs(double share, int units) {

@@ -2,6 +2,7 @@ package io.acesim.core.compute;
 
 import io.acesim.core.DataType;
 import io.acesim.core.Division;
+import java.util.Optional;
 
 /**
  * A GEMM or convolution as the matrix product that units execute.
@@ -11,6 +12,14 @@ import io.acesim.core.Division;
  */
 public record MatrixProduct(
     long m, long n, long k, long batch, DataType type, double leftBytes, double rightBytes) {
+  /** Empty unless the kernel is a GEMM or a convolution. */
+  static Optional<MatrixProduct> find(Kernel kernel) {
+    if (kernel instanceof Kernel.Gemm gemm) {
+      return Optional.of(of(gemm));
+    }
+    return kernel instanceof Kernel.Conv conv ? Optional.of(of(conv)) : Optional.empty();
+  }
+
   static MatrixProduct of(Kernel.Gemm gemm) {
     double bytes = gemm.type().bytes();
     return new MatrixProduct(
@@ -52,5 +61,11 @@ public record MatrixProduct(
   MatrixProduct piece(int pieces) {
     long rows = Division.ceil(m, pieces);
     return new MatrixProduct(rows, n, k, batch, type, leftBytes * rows / m, rightBytes);
+  }
+
+  /** All those parts, one after another, each with its own pass over the right operand. */
+  MatrixProduct inPieces(int pieces) {
+    MatrixProduct piece = piece(pieces);
+    return new MatrixProduct(piece.m, n, k, batch * pieces, type, piece.leftBytes, rightBytes);
   }
 }

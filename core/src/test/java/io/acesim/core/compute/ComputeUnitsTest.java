@@ -144,6 +144,26 @@ class ComputeUnitsTest {
   }
 
   @Test
+  void piecesOfOneLaunchReadTheWeightsEachUnlessTheCacheKeepsThem() {
+    double inputBytes = 2.0 * 256 * 1024;
+    double weightBytes = 2.0 * 1024 * 1024;
+    assertThat(8 * part(gemm(256, 1024, 1024), 8, 1 << 20).traffic().hbmReadBytes())
+        .isEqualTo(inputBytes + 8 * weightBytes);
+    assertThat(8 * part(gemm(256, 1024, 1024), 8, 4 << 20).traffic().hbmReadBytes())
+        .isEqualTo(inputBytes + weightBytes);
+  }
+
+  @Test
+  void aPieceOfFewerRowsThanAnyTileCostsAWholeOne() {
+    assertThat(part(gemm(256, 1024, 1024), 32, 1 << 30).mathUnitPs())
+        .isEqualTo(gemm(32, 1024, 1024).flops() / 1024 * 1000);
+  }
+
+  private static KernelPlan part(Kernel kernel, int pieces, long cacheBytes) {
+    return new ComputeUnits(CHIP, new Memory(cacheBytes, 1, 0)).planPart(kernel, pieces, 8, true);
+  }
+
+  @Test
   void aDeepNarrowProductIsSplitSoThatAllUnitsWork() {
     assertThat(plan(gemm(32, 32, 1 << 20), 1 << 30, 0).width()).isEqualTo(8);
   }

@@ -112,6 +112,13 @@ final class ComputeReader {
           "the units among which one fetch of a product's operand is multicast",
           "1",
           "no multicast");
+  private static final Key<Double> SOFTMAX_OVERLAP =
+      KEYS.key(
+          "softmax_overlap",
+          Types.number(0, 1),
+          "the share of fused attention's softmax that its kernel runs behind the products",
+          "0",
+          "assumed: a unit waits for its matrix instructions");
   static final Key<Long> BYTES_IN_FLIGHT =
       KEYS.key(
           "bytes_in_flight",
@@ -141,7 +148,8 @@ final class ComputeReader {
         BUFFER.in(keys),
         LAUNCH.in(keys),
         Math.min(portBytes, PORT_WIDTH.in(keys) * STORE_RATE.in(keys)),
-        CLUSTER.in(keys));
+        CLUSTER.in(keys),
+        SOFTMAX_OVERLAP.in(keys));
   }
 
   private static MatrixUnit cores(Field keys) {

@@ -1,11 +1,14 @@
 package io.acesim.core.compute.cycle;
 
 import io.acesim.core.compute.ComputeConfig;
+import io.acesim.core.compute.Kernel;
 import io.acesim.core.compute.KernelPlan;
 import io.acesim.core.compute.KernelTraffic;
 import io.acesim.core.port.AddressRange;
 
-/** A streaming or timed kernel, as short blocks that each read, compute and write their share. */
+/**
+ * A kernel with no tiles of its own, as short blocks that each read, compute and write their share.
+ */
 final class BlockProgram extends TileProgram {
   /** Blocks start on multiples of this, so that two never share a line. */
   private static final long ALIGNMENT = 512;
@@ -23,14 +26,17 @@ final class BlockProgram extends TileProgram {
   private final int width;
   private final long blocks;
   private final double blockPs;
+  private final long launchPs;
 
   BlockProgram(
-      KernelPlan.Divisible plan, boolean timed, ComputeConfig config, long address, long reportPs) {
-    this.timed = timed;
+      KernelPlan.Divisible plan, Kernel kernel, ComputeConfig config, long address, long reportPs) {
+    timed = kernel instanceof Kernel.Timed;
+    launchPs = Math.round(plan.launchPs());
     traffic = plan.traffic();
     readAddress = address;
     writeAddress = after(address, traffic.hbmReadBytes());
-    double mathUnitPs = plan.mathUnitPs();
+    // Blocks have no addresses for the operands that tiles read again, so they take that time too.
+    double mathUnitPs = kernel instanceof Kernel.Streaming ? plan.mathUnitPs() : plan.unitPs();
     int units = (int) Math.ceil(plan.width());
     if (timed) {
       // Its duration is a fact, so it gets at least the ports that its traffic needs.
@@ -69,6 +75,11 @@ final class BlockProgram extends TileProgram {
   @Override
   public long endAddress() {
     return after(writeAddress, traffic.writeBytes());
+  }
+
+  @Override
+  long launchPs(ComputeConfig config) {
+    return launchPs;
   }
 
   @Override

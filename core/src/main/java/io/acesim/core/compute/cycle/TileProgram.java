@@ -16,8 +16,7 @@ public abstract sealed class TileProgram permits ProductProgram, BlockProgram {
       Kernel kernel, KernelPlan plan, ComputeConfig config, long address, long reportPs) {
     return plan instanceof KernelPlan.Tiled tiled
         ? new ProductProgram(tiled, config, address)
-        : new BlockProgram(
-            (KernelPlan.Divisible) plan, kernel instanceof Kernel.Timed, config, address, reportPs);
+        : new BlockProgram((KernelPlan.Divisible) plan, kernel, config, address, reportPs);
   }
 
   /** The most bytes of requests that one of a kernel's units has under way. */
@@ -32,6 +31,11 @@ public abstract sealed class TileProgram permits ProductProgram, BlockProgram {
 
   /** The address after the last that it uses. */
   public abstract long endAddress();
+
+  /** From its start to its first request. */
+  long launchPs(ComputeConfig config) {
+    return config.launchPs();
+  }
 
   abstract long tiles();
 

@@ -52,7 +52,7 @@ public final class UnitArray {
    * Launches a kernel. It starts in an event, so communication that starts now too is served first.
    */
   public void start(RunningKernel kernel) {
-    kernel.readyPs = loop.nowPs() + (kernel.program.endsIncluded() ? 0 : config.launchPs());
+    kernel.readyPs = loop.nowPs() + kernel.program.launchPs(config);
     kernels.add(kernel);
     loop.schedule(kernel.readyPs, launched, 0);
   }

@@ -17,6 +17,7 @@ compute:
   tiles: [256x256, 256x192, 256x128, 192x128, 160x128, 128x128, 128x96, 256x64, 128x64, 64x64, 32x128, 32x32]
   store_rate: 0.5
   cluster: 2
+  softmax_overlap: 0.95
 cache:
   capacity: 126 MiB
   slices: 128
@@ -97,6 +98,7 @@ sources:
   compute.fp8_rate: *spec
   compute.tf32_rate: *spec
   compute.vector_flops_per_cycle: *spec
+  compute.softmax_overlap: "fitted to the measured attention of GB200"
   compute.efficiency: "assumed: as on A100"
   compute.epilogue: &gemms "fitted to the measured GEMMs of this machine"
   compute.launch: *gemms

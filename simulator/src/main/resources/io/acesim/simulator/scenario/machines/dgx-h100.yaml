@@ -17,6 +17,7 @@ compute:
   tiles: [256x128, 192x128, 160x128, 144x128, 128x128, 256x64, 192x64, 128x96, 128x80, 128x64, 64x64, 32x128, 32x32]
   store_rate: 0.5
   cluster: 2
+  softmax_overlap: 0.5
 cache:
   capacity: 50 MiB
   slices: 80
@@ -95,6 +96,7 @@ sources:
   compute.fp8_rate: *spec
   compute.tf32_rate: *spec
   compute.vector_flops_per_cycle: *spec
+  compute.softmax_overlap: "fitted to the measured attention of this machine and of H200"
   compute.efficiency: "assumed: as on A100"
   compute.epilogue: &gemms "fitted to the measured GEMMs of this machine"
   compute.launch: *gemms
