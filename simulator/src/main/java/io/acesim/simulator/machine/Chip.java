@@ -75,10 +75,15 @@ public record Chip(
 
   /** The same chip with its units at another clock. The cache, network and endpoint keep theirs. */
   public Chip at(double hz) {
-    return hz == compute.clockHz()
+    return at(hz, power);
+  }
+
+  /** The same under other limits. */
+  public Chip at(double hz, PowerConfig limits) {
+    return hz == compute.clockHz() && limits.equals(power)
         ? this
         : new Chip(
-            compute.at(hz, power.matrixHz(compute)),
+            compute.at(hz, limits.matrixHz(compute)),
             cache,
             layout,
             nocEfficiency,
@@ -88,7 +93,12 @@ public record Chip(
             busBytesPerSecond,
             dmaBytesInFlight,
             slowdown,
-            power);
+            limits);
+  }
+
+  /** As it was before a governor set its clock. */
+  public Chip ungoverned() {
+    return at(power.mostHz(), power.under(PowerConfig.MatrixLoad.FULL));
   }
 
   /** The share of their top clock that its units run at. */

@@ -8,6 +8,7 @@ import java.util.List;
  *
  * @param basis the chip and process that they describe
  * @param unitWatts of a busy unit, apart from its arithmetic
+ * @param activeWatts of the clock trees, whenever a kernel or a collective runs
  * @param matrixPjPerFlop on 16-bit operands; a cycle takes as much on any other type
  * @param linkPjPerByte by dimension; the last serves the rest
  */
@@ -16,6 +17,7 @@ public record Costs(
     double unitMm2,
     double unitWatts,
     double idleWatts,
+    double activeWatts,
     double matrixPjPerFlop,
     double vectorPjPerFlop,
     double hbmPjPerByte,

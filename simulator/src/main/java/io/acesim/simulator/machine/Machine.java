@@ -98,12 +98,11 @@ public record Machine(
         switchEfficiency);
   }
 
-  /** The same machine with each class's units at its own clock. */
-  public Machine at(double[] hzByClass) {
+  /** The same machine with these chips, one for each class. */
+  public Machine with(List<Chip> chips) {
     return new Machine(
         IntStream.range(0, classes.size())
-            .mapToObj(
-                i -> new RankClass(classes.get(i).chip().at(hzByClass[i]), classes.get(i).ranks()))
+            .mapToObj(i -> new RankClass(chips.get(i), classes.get(i).ranks()))
             .toList(),
         fabric,
         packetBytes,

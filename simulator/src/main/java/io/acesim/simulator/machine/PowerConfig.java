@@ -7,7 +7,7 @@ import java.util.function.DoublePredicate;
  * What a chip may draw, and the voltage that each clock needs.
  *
  * @param limitWatts on average; infinite if there is no limit
- * @param peakWatts at any instant, for idle power and the units together
+ * @param peakWatts while matrix kernels run, for idle power, the units and communication together
  * @param mostHz the top clock, or a lower one that the user has locked it to
  * @param floorClock the share of the top clock below which the voltage falls no further
  * @param floorVoltage that voltage, as a share of the top clock's
@@ -15,12 +15,22 @@ import java.util.function.DoublePredicate;
 public record PowerConfig(
     double limitWatts,
     double peakWatts,
+    MatrixLoad load,
     double ratedHz,
     double topHz,
     double mostHz,
     double floorClock,
     double floorVoltage,
     Costs costs) {
+  /**
+   * What a chip does while its matrix kernels run. A governor finds it.
+   *
+   * @param busyShare of the units' matrix cores
+   */
+  public record MatrixLoad(double busyShare, double communicationWatts) {
+    public static final MatrixLoad FULL = new MatrixLoad(1, 0);
+  }
+
   /** No GPU's governor goes below about a tenth of its top clock. */
   private static final double LEAST_CLOCK = 0.1;
 
@@ -29,6 +39,11 @@ public record PowerConfig(
 
   public boolean limited() {
     return limitWatts < Double.POSITIVE_INFINITY;
+  }
+
+  public PowerConfig under(MatrixLoad other) {
+    return new PowerConfig(
+        limitWatts, peakWatts, other, ratedHz, topHz, mostHz, floorClock, floorVoltage, costs);
   }
 
   public double leastHz() {
@@ -57,12 +72,19 @@ public record PowerConfig(
     return costs.idleWatts() * voltage(hz);
   }
 
-  /** The highest clock at which every unit can multiply matrices within the peak. */
+  public double activeWatts(double hz) {
+    return costs.activeWatts() * voltage(hz) * voltage(hz) * hz / topHz;
+  }
+
+  /** The highest clock at which matrix kernels stay within the peak. */
   public double matrixHz(ComputeConfig compute) {
+    double busyUnits = load.busyShare() * compute.units();
     double flopsPerCycle =
-        compute.units() * compute.matrix().flopsPerCycle() * compute.matrix().efficiency();
+        busyUnits * compute.matrix().flopsPerCycle() * compute.matrix().efficiency();
     return highestHz(
-        hz -> idleWatts(hz) + unitsWatts(hz, compute.units(), flopsPerCycle * hz, 0) <= peakWatts);
+        hz ->
+            idleWatts(hz) + activeWatts(hz) + unitsWatts(hz, busyUnits, flopsPerCycle * hz, 0)
+                <= peakWatts - load.communicationWatts());
   }
 
   /** The highest clock that {@code allowed} accepts, or the least if it accepts none. */

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.acesim.core.compute.KernelPlan;
 import io.acesim.simulator.machine.Chip;
+import io.acesim.simulator.machine.PowerConfig;
 import io.acesim.simulator.placement.Placement;
 import io.acesim.simulator.placement.Step;
 import io.acesim.simulator.placement.Steps;
@@ -21,15 +22,28 @@ final class ClassLoads {
   /** Clocks are planned at most this far apart; between them, loads are interpolated. */
   private static final double SPACING = 0.7;
 
-  private final Chip chip;
+  final Chip chip;
+  final PowerModel model;
   private final Steps steps;
   private final Map<Integer, boolean[]> scopesByRank = new LinkedHashMap<>();
   private final TreeMap<Double, Map<Integer, KernelLoad>> byClock = new TreeMap<>();
 
   ClassLoads(Chip chip, List<Integer> ranks, Steps steps, Placement placement) {
+    this(chip, steps);
+    ranks.forEach(rank -> scopesByRank.put(rank, placement.scopesOf(rank)));
+  }
+
+  private ClassLoads(Chip chip, Steps steps) {
     this.chip = chip;
     this.steps = steps;
-    ranks.forEach(rank -> scopesByRank.put(rank, placement.scopesOf(rank)));
+    model = new PowerModel(chip);
+  }
+
+  /** The same kernels, at the clock that the peak allows under this load. */
+  ClassLoads under(PowerConfig.MatrixLoad load) {
+    var other = new ClassLoads(chip.at(chip.power().mostHz(), chip.power().under(load)), steps);
+    other.scopesByRank.putAll(scopesByRank);
+    return other;
   }
 
   /** By simulated rank, from the kernels' plans at this clock. */

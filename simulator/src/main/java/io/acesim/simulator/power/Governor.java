@@ -70,10 +70,14 @@ public final class Governor {
         steps.all().stream().anyMatch(step -> step.work() instanceof Work.Collective);
     for (List<Integer> ranks : ranksByClass) {
       var chip = machine.classes().get(classes.size()).chip();
-      var governor = new ClassGovernor(chip, new ClassLoads(chip, ranks, steps, placement));
+      var governor = new ClassGovernor(new ClassLoads(chip, ranks, steps, placement));
       classes.add(governor);
       if (chip.power().limited()) {
-        double hz = governor.clockWithoutCommunication(governor.kernelSeconds(), 1, 1);
+        double seconds = governor.kernelSeconds();
+        double hz =
+            governor.clockAlone(
+                new ClassGovernor.Run(seconds, seconds, 0, 1, 1, CommunicationLoad.NONE),
+                ClassGovernor.AIM * chip.power().limitWatts());
         if (!communicates || hz < NEAR_TOP * chip.power().mostHz()) {
           governor.setHz(hz);
         }
@@ -83,13 +87,12 @@ public final class Governor {
 
   /** Whether any chip has a limit, so that a run must be shown to {@link #corrects}. */
   public boolean governs() {
-    return classes.stream().anyMatch(each -> each.chip.power().limited());
+    return classes.stream().anyMatch(each -> each.power.limited());
   }
 
   /** Whether some kernels' flops should be charged, but are known only by their duration. */
   public boolean omitsArithmetic() {
-    return timed
-        && classes.stream().anyMatch(each -> each.chip.power().costs().matrixPjPerFlop() > 0);
+    return timed && classes.stream().anyMatch(each -> each.power.costs().matrixPjPerFlop() > 0);
   }
 
   /** Whether any chip is below its top clock. */
@@ -100,7 +103,7 @@ public final class Governor {
   /** The placement with its chips at their present clocks. */
   public Placement placement() {
     return placement.on(
-        placement.machine().at(classes.stream().mapToDouble(ClassGovernor::hz).toArray()));
+        placement.machine().with(classes.stream().map(ClassGovernor::chip).toList()));
   }
 
   /** Looks at a run at the present clocks, and says whether it has changed them. */
@@ -121,63 +124,67 @@ public final class Governor {
   /** The run with the clock's part in its contention. */
   public Measurement attributed(Measurement run) {
     ClassGovernor last = classOf(run.lastRank());
-    if (!last.chip.power().limited() || last.chip.endpoints().allIdeal()) {
+    if (!last.power.limited() || last.chip().endpoints().allIdeal()) {
       return run;
     }
-    double contentionPs = 0;
-    for (int resource = 0; resource < Ledger.COMPUTE; resource++) {
-      contentionPs += run.ledgerPs().get(resource);
-    }
-    double alonePs = run.timePs() - contentionPs;
+    double alonePs = run.timePs() - run.contentionPs();
     if (alonePs == 0
         || (CommunicationLoad.of(run, placement).equals(CommunicationLoad.NONE)
-            && last.model.engineWatts() == 0)) {
+            && last.model().engineWatts() == 0)) {
       return run;
     }
     // Without communication, the governor would have come as near to its aim as it has now.
     ClassGovernor.Run seen = seen(run, clockedShare(run));
     double watts =
         last.throttled()
-            ? last.watts(seen, last.hz())
-            : Math.max(
-                last.watts(seen, last.hz()), ClassGovernor.AIM * last.chip.power().limitWatts());
+            ? last.watts(seen)
+            : Math.max(last.watts(seen), ClassGovernor.AIM * last.power.limitWatts());
     double aloneHz =
-        last.clockFor(
+        last.clockAlone(
             new ClassGovernor.Run(
                 Time.seconds(alonePs),
+                Time.seconds(run.ledgerPs().get(Ledger.COMPUTE)),
+                run.ledgerPs().get(Ledger.IDLE) / alonePs,
                 1 - unclockedPs(run) / alonePs,
                 seen.hbmScale(),
                 CommunicationLoad.NONE),
-            watts + last.model.engineWatts());
+            watts);
     return run.withLedgers(
         (rank, ledgerPs) ->
             classOf(rank) == last
-                ? ClockContention.charged(ledgerPs, last.stretch(rank, aloneHz))
+                ? ClockContention.charged(ledgerPs, last.stretchAlone(rank, aloneHz))
                 : ledgerPs);
   }
 
   /** Of the rank that finished last. Every figure is NaN if its chip's are not known. */
   public Cost cost(Measurement run) {
     ClassGovernor last = classOf(run.lastRank());
-    Costs costs = last.chip.power().costs();
+    Costs costs = last.power.costs();
     return costs.known()
         ? new Cost(
             costs.basis(),
-            EngineCost.of(last.chip, costs.engineMm2()),
-            last.model.engineWatts(),
-            last.chip.compute().units() * costs.unitMm2(),
-            last.model.energy(
-                last.hz(),
-                Time.seconds(run.timePs()),
-                lastKernels(run).withHbmTimes(hbmScale(run)),
-                CommunicationLoad.of(run, placement)))
+            EngineCost.of(last.chip(), costs.engineMm2()),
+            last.model().engineWatts(),
+            last.chip().compute().units() * costs.unitMm2(),
+            last.model()
+                .energy(
+                    last.hz(),
+                    Time.seconds(run.timePs()),
+                    idleShare(run),
+                    lastKernels(run).withHbmTimes(hbmScale(run)),
+                    CommunicationLoad.of(run, placement)))
         : Cost.UNKNOWN;
   }
 
   /** The mean clock of that rank's units. */
   public double meanHz(Measurement run) {
     ClassGovernor last = classOf(run.lastRank());
-    return last.model.meanHz(last.hz(), Time.seconds(run.timePs()), lastKernels(run));
+    return last.model()
+        .meanHz(
+            last.hz(),
+            Time.seconds(run.timePs()),
+            lastKernels(run),
+            CommunicationLoad.of(run, placement));
   }
 
   private boolean corrects(Measurement run, double tolerance) {
@@ -194,14 +201,14 @@ public final class Governor {
     runs++;
     boolean changed = false;
     for (ClassGovernor each : classes) {
-      changed |= each.chip.power().limited() && corrects(each, seen, tolerance);
+      changed |= each.power.limited() && corrects(each, seen, tolerance);
     }
     return changed;
   }
 
   private boolean corrects(ClassGovernor governor, ClassGovernor.Run run, double tolerance) {
-    PowerConfig power = governor.chip.power();
-    double share = governor.watts(run, governor.hz()) / power.limitWatts();
+    PowerConfig power = governor.power;
+    double share = governor.watts(run) / power.limitWatts();
     boolean over = share > ClassGovernor.AIM + tolerance;
     boolean under = share < ClassGovernor.AIM - tolerance && runs <= PATIENCE;
     if (over && governor.hz() <= power.leastHz()) {
@@ -211,22 +218,29 @@ public final class Governor {
       throw limit.error(
           "cannot be met: at its lowest clock, a chip still draws %s on this workload. Memory, links and kernels known by their duration do not slow with the clock."
               .formatted(Units.formatWatts(share * power.limitWatts())));
-    } else if (!over && !(under && governor.throttled())) {
+    }
+    // A clock within half a percent of the peak's is not worth another run.
+    double peakTolerance = runs <= PATIENCE ? Math.max(tolerance, TOLERANCE) : 1;
+    if (!over && !(under && governor.throttled()) && governor.peakIsRight(run, peakTolerance)) {
       return false;
     }
     double aim = ClassGovernor.AIM * Math.pow(1 - tolerance, Math.max(0, runs - PATIENCE));
-    double hz = governor.clockFor(run, aim * power.limitWatts());
-    boolean changed = hz != governor.hz();
-    governor.setHz(hz);
-    return changed;
+    return governor.aimAt(run, aim * power.limitWatts(), runs == 1 ? 0 : peakTolerance);
   }
 
   private ClassGovernor.Run seen(Measurement run, double clockedShare) {
+    double busyPs = run.ledgerPs().get(Ledger.COMPUTE) + run.contentionPs();
     return new ClassGovernor.Run(
         Time.seconds(run.timePs()),
+        Time.seconds(busyPs),
+        idleShare(run),
         clockedShare,
         hbmScale(run),
         CommunicationLoad.of(run, placement));
+  }
+
+  private static double idleShare(Measurement run) {
+    return run.timePs() == 0 ? 0 : run.ledgerPs().get(Ledger.IDLE) / run.timePs();
   }
 
   private double clockedShare(Measurement run) {

@@ -24,18 +24,39 @@ final class PowerModel {
     return engineWatts;
   }
 
-  /** Over {@code seconds}, with the governor's clock at {@code hz}. */
+  /** The highest clock that the peak allows matrix kernels. */
+  double matrixHz() {
+    return matrixHz;
+  }
+
+  /** Apart from its engine's. */
+  double communicationJoules(double hz, CommunicationLoad communication) {
+    return energy(hz, 0, 0, KernelLoad.NONE, communication).total();
+  }
+
+  /**
+   * Over {@code seconds}, of which nothing runs for {@code idleShare}, with the governor's clock at
+   * {@code hz}.
+   */
   Cost.Energy energy(
-      double hz, double seconds, KernelLoad kernels, CommunicationLoad communication) {
+      double hz,
+      double seconds,
+      double idleShare,
+      KernelLoad kernels,
+      CommunicationLoad communication) {
     Costs costs = power.costs();
+    double activeSeconds = seconds * (1 - idleShare);
     double lowerHz = Math.min(hz, matrixHz);
-    double lowerSeconds = Math.min(seconds, kernels.matrixSeconds());
+    double lowerSeconds =
+        Math.min(activeSeconds, kernels.matrixSeconds() * communication.stretch());
     double otherUnitSeconds =
         kernels.unitSeconds() - kernels.matrixUnitSeconds() + communication.unitSeconds();
     return new Cost.Energy(
         // Watts are linear in rates, so totals in their place give joules.
         power.unitsWatts(lowerHz, kernels.matrixUnitSeconds(), kernels.matrixFlops(), 0)
-            + power.unitsWatts(hz, otherUnitSeconds, 0, kernels.vectorFlops()),
+            + power.unitsWatts(hz, otherUnitSeconds, 0, kernels.vectorFlops())
+            + power.activeWatts(lowerHz) * lowerSeconds
+            + power.activeWatts(hz) * (activeSeconds - lowerSeconds),
         engineWatts * seconds,
         (kernels.hbmBytes() + communication.memoryBytes()) * costs.hbmPjPerByte() * JOULES_PER_PJ,
         (kernels.cacheBytes() + communication.memoryBytes()) * costs.nocPjPerByte() * JOULES_PER_PJ,
@@ -44,8 +65,9 @@ final class PowerModel {
   }
 
   /** The units' clock as a mean over time, with matrix kernels held to the peak. */
-  double meanHz(double hz, double seconds, KernelLoad kernels) {
-    double lowerShare = seconds == 0 ? 0 : Math.min(1, kernels.matrixSeconds() / seconds);
+  double meanHz(double hz, double seconds, KernelLoad kernels, CommunicationLoad communication) {
+    double lowerShare =
+        seconds == 0 ? 0 : Math.min(1, kernels.matrixSeconds() * communication.stretch() / seconds);
     return hz - lowerShare * Math.max(0, hz - matrixHz);
   }
 }

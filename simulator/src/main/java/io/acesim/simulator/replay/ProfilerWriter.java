@@ -52,7 +52,7 @@ public final class ProfilerWriter implements RunObserver {
       ranks.add(new RunTimeline(rank, run.steps(), run.placement()));
       // A trace names the chip, and not the clock that its governor chose.
       Chip governed = run.placement().chip(rank);
-      chips.add(governed.at(governed.power().mostHz()));
+      chips.add(governed.ungoverned());
     }
   }
 

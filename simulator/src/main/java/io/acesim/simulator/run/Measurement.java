@@ -54,6 +54,11 @@ public record Measurement(
         events);
   }
 
+  /** The last rank's, on all resources together. */
+  public double contentionPs() {
+    return ledgerPs.subList(0, Ledger.COMPUTE).stream().mapToDouble(ps -> ps).sum();
+  }
+
   /** The same with each ledger that it holds changed, given its simulated rank. */
   public Measurement withLedgers(BiFunction<Integer, List<Double>, List<Double>> change) {
     return new Measurement(

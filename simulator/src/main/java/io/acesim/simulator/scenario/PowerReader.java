@@ -38,9 +38,9 @@ final class PowerReader {
       KEYS.key(
           "power.peak",
           Types.number(0.1, 100),
-          "as a multiple of the limit, the most that idle power and the matrix units may draw at any instant; memory comes on top",
-          "0.8",
-          "fitted once, to GEMMs beside a collective on MI300X, which gain no clock from idle time");
+          "as a multiple of the limit, the most that idle power, the units and communication may draw while matrix kernels run; the kernels' memory traffic comes on top",
+          "0.78",
+          "derived: what a loop of products at the limit leaves once memory has its share, on H100");
   private static final Key<Double> BURST_PEAK =
       KEYS.key(
           "power.burst_peak",
@@ -58,6 +58,13 @@ final class PowerReader {
           "power.idle",
           Types.of(IN_WATTS, PowerReader::watts),
           "what the board draws at its top clock with nothing to do",
+          "0 W",
+          LEFT_OUT);
+  private static final Key<Double> ACTIVE =
+      KEYS.key(
+          "power.active",
+          Types.of(IN_WATTS, PowerReader::watts),
+          "what its clock trees add to that whenever a kernel or a collective runs",
           "0 W",
           LEFT_OUT);
   private static final Key<Double> BOOST =
@@ -172,6 +179,7 @@ final class PowerReader {
         new PowerConfig(
             burstPeak.isPresent() ? Double.POSITIVE_INFINITY : limitWatts,
             limitWatts * burstPeak.orElse(PEAK.in(machine)),
+            PowerConfig.MatrixLoad.FULL,
             clockHz,
             topHz,
             Math.min(topHz, MAX_CLOCK.find(machine).orElse(topHz)),
@@ -205,6 +213,7 @@ final class PowerReader {
         UNIT_MM2.in(machine),
         UNIT_WATTS.in(machine),
         IDLE.in(machine),
+        ACTIVE.in(machine),
         MATRIX_PJ.in(machine) * switching * slowdown,
         VECTOR_PJ.in(machine) * switching * slowdown,
         HBM_PJ.in(machine) * slowdown,

@@ -121,6 +121,20 @@ class GovernorTest {
   }
 
   @Test
+  void communicationTakesItsWattsFromThePeakThoughTheMeanIsLow() {
+    // Its 6 mJ and the kernel's 24 take 250 us at a peak of 120 W.
+    Result result =
+        running(MATH, GRADS, "{id: wait, op: delay, time: 1 s, after: [k]}")
+            .with("machine.power.peak", "0.995")
+            .with("machine.cost.hbm_pj_per_byte", "750")
+            .run();
+
+    assertThat(result.contentionCauses().get(ContentionCause.CLOCK))
+        .isCloseTo(50e-6, withinPercentage(4));
+    assertThat(result.power().meanWatts()).isLessThan(1);
+  }
+
+  @Test
   void eachKindOfChipHasItsOwnLimit() {
     Result result =
         running(MATH).with("machine.unlike", "[{ranks: [2], power: {limit: 60.3015 W}}]").run();

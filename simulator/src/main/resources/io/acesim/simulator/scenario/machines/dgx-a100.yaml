@@ -8,8 +8,8 @@ compute:
   fp8_rate: 1
   tf32_rate: 0.5
   vector_flops_per_cycle: 128
-  efficiency: 0.93
-  epilogue: 61.8
+  efficiency: 0.92
+  epilogue: 100
   launch: 5.35 us
   port_width: 64 B
   bytes_in_flight: 32 KiB
@@ -69,17 +69,18 @@ fabric:
   network_efficiency: 0.95
 power:
   limit: 400 W
-  peak: 1.02
+  peak: 1.3
   idle: 82 W
+  active: 35 W
   floor_clock: 0.787
   floor_voltage: 0.81
 cost:
   basis: an A100 at 7 nm
   unit_mm2: 3.9
-  unit_watts: 0.3
-  matrix_pj_per_flop: 1
+  unit_watts: 0
+  matrix_pj_per_flop: 0.96
   vector_pj_per_flop: 2.7
-  hbm_pj_per_byte: 112
+  hbm_pj_per_byte: 108
   noc_pj_per_byte: 10
   link_pj_per_byte: [80]
   engine_mm2: {scale: 0.203}
@@ -93,8 +94,8 @@ sources:
   compute.tf32_rate: *spec
   compute.vector_flops_per_cycle: *spec
   compute.efficiency: "fitted to the measured GEMMs whose clock was read"
-  compute.epilogue: &gemms "fitted to the measured GEMMs of this machine"
-  compute.launch: *gemms
+  compute.epilogue: "fitted once, to the measured GEMMs of NVIDIA's machines"
+  compute.launch: &gemms "fitted to the measured GEMMs of this machine"
   compute.port_width: "assumed: as on V100"
   compute.bytes_in_flight: "assumed: about what keeps the port full over a miss"
   compute.buffer: *spec
@@ -142,14 +143,15 @@ sources:
   fabric.efficiency: "derived: 256 B of payload behind 32 B of header, which also gives the known 80% for 128 B"
   fabric.network_efficiency: *collectives
   power.limit: "vendor's specification"
-  power.peak: "derived: about the least at which it multiplies matrices at its top clock, as it is measured to"
+  power.peak: "derived: about the least at which it multiplies matrices at its top clock beside a collective, as it is measured to"
   power.idle: "measured at idle (measured-power.csv)"
+  power.active: "derived: what a collective draws beyond idle power and its bytes, on 6 channels and on 24 (measured-overlap.csv)"
   power.floor_clock: "measured: 744 mV up to 1110 MHz, and 919 mV at 1410 MHz"
   power.floor_voltage: "measured: 744 mV up to 1110 MHz, and 919 mV at 1410 MHz"
   cost.basis: "this chip"
   cost.unit_mm2: "assumed: GA100's 128 SMs take 60% of its 826 mm2"
-  cost.unit_watts: "assumed: a tenth of what a unit draws when it multiplies matrices"
-  cost.matrix_pj_per_flop: "fitted to the measured GEMMs and power of this machine"
+  cost.unit_watts: counted in power.active and the energy of its flops
+  cost.matrix_pj_per_flop: "fitted once, to the measured GEMMs and power of A100 and H100"
   cost.vector_pj_per_flop: "fitted to the measured power of streams"
   cost.hbm_pj_per_byte: "fitted to the measured power of streams; it includes the controllers and the fill of the cache"
   cost.noc_pj_per_byte: "assumed: a cache access and about 20 mm of wire"

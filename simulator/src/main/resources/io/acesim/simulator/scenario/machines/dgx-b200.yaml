@@ -8,8 +8,8 @@ compute:
   fp8_rate: 2
   tf32_rate: 0.5
   vector_flops_per_cycle: 256
-  efficiency: 0.93
-  epilogue: 47
+  efficiency: 0.92
+  epilogue: 100
   launch: 1.74 us
   port_width: 64 B
   bytes_in_flight: 32 KiB
@@ -74,18 +74,19 @@ fabric:
   switch_reduction: 0.647
 power:
   limit: 1000 W
-  burst_peak: 1.05
+  burst_peak: 1.02
   idle: 184 W
+  active: 48 W
   boost: 1.059
   floor_clock: 0.56
   floor_voltage: 0.62
 cost:
   basis: a Blackwell GPU at 4 nm
   unit_mm2: 6.0
-  unit_watts: 0.3
-  matrix_pj_per_flop: 1
+  unit_watts: 0
+  matrix_pj_per_flop: 0.96
   vector_pj_per_flop: 2.7
-  hbm_pj_per_byte: 112
+  hbm_pj_per_byte: 108
   noc_pj_per_byte: 10
   link_pj_per_byte: [80]
   engine_mm2: {scale: 0.102}
@@ -100,8 +101,8 @@ sources:
   compute.vector_flops_per_cycle: *spec
   compute.softmax_overlap: "fitted to the measured attention of GB200"
   compute.efficiency: "assumed: as on A100"
-  compute.epilogue: &gemms "fitted to the measured GEMMs of this machine"
-  compute.launch: *gemms
+  compute.epilogue: "as on A100, since one value serves all"
+  compute.launch: &gemms "fitted to the measured GEMMs of this machine"
   compute.port_width: "measured: the SMs read about 20 TB/s from the cache"
   compute.bytes_in_flight: "measured: one SM's loads, times the latency of a miss"
   compute.buffer: *spec
@@ -155,13 +156,14 @@ sources:
   power.limit: "vendor's specification"
   power.burst_peak: "assumed: as on H100"
   power.idle: "measured on B300 (measured-power.csv)"
+  power.active: "assumed: A100's for each unit"
   power.boost: "derived: its top clock is 1965 MHz"
   power.floor_clock: "assumed: as on H100"
   power.floor_voltage: "assumed: as on H100"
   cost.basis: "this chip"
   cost.unit_mm2: "assumed: 160 SMs take 60% of two dies of 800 mm2 (unconfirmed)"
-  cost.unit_watts: "assumed: as on A100"
-  cost.matrix_pj_per_flop: "assumed: as on H100, whose process it shares"
+  cost.unit_watts: counted in power.active and the energy of its flops
+  cost.matrix_pj_per_flop: "as on A100, since one value serves all: a denser process is run at a higher top clock"
   cost.vector_pj_per_flop: "assumed: as on A100"
   cost.hbm_pj_per_byte: "assumed: as on A100"
   cost.noc_pj_per_byte: "assumed: as on A100"

@@ -8,8 +8,8 @@ compute:
   fp8_rate: 2
   tf32_rate: 0.5
   vector_flops_per_cycle: 256
-  efficiency: 0.93
-  epilogue: 154
+  efficiency: 0.92
+  epilogue: 100
   launch: 2.61 us
   port_width: 64 B
   bytes_in_flight: 64 KiB
@@ -72,18 +72,19 @@ fabric:
   switch_reduction: 0.885
 power:
   limit: 700 W
-  burst_peak: 1.05
+  burst_peak: 1.02
   idle: 120 W
+  active: 43 W
   boost: 1.082
   floor_clock: 0.56
   floor_voltage: 0.62
 cost:
   basis: a Hopper GPU at 4 nm
   unit_mm2: 3.4
-  unit_watts: 0.3
-  matrix_pj_per_flop: 1
+  unit_watts: 0
+  matrix_pj_per_flop: 0.96
   vector_pj_per_flop: 2.7
-  hbm_pj_per_byte: 112
+  hbm_pj_per_byte: 108
   noc_pj_per_byte: 10
   link_pj_per_byte: [80]
   engine_mm2: {scale: 0.135}
@@ -98,8 +99,8 @@ sources:
   compute.vector_flops_per_cycle: *spec
   compute.softmax_overlap: "fitted to the measured attention of this machine and of H200"
   compute.efficiency: "assumed: as on A100"
-  compute.epilogue: &gemms "fitted to the measured GEMMs of this machine"
-  compute.launch: *gemms
+  compute.epilogue: "as on A100, since one value serves all"
+  compute.launch: &gemms "fitted to the measured GEMMs of this machine"
   compute.port_width: "assumed: as on A100"
   compute.bytes_in_flight: "assumed: about what keeps the port full over a miss"
   compute.buffer: *spec
@@ -151,13 +152,14 @@ sources:
   power.limit: "vendor's specification"
   power.burst_peak: *gemms
   power.idle: "measured at idle (measured-power.csv)"
+  power.active: "assumed: A100's for each unit"
   power.boost: "derived: its top clock is 1980 MHz"
   power.floor_clock: "derived from the measured idle power, which follows the voltage"
   power.floor_voltage: "derived from the measured idle power, which follows the voltage"
   cost.basis: "this chip"
   cost.unit_mm2: "assumed: GH100's 144 SMs take 60% of its 814 mm2"
-  cost.unit_watts: "assumed: as on A100"
-  cost.matrix_pj_per_flop: "fitted to the measured GEMMs and power of this machine"
+  cost.unit_watts: counted in power.active and the energy of its flops
+  cost.matrix_pj_per_flop: "as on A100, since one value serves all: a denser process is run at a higher top clock"
   cost.vector_pj_per_flop: "assumed: as on A100"
   cost.hbm_pj_per_byte: "assumed: as on A100"
   cost.noc_pj_per_byte: "assumed: as on A100"

@@ -8,8 +8,8 @@ compute:
   fp8_rate: 1
   tf32_rate: 0
   vector_flops_per_cycle: 128
-  efficiency: 0.93
-  epilogue: 128
+  efficiency: 0.92
+  epilogue: 100
   launch: 4 us
   port_width: 64 B
   bytes_in_flight: 32 KiB
@@ -58,17 +58,18 @@ fabric:
   network_efficiency: 0.94
 power:
   limit: 350 W
-  peak: 1.02
+  peak: 1.3
   idle: 55 W
+  active: 26 W
   floor_clock: 0.787
   floor_voltage: 0.81
 cost:
   basis: a V100 at 12 nm
   unit_mm2: 5.8
-  unit_watts: 0.3
+  unit_watts: 0
   matrix_pj_per_flop: 2.2
   vector_pj_per_flop: 2.7
-  hbm_pj_per_byte: 112
+  hbm_pj_per_byte: 108
   noc_pj_per_byte: 10
   link_pj_per_byte: [80]
   engine_mm2: {scale: 0.514}
@@ -82,7 +83,7 @@ sources:
   compute.tf32_rate: *spec
   compute.vector_flops_per_cycle: *spec
   compute.efficiency: "assumed: as on A100"
-  compute.epilogue: "assumed: as A100's, which is fitted"
+  compute.epilogue: "as on A100, since one value serves all"
   compute.launch: "assumed: as A100's, which is fitted"
   compute.port_width: "assumed: as on V100"
   compute.bytes_in_flight: "assumed: about what keeps the port full over a miss"
@@ -123,11 +124,12 @@ sources:
   power.limit: "vendor's specification for DGX-2 (unconfirmed)"
   power.peak: "assumed: as on A100"
   power.idle: "assumed: about A100's share of its limit"
+  power.active: "assumed: A100's for each unit"
   power.floor_clock: "assumed: as on A100"
   power.floor_voltage: "assumed: as on A100"
   cost.basis: "this chip"
   cost.unit_mm2: "assumed: GV100's 84 SMs take 60% of its 815 mm2"
-  cost.unit_watts: "assumed: as on A100"
+  cost.unit_watts: counted in power.active and the energy of its flops
   cost.matrix_pj_per_flop: "assumed: a large GEMM then holds the same share of its peak as on A100"
   cost.vector_pj_per_flop: "assumed: as on A100"
   cost.hbm_pj_per_byte: "assumed: as on A100"

@@ -8,8 +8,8 @@ compute:
   fp8_rate: 2
   tf32_rate: 0.5
   vector_flops_per_cycle: 256
-  efficiency: 0.93
-  epilogue: 204
+  efficiency: 0.92
+  epilogue: 260
   launch: 5.32 us
   port_width: 64 B
   bytes_in_flight: 32 KiB
@@ -77,16 +77,18 @@ fabric:
   network_efficiency: 0.96
 power:
   limit: 750 W
+  peak: 0.68
   idle: 191 W
+  active: 355 W
   floor_clock: 0.56
   floor_voltage: 0.7
 cost:
   basis: an MI300X at 5 and 6 nm
   unit_mm2: 2.2
-  unit_watts: 0.3
-  matrix_pj_per_flop: 1.36
-  vector_pj_per_flop: 11
-  hbm_pj_per_byte: 112
+  unit_watts: 0
+  matrix_pj_per_flop: 0.96
+  vector_pj_per_flop: 10
+  hbm_pj_per_byte: 108
   noc_pj_per_byte: 10
   link_pj_per_byte: [80]
   engine_mm2: {scale: 0.089}
@@ -156,13 +158,15 @@ sources:
   fabric.efficiency: "assumed: as NVLink's"
   fabric.network_efficiency: "assumed: 48 GB/s from 400 Gb/s"
   power.limit: "vendor's specification"
+  power.peak: *gemms
   power.idle: "measured (ROCm/legacy-rocm-build issue 5231)"
+  power.active: "derived: the clock that its stream with next to no flops holds under the limit (measured-power.csv)"
   power.floor_clock: "assumed: as on H100"
   power.floor_voltage: "assumed: between A100's and H100's"
   cost.basis: "this chip"
   cost.unit_mm2: "assumed: 40 CUs take three quarters of a compute die of 115 mm2 (unconfirmed)"
-  cost.unit_watts: "assumed: as on A100"
-  cost.matrix_pj_per_flop: "fitted to the measured GEMMs and power of this machine"
+  cost.unit_watts: counted in power.active and the energy of its flops
+  cost.matrix_pj_per_flop: "as on A100, since one value serves all: a denser process is run at a higher top clock"
   cost.vector_pj_per_flop: "fitted to the measured power of this machine's streams"
   cost.hbm_pj_per_byte: "assumed: as on A100"
   cost.noc_pj_per_byte: "assumed: as on A100"
