@@ -223,6 +223,13 @@ class AstraTextTest {
     return id.substring(0, dot) + (id.contains("-all-") ? pass : Character.toUpperCase(pass));
   }
 
+  @Test
+  void aSizeOfZeroIsNoCollective() {
+    assertThat(table("DATA 1 a -1 10 NONE 0 10 NONE 0 10 ALLREDUCE 0 1", "").ops())
+        .isNotEmpty()
+        .noneMatch(op -> op.work() instanceof Work.Collective);
+  }
+
   private Graph table(String text, String otherKeys) {
     Path file = folder.resolve("table.txt");
     OutputFiles.replace(file, text);

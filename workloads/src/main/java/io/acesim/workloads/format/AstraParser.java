@@ -242,7 +242,7 @@ final class AstraParser {
                 new Step(
                     timed.kernel(entry.durationPs()),
                     Optional.ofNullable(entry.keyword().kind)
-                        .filter(kind -> entry.bytes() > 0 || !fromSimAi)
+                        .filter(kind -> entry.bytes() > 0)
                         .map(kind -> exchange(kind, entry, own, pass)))));
     String distinct = name.text();
     while (!names.add(distinct)) {
