@@ -27,20 +27,18 @@ public final class LibraryReader {
   private static final String A100 = "assumed: about A100's";
   private static final String FITTED = "fitted once, to the measured collectives of all machines";
 
-  /** Endpoints of other kinds leave the library's keys alone. */
+  /** Whatever the endpoint's kind, since a scenario may hold the keys of every kind. */
   public static final Condition IN_USE =
       new Condition(
           "with a library, which machine.endpoint.library names",
-          List.of("machine.endpoint.library", "machine.endpoint.kind"),
-          scenario ->
-              !Condition.has(scenario, "machine.endpoint.library", NONE)
-                  || !Condition.has(scenario, "machine.endpoint.kind", "sm"));
+          List.of("machine.endpoint.library"),
+          scenario -> !Condition.has(scenario, "machine.endpoint.library", NONE));
 
   /** Where a library runs every collective, and so cuts and stages them by its own rules. */
   public static final Condition NOT_IN_CHARGE =
       new Condition(
           "without a library, which cuts and stages collectives by its own rules (machine.endpoint.library: none)",
-          IN_USE.deciders(),
+          List.of("machine.endpoint.library", "machine.endpoint.kind"),
           scenario ->
               Condition.has(scenario, "machine.endpoint.library", NONE)
                   || !Condition.has(scenario, "machine.endpoint.kind", "sm"));

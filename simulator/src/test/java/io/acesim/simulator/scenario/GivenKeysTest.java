@@ -27,6 +27,17 @@ class GivenKeysTest {
     return Scenario.parse(WORK + "machine: {preset: '" + preset + "'}");
   }
 
+  @Test
+  void channelsNeedALibraryWhateverTheEndpoint() {
+    Scenario engine =
+        on("dgx-h100")
+            .with("machine.endpoint.kind", "ace")
+            .with("machine.endpoint.channels.rate", "5 GB/s");
+    engine.validate();
+    assertThatThrownBy(() -> engine.with("machine.endpoint.library", "none").validate())
+        .hasMessageContaining("channels.rate: has no effect here");
+  }
+
   private static Scenario saved(Scenario scenario) {
     return Scenario.parse(Documents.json(scenario.run().toData()));
   }
