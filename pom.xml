@@ -149,6 +149,8 @@
           <version>3.5.6</version>
           <configuration>
             <argLine>-Xmx1g -XX:+UseSerialGC</argLine>
+            <!-- These may name another collector, and Java refuses two. -->
+            <excludedEnvironmentVariables>JAVA_TOOL_OPTIONS,JDK_JAVA_OPTIONS,_JAVA_OPTIONS</excludedEnvironmentVariables>
             <systemPropertyVariables>
               <!-- Tests on reference tables and samples skip when this folder is absent. -->
               <acesim.shared>${maven.multiModuleProjectDirectory}/../shared</acesim.shared>

@@ -17,7 +17,14 @@ import org.openjdk.jmh.annotations.Warmup;
 @State(Scope.Thread)
 @Fork(
     value = 1,
-    jvmArgsAppend = {"-Xmx256m", "-XX:+UseSerialGC"})
+    jvmArgsAppend = {
+      "-Xmx256m",
+      "-XX:+UseSerialGC",
+      "-XX:-UseG1GC",
+      "-XX:-UseParallelGC",
+      "-XX:-UseZGC",
+      "-XX:-UseShenandoahGC"
+    })
 @Warmup(iterations = 5, time = 1)
 @Measurement(iterations = 5, time = 1)
 @BenchmarkMode(Mode.AverageTime)

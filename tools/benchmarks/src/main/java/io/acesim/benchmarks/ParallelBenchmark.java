@@ -16,7 +16,14 @@ import org.openjdk.jmh.annotations.Warmup;
 @State(Scope.Thread)
 @Fork(
     value = 1,
-    jvmArgsAppend = {"-Xmx1g", "-XX:+UseSerialGC"})
+    jvmArgsAppend = {
+      "-Xmx1g",
+      "-XX:+UseSerialGC",
+      "-XX:-UseG1GC",
+      "-XX:-UseParallelGC",
+      "-XX:-UseZGC",
+      "-XX:-UseShenandoahGC"
+    })
 @Warmup(iterations = 1)
 @Measurement(iterations = 3)
 @BenchmarkMode(Mode.SingleShotTime)

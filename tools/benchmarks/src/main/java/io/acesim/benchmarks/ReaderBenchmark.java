@@ -31,7 +31,14 @@ import org.openjdk.jmh.annotations.Warmup;
 @State(Scope.Benchmark)
 @Fork(
     value = 3,
-    jvmArgsAppend = {"-Xmx3g", "-XX:+UseSerialGC"})
+    jvmArgsAppend = {
+      "-Xmx3g",
+      "-XX:+UseSerialGC",
+      "-XX:-UseG1GC",
+      "-XX:-UseParallelGC",
+      "-XX:-UseZGC",
+      "-XX:-UseShenandoahGC"
+    })
 @Warmup(iterations = 0)
 @Measurement(iterations = 1)
 @BenchmarkMode(Mode.SingleShotTime)

@@ -29,7 +29,15 @@ import org.openjdk.jmh.annotations.Warmup;
  * A whole sweep, from reading its file to writing its report, by the number of threads. The JVM is
  * warm, since a cold one's compilers take a core of their own. Run it from the checkout's root.
  */
-@Fork(value = 1, jvmArgsAppend = "-XX:+UseSerialGC")
+@Fork(
+    value = 1,
+    jvmArgsAppend = {
+      "-XX:+UseSerialGC",
+      "-XX:-UseG1GC",
+      "-XX:-UseParallelGC",
+      "-XX:-UseZGC",
+      "-XX:-UseShenandoahGC"
+    })
 @BenchmarkMode(Mode.SingleShotTime)
 @OutputTimeUnit(TimeUnit.SECONDS)
 @Warmup(iterations = 3)

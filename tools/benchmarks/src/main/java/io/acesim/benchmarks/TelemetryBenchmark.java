@@ -31,7 +31,15 @@ import org.openjdk.jmh.runner.IterationType;
  * What a viewer costs. Each invocation runs a scenario alone and watched, in turns, so that a
  * machine's drift cancels. The answer is {@code :watchedMs} over {@code :aloneMs}, also printed.
  */
-@Fork(value = 1, jvmArgsAppend = "-XX:+UseSerialGC")
+@Fork(
+    value = 1,
+    jvmArgsAppend = {
+      "-XX:+UseSerialGC",
+      "-XX:-UseG1GC",
+      "-XX:-UseParallelGC",
+      "-XX:-UseZGC",
+      "-XX:-UseShenandoahGC"
+    })
 @BenchmarkMode(Mode.AverageTime)
 @Warmup(iterations = 2, time = 5)
 @Measurement(iterations = 8, time = 5)

@@ -110,7 +110,12 @@ public final class Fuzz implements Callable<Integer> {
     return List.of(
         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
         "-Xmx512m",
+        // JAVA_TOOL_OPTIONS may name another collector, and Java refuses two.
         "-XX:+UseSerialGC",
+        "-XX:-UseG1GC",
+        "-XX:-UseParallelGC",
+        "-XX:-UseZGC",
+        "-XX:-UseShenandoahGC",
         "-XX:-OmitStackTraceInFastThrow",
         "-cp",
         System.getProperty("java.class.path"),
