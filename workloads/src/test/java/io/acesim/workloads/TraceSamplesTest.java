@@ -3,7 +3,7 @@ package io.acesim.workloads;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import io.acesim.workloads.graph.Census;
+import io.acesim.workloads.graph.DeviceCounts;
 import java.util.Arrays;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -54,7 +54,7 @@ class TraceSamplesTest {
                 file,
                 "rank events kernels nccl_kernels kernel_streams other_kernels_us nccl_kernels_us overlap_us span_us"))
         .containsExactly(numbers(expected), within(0.05));
-    assertThat(new Census(file.graph(), 0).ops())
+    assertThat(new DeviceCounts(file.graph(), 0).ops())
         .as("no operation vanishes")
         .isEqualTo(Arrays.stream(counts(file, "kernels copies_and_fills")).sum());
   }

@@ -30,7 +30,7 @@ final class ChunkQueue {
   /** Chunks that have joined the row and not yet left it. */
   long chunks;
 
-  private final Map<Task, List<PathStage>> paths;
+  private final Map<MessageAction, List<PathStage>> paths;
   private final boolean countsBytes;
   private final long[] limits;
   private final long[] used;
@@ -39,7 +39,7 @@ final class ChunkQueue {
   /** {@code countsBytes} says whether limits are in bytes of chunks, instead of chunks. */
   ChunkQueue(
       BufferAllocator room,
-      Map<Task, List<PathStage>> paths,
+      Map<MessageAction, List<PathStage>> paths,
       int phases,
       int units,
       boolean countsBytes) {
@@ -69,7 +69,7 @@ final class ChunkQueue {
     sizes[2 * stage] = slotBytes;
   }
 
-  List<PathStage> path(Task task) {
+  List<PathStage> path(MessageAction task) {
     return requireNonNull(paths.get(task));
   }
 

@@ -53,9 +53,9 @@ final class ChunkState {
     if (passed == 0) {
       admittedPs = node.nowPs();
       chunk.admit();
-      copy(Task.LOAD, chunk.bytesIn(work.input()));
+      copy(MessageAction.LOAD, chunk.bytesIn(work.input()));
     } else if (gate == queue.gates()) {
-      copy(Task.STORE, chunk.bytesIn(work.output()));
+      copy(MessageAction.STORE, chunk.bytesIn(work.output()));
     } else if (ChunkQueue.isFsm(passed)) {
       beginPhase();
     } else {
@@ -82,7 +82,7 @@ final class ChunkState {
     messageEnded();
   }
 
-  private void copy(Task task, long bytes) {
+  private void copy(MessageAction task, long bytes) {
     if (bytes == 0 || queue.path(task).isEmpty()) {
       endStage();
       return;

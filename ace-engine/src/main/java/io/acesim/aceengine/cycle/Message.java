@@ -23,7 +23,7 @@ final class Message implements Comparable<Message> {
   private TransferList.@Nullable Move move;
   private long grant;
   private long order;
-  private Task task = Task.LOAD;
+  private MessageAction task = MessageAction.LOAD;
   private List<PathStage> path = List.of();
   private int position;
 
@@ -63,7 +63,7 @@ final class Message implements Comparable<Message> {
     return path.get(position);
   }
 
-  void begin(Task next) {
+  void begin(MessageAction next) {
     task = next;
     path = bytes == 0 ? List.of() : state().queue.path(next);
     position = 0;
@@ -79,7 +79,7 @@ final class Message implements Comparable<Message> {
   }
 
   void left() {
-    count(Collective.Flow.SENT, task == Task.REPLICATE ? 0 : bytes);
+    count(Collective.Flow.SENT, task == MessageAction.REPLICATE ? 0 : bytes);
     state().messageEnded();
   }
 

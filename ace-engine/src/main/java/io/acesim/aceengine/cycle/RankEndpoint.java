@@ -50,7 +50,7 @@ final class RankEndpoint {
   ChunkQueue queue(EndpointDesign design, MemberWork work, Chunks chunks, int team) {
     int phases = work.phases().size();
     BufferAllocator room = room(BufferAllocator.Capacity.of(design.buffer()));
-    Map<Task, List<PathStage>> paths = stations.paths(design, work, chunks.type(), team);
+    Map<MessageAction, List<PathStage>> paths = stations.paths(design, work, chunks.type(), team);
     long largest = chunks.largestBytes();
     if (phases == 0 || DataPath.isFree(design)) {
       var queue = new ChunkQueue(room, paths, phases, 0, true);

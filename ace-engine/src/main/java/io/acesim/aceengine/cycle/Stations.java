@@ -55,12 +55,12 @@ final class Stations {
   }
 
   /** Where each task takes a message of this type under a design. */
-  Map<Task, List<PathStage>> paths(
+  Map<MessageAction, List<PathStage>> paths(
       EndpointDesign design, MemberWork work, DataType type, int team) {
     double staged = new DataPath(design, hosted.host(), work).stagedShare();
     mostUnits = Math.max(mostUnits, design.heldUnits().count());
-    var paths = new EnumMap<Task, List<PathStage>>(Task.class);
-    for (Task task : Task.values()) {
+    var paths = new EnumMap<MessageAction, List<PathStage>>(MessageAction.class);
+    for (MessageAction task : MessageAction.values()) {
       var stages = new ArrayList<PathStage>();
       for (Step step : task.steps()) {
         design.path(step).forEach(stage -> stages.add(stop(stage, design, staged, type, team)));

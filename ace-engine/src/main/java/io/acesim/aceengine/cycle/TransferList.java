@@ -32,8 +32,8 @@ record TransferList(Phase phase, List<Move> sends, List<Move> receives) {
       int to,
       int index,
       int route,
-      Task sending,
-      Task receiving,
+      MessageAction sending,
+      MessageAction receiving,
       double linkLoad,
       long delayPs) {}
 
@@ -119,19 +119,19 @@ record TransferList(Phase phase, List<Move> sends, List<Move> receives) {
     return lists;
   }
 
-  private static Task sending(Sums sums, int send) {
+  private static MessageAction sending(Sums sums, int send) {
     if (sums.replicated().get(send)) {
-      return Task.REPLICATE;
+      return MessageAction.REPLICATE;
     }
-    return sums.forwarded().get(send) ? Task.SEND_SUM : Task.SEND;
+    return sums.forwarded().get(send) ? MessageAction.SEND_SUM : MessageAction.SEND;
   }
 
-  private static Task receiving(Transfer transfer, Sums sums, int receive) {
+  private static MessageAction receiving(Transfer transfer, Sums sums, int receive) {
     if (!transfer.reduces()) {
-      return Task.RECEIVE;
+      return MessageAction.RECEIVE;
     } else if (sums.merged().get(receive)) {
-      return Task.MERGE;
+      return MessageAction.MERGE;
     }
-    return sums.kept().get(receive) ? Task.ADD_AND_KEEP : Task.ADD;
+    return sums.kept().get(receive) ? MessageAction.ADD_AND_KEEP : MessageAction.ADD;
   }
 }

@@ -27,7 +27,7 @@ public final class Network {
   private final double periodPs;
   private final NodeGeometry geometry;
   private final NocLinks wiring;
-  private final Channels channels;
+  private final VirtualChannels channels;
   private final Packets packets;
   private final Sources sources;
   private final Routers routers;
@@ -51,7 +51,7 @@ public final class Network {
     periodPs = Time.PS_PER_SECOND / config.clockHz();
     geometry = NodeGeometry.fitting(config.topology(), nodes);
     wiring = new NocLinks(geometry, config.virtualChannels(), seed);
-    channels = new Channels(config, wiring);
+    channels = new VirtualChannels(config, wiring);
     packets = channels.packets;
     sources = new Sources(config, wiring, channels);
     ejected = new DelayLine(config.exitCycles(), geometry.nodes());

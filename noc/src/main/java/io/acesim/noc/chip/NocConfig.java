@@ -68,12 +68,12 @@ public record NocConfig(
 
   /** From winning the last switch to reaching the node. */
   int exitCycles() {
-    return traversalCycles() + Channels.EDGE_CYCLES;
+    return traversalCycles() + VirtualChannels.EDGE_CYCLES;
   }
 
   /** From winning the last switch until the node's credit is back. */
   int sinkCreditLoopCycles() {
-    return exitCycles() + Channels.EDGE_CYCLES;
+    return exitCycles() + VirtualChannels.EDGE_CYCLES;
   }
 
   private int traversalCycles() {

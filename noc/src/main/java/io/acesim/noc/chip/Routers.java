@@ -8,7 +8,7 @@ import java.util.Arrays;
  */
 final class Routers implements ChannelAllocator.Matches {
   private final NocLinks wiring;
-  private final Channels channels;
+  private final VirtualChannels channels;
   private final Packets packets;
   private final ChannelAllocator channelAllocator;
   private final SwitchAllocator switchAllocator;
@@ -32,7 +32,7 @@ final class Routers implements ChannelAllocator.Matches {
   private final int[] freeVcs;
 
   /** Packets are put in {@code ejected} under the cycle in which their tail reaches the node. */
-  Routers(NocConfig config, NocLinks wiring, Channels channels, DelayLine ejected) {
+  Routers(NocConfig config, NocLinks wiring, VirtualChannels channels, DelayLine ejected) {
     this.wiring = wiring;
     this.channels = channels;
     this.ejected = ejected;

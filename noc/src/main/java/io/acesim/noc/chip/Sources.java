@@ -5,7 +5,7 @@ package io.acesim.noc.chip;
  */
 final class Sources {
   private final NocLinks wiring;
-  private final Channels channels;
+  private final VirtualChannels channels;
   private final Packets packets;
   private final int vcs;
   private final long[] backlogged;
@@ -14,7 +14,7 @@ final class Sources {
   private final int[] channelInUse;
   private final int[] flitsLeft;
 
-  Sources(NocConfig config, NocLinks wiring, Channels channels) {
+  Sources(NocConfig config, NocLinks wiring, VirtualChannels channels) {
     this.wiring = wiring;
     this.channels = channels;
     packets = channels.packets;
@@ -44,7 +44,7 @@ final class Sources {
         if (flitsLeft[node] > 0
             ? channels.credits[channelInUse[node]] > 0
             : startPacket(node, cycle)) {
-          channels.sendFlit(channelInUse[node], cycle + Channels.EDGE_CYCLES);
+          channels.sendFlit(channelInUse[node], cycle + VirtualChannels.EDGE_CYCLES);
           if (--flitsLeft[node] == 0) {
             finishPacket(node);
           }

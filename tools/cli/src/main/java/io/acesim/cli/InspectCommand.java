@@ -5,7 +5,7 @@ import io.acesim.core.Units;
 import io.acesim.core.input.Documents;
 import io.acesim.report.TextTable;
 import io.acesim.workloads.Standalone;
-import io.acesim.workloads.graph.Census;
+import io.acesim.workloads.graph.DeviceCounts;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -24,7 +24,7 @@ final class InspectCommand implements Runnable {
   @Override
   public void run() {
     Standalone file = workload.read(/* toRun= */ false, output);
-    var census = new Census(file.graph(), 0);
+    var census = new DeviceCounts(file.graph(), 0);
     output.print(() -> data(file, census), () -> text(file, census));
   }
 
@@ -33,7 +33,7 @@ final class InspectCommand implements Runnable {
     return file.counts().get("parameters") instanceof Number count ? count.longValue() : 0;
   }
 
-  private static Map<String, Object> data(Standalone file, Census census) {
+  private static Map<String, Object> data(Standalone file, DeviceCounts census) {
     var collectives = new LinkedHashMap<String, Object>();
     census
         .transfers()
@@ -52,7 +52,7 @@ final class InspectCommand implements Runnable {
     return data;
   }
 
-  private static String text(Standalone file, Census census) {
+  private static String text(Standalone file, DeviceCounts census) {
     var table =
         new TextTable("lrr")
             .row("Format", file.format())

@@ -10,8 +10,8 @@ import io.acesim.simulator.Result;
 import io.acesim.simulator.Scenario;
 import io.acesim.simulator.ScenarioAccess;
 import io.acesim.telemetry.export.Exports;
-import io.acesim.telemetry.recording.Control;
 import io.acesim.telemetry.recording.Recording;
+import io.acesim.telemetry.recording.RunControl;
 import io.acesim.telemetry.server.Dashboard;
 import java.io.PrintWriter;
 import java.nio.file.Path;
@@ -137,7 +137,7 @@ final class Runs {
     Recording recording =
         dashboard.isPresent() ? dashboard.get().watch(name, scenario) : new Recording(name);
     if (paused) {
-      recording.control(Control.PAUSE);
+      recording.control(RunControl.PAUSE);
     }
     return recording;
   }

@@ -15,7 +15,7 @@ public final class Summary {
   private final int reused;
   private final Findings findings;
   private final List<Row> refined;
-  private final Exhibits exhibits;
+  private final SweepFigures exhibits;
   private final String closing;
 
   /** {@code closing} says where the results are. */
@@ -25,7 +25,7 @@ public final class Summary {
       int reused,
       Findings findings,
       List<Row> refined,
-      Exhibits exhibits,
+      SweepFigures exhibits,
       String closing) {
     this.sweep = sweep;
     this.whole = whole;
@@ -85,7 +85,7 @@ public final class Summary {
             .formatted(findings.points(), reused, withoutResult(), closing);
   }
 
-  Exhibits exhibits() {
+  SweepFigures exhibits() {
     return exhibits;
   }
 

@@ -165,7 +165,7 @@ public final class SweepRun {
         reused,
         findings,
         refined,
-        new Exhibits(sweep, plots, findings, refined),
+        new SweepFigures(sweep, plots, findings, refined),
         closing);
   }
 
@@ -177,7 +177,7 @@ public final class SweepRun {
         reused,
         findings,
         List.of(),
-        new Exhibits(sweep, findings),
+        new SweepFigures(sweep, findings),
         closing);
   }
 

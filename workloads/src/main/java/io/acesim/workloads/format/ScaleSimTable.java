@@ -11,7 +11,7 @@ import io.acesim.core.input.Origin;
 import io.acesim.core.key.Key;
 import io.acesim.core.key.Types;
 import io.acesim.workloads.format.ScaleSimColumns.Column;
-import io.acesim.workloads.graph.Census;
+import io.acesim.workloads.graph.DeviceCounts;
 import io.acesim.workloads.graph.Graph;
 import io.acesim.workloads.graph.Scope;
 import io.acesim.workloads.graph.Work;
@@ -99,7 +99,7 @@ public final class ScaleSimTable implements WorkloadFormat {
             "layers",
             graph.ops().size(),
             "multiply_accumulates",
-            Math.round(new Census(graph, 0).flops() / 2)));
+            Math.round(new DeviceCounts(graph, 0).flops() / 2)));
   }
 
   private static Optional<Start> start(WorkloadFile file) {

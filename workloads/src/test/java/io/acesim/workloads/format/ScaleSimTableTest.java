@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.acesim.core.DataType;
 import io.acesim.core.compute.Kernel;
 import io.acesim.workloads.Fixtures;
-import io.acesim.workloads.graph.Census;
+import io.acesim.workloads.graph.DeviceCounts;
 import io.acesim.workloads.graph.Graph;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
@@ -50,7 +50,8 @@ class ScaleSimTableTest {
         "c,9,9,1,1,2,3,1,4,|27|2|3"
       })
   void aConvolutionIsItsProduct(String row, long m, long k, long n) {
-    assertThat(new Census(read(CONVOLUTIONS + row, ""), 0).flops()).isEqualTo(2.0 * m * k * n);
+    assertThat(new DeviceCounts(read(CONVOLUTIONS + row, ""), 0).flops())
+        .isEqualTo(2.0 * m * k * n);
   }
 
   @ParameterizedTest
@@ -80,7 +81,7 @@ class ScaleSimTableTest {
         "M,N,K|2,3,5|60"
       })
   void columnsGoByTheirHeadings(String header, String row, double flops) {
-    assertThat(new Census(read(header + "\n" + row, ""), 0).flops()).isEqualTo(flops);
+    assertThat(new DeviceCounts(read(header + "\n" + row, ""), 0).flops()).isEqualTo(flops);
   }
 
   @ParameterizedTest

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import io.acesim.workloads.Fixtures;
-import io.acesim.workloads.graph.Census;
+import io.acesim.workloads.graph.DeviceCounts;
 import io.acesim.workloads.graph.Graph;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -63,7 +63,7 @@ class ParaGraphTest {
     // Four standard deviations of the binomial count.
     assertThat((seconds - 2000.5) / 99).isCloseTo(500, within(4 * Math.sqrt(2000 * 0.25 * 0.75)));
     assertThat(driven(graph, 6, run -> {})).isNotEqualTo(seconds);
-    assertThat(new Census(Fixtures.read(Fixtures.naming(file, "seed: 5"), 1), 0).timedPs())
+    assertThat(new DeviceCounts(Fixtures.read(Fixtures.naming(file, "seed: 5"), 1), 0).timedPs())
         .isCloseTo(seconds * 1e12, within(1e6));
   }
 
@@ -72,7 +72,7 @@ class ParaGraphTest {
     Graph graph =
         Fixtures.read(Fixtures.naming(file(BRANCHING.replace("COUNT", "1000000000")), ""), 1);
     assertThat(graph.ops()).hasSize(3);
-    assertThat(new Census(graph, 0).ops()).isEqualTo(1e9 + 1);
+    assertThat(new DeviceCounts(graph, 0).ops()).isEqualTo(1e9 + 1);
   }
 
   @Test

@@ -31,7 +31,7 @@ public record Piece(int axis, int index, int count, boolean ring) {
   /**
    * Ones at its elements among those that the member at {@code place} holds, and zeros elsewhere.
    */
-  Values mask(Tensor tensor, int place, int groupSize) {
+  DenseTensor mask(Tensor tensor, int place, int groupSize) {
     int size = Math.toIntExact(Axes.size(tensor, axis));
     int slices = ring || size / groupSize >= count ? groupSize : 1;
     var pieces = new ArrayList<Integer>();
@@ -46,8 +46,9 @@ public record Piece(int axis, int index, int count, boolean ring) {
         IntStream.range(0, axis)
             .map(each -> (int) Axes.size(tensor, each))
             .reduce(1, Math::multiplyExact);
-    Values whole =
-        Values.filled(Values.shapeOf(tensor), i -> pieces.get(i / inner % size) == index ? 1 : 0);
+    DenseTensor whole =
+        DenseTensor.filled(
+            DenseTensor.shapeOf(tensor), i -> pieces.get(i / inner % size) == index ? 1 : 0);
     return whole.heldAt(tensor.layout(), place);
   }
 }

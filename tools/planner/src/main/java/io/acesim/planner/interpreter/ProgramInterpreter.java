@@ -33,10 +33,10 @@ public final class ProgramInterpreter {
   private final TensorProgram program;
 
   /** For each tensor, what each member of its stage holds. */
-  private final Map<String, Values[]> held = new HashMap<>();
+  private final Map<String, DenseTensor[]> held = new HashMap<>();
 
   /** For each reduce-scatter in ring order, the partial sum that each member last made. */
-  private final Map<String, List<Values>> inRing = new HashMap<>();
+  private final Map<String, List<DenseTensor>> inRing = new HashMap<>();
 
   /** An input's values depend on the seed and its name alone, and lie between 0 and 1. */
   public ProgramInterpreter(TensorProgram program, long seed) {
@@ -44,15 +44,16 @@ public final class ProgramInterpreter {
 
     for (Statement statement : program.statements().values()) {
       Tensor tensor = statement.result();
-      held.put(tensor.name(), new Values[program.groupSize()]);
+      held.put(tensor.name(), new DenseTensor[program.groupSize()]);
       for (int place = 0; place < program.groupSize(); place++) {
         var random =
             new Random(
                 Objects.hash(
                     seed, tensor.name(), tensor.layout() instanceof Layout.Local ? place : 0));
-        Values whole =
-            Values.filled(
-                Values.shapeOf(tensor), i -> statement.runs() ? Double.NaN : random.nextDouble());
+        DenseTensor whole =
+            DenseTensor.filled(
+                DenseTensor.shapeOf(tensor),
+                i -> statement.runs() ? Double.NaN : random.nextDouble());
         write(statement, place, whole.heldAt(tensor.layout(), place));
       }
     }
@@ -93,8 +94,8 @@ public final class ProgramInterpreter {
   /**
    * Each output and each updated input, whole; a local one has the ranks' values one after another.
    */
-  public Map<String, Values> results() {
-    var results = new TreeMap<String, Values>();
+  public Map<String, DenseTensor> results() {
+    var results = new TreeMap<String, DenseTensor>();
     program.outputs().forEach((name, tensor) -> results.put(name, whole(tensor)));
     program.updates().forEach((input, tensor) -> results.put("new " + input, whole(tensor)));
     return results;
@@ -105,7 +106,7 @@ public final class ProgramInterpreter {
    * unfinished.
    */
   public double distance(ProgramInterpreter other) {
-    Map<String, Values> theirs = other.results();
+    Map<String, DenseTensor> theirs = other.results();
     return results().entrySet().stream()
         .mapToDouble(
             own ->
@@ -117,39 +118,39 @@ public final class ProgramInterpreter {
 
   /** Internal: computes one piece of a statement's result from what its operands hold now. */
   public void run(Statement statement, Piece piece) {
-    List<Values> results =
+    List<DenseTensor> results =
         statement.communicates()
             ? communicate(statement)
             : places().mapToObj(place -> compute(statement, place)).toList();
     for (int place = 0; place < results.size(); place++) {
-      Values mask = piece.mask(statement.result(), place, program.groupSize());
-      Values before = read(statement.name(), place);
-      Values after = results.get(place);
+      DenseTensor mask = piece.mask(statement.result(), place, program.groupSize());
+      DenseTensor before = read(statement.name(), place);
+      DenseTensor after = results.get(place);
       write(
           statement,
           place,
-          Values.filled(before.shape(), i -> mask.get(i) > 0 ? after.get(i) : before.get(i)));
+          DenseTensor.filled(before.shape(), i -> mask.get(i) > 0 ? after.get(i) : before.get(i)));
     }
   }
 
   /** Internal: adds one piece of a product's contracted dimension to its result. */
   void accumulate(Statement product, int index, int count) {
     for (int place = 0; place < program.groupSize(); place++) {
-      var factors = new ArrayList<Values>();
+      var factors = new ArrayList<DenseTensor>();
       for (Statement operand : program.operands(product)) {
-        Values mask =
+        DenseTensor mask =
             new Piece(factors.size(), index, count)
                 .mask(operand.result(), place, program.groupSize());
         factors.add(
             read(operand.name(), place).combine(mask, (value, inside) -> inside > 0 ? value : 0));
       }
-      Values term = factors.get(0).product(factors.get(1));
+      DenseTensor term = factors.get(0).product(factors.get(1));
       write(product, place, index == 0 ? term : term.plus(read(product.name(), place)));
     }
   }
 
   /** What the member at {@code place} of its stage holds of a tensor. */
-  public Values read(String name, int place) {
+  public DenseTensor read(String name, int place) {
     Statement statement = program.get(name);
     return statement.is(Primitive.SLICE)
         ? read(statement.operands().get(0), place).heldAt(statement.result().layout(), place)
@@ -157,7 +158,7 @@ public final class ProgramInterpreter {
   }
 
   /** Internal: replaces what a member holds of a result. */
-  public void write(Statement statement, int place, Values values) {
+  public void write(Statement statement, int place, DenseTensor values) {
     requireNonNull(held.get(statement.name()))[place] = values;
   }
 
@@ -169,10 +170,10 @@ public final class ProgramInterpreter {
     int size = program.groupSize();
     int dimension = ((Layout.Sliced) scatter.result().layout()).dimension();
     for (int step : places().filter(each -> piece.coversStep(each, size)).toArray()) {
-      List<Values> passed = inRing.getOrDefault(scatter.name(), List.of());
-      var sums = new ArrayList<Values>();
+      List<DenseTensor> passed = inRing.getOrDefault(scatter.name(), List.of());
+      var sums = new ArrayList<DenseTensor>();
       for (int place = 0; place < size; place++) {
-        Values own =
+        DenseTensor own =
             read(scatter.input(0).name(), place)
                 .part(dimension, Piece.ringStep(place, step, size), size);
         sums.add(step == 0 ? own : own.plus(passed.get((place + size - 1) % size)));
@@ -184,57 +185,58 @@ public final class ProgramInterpreter {
     }
   }
 
-  private List<Values> communicate(Statement statement) {
+  private List<DenseTensor> communicate(Statement statement) {
     Tensor operand = statement.input(0);
-    List<Values> parts = places().mapToObj(place -> read(operand.name(), place)).toList();
+    List<DenseTensor> parts = places().mapToObj(place -> read(operand.name(), place)).toList();
     if (statement.is(Primitive.SEND)) {
       return parts;
     }
-    Values whole =
+    DenseTensor whole =
         operand.layout() instanceof Layout.Sliced sliced
-            ? Values.concatenate(sliced.dimension(), parts)
-            : Values.sum(parts);
+            ? DenseTensor.concatenate(sliced.dimension(), parts)
+            : DenseTensor.sum(parts);
     return places().mapToObj(place -> whole.heldAt(statement.result().layout(), place)).toList();
   }
 
-  private Values compute(Statement statement, int place) {
+  private DenseTensor compute(Statement statement, int place) {
     if (statement.operator() instanceof Formula formula) {
-      Values values = evaluate(formula.expression(), statement, place);
-      return formula.reduces() ? Values.of(values.total()) : values;
+      DenseTensor values = evaluate(formula.expression(), statement, place);
+      return formula.reduces() ? DenseTensor.of(values.total()) : values;
     }
-    List<Values> operands = statement.operands().stream().map(name -> read(name, place)).toList();
+    List<DenseTensor> operands =
+        statement.operands().stream().map(name -> read(name, place)).toList();
     return statement.is(Primitive.MATMUL)
         ? operands.get(0).product(operands.get(1))
         : operands.get(0).softmax();
   }
 
-  private Values evaluate(Expression expression, Statement statement, int place) {
+  private DenseTensor evaluate(Expression expression, Statement statement, int place) {
     if (expression instanceof Expression.Constant constant) {
-      return Values.of(constant.value());
+      return DenseTensor.of(constant.value());
     } else if (expression instanceof Expression.Read read) {
       return read(statement.input(read.operand()).name(), place);
     } else if (expression instanceof Expression.Dropout dropout) {
       var random = new Random(dropout.seed());
       Tensor domain = program.domain(statement);
-      Values kept =
-          Values.filled(
-              Values.shapeOf(domain),
+      DenseTensor kept =
+          DenseTensor.filled(
+              DenseTensor.shapeOf(domain),
               i -> random.nextDouble() < dropout.share() ? 0 : 1 / (1 - dropout.share()));
       return evaluate(dropout.of(), statement, place).times(kept.heldAt(domain.layout(), place));
     }
     var apply = (Expression.Apply) expression;
-    List<Values> arguments =
+    List<DenseTensor> arguments =
         apply.arguments().stream().map(argument -> evaluate(argument, statement, place)).toList();
     return arguments.get(0).combine(arguments.get(arguments.size() - 1), apply.function()::of);
   }
 
   /** Copies are kept side by side too, so that each of them is compared. */
-  private Values whole(String name) {
-    List<Values> parts = places().mapToObj(place -> read(name, place)).toList();
+  private DenseTensor whole(String name) {
+    List<DenseTensor> parts = places().mapToObj(place -> read(name, place)).toList();
     if (program.get(name).result().layout() instanceof Layout.Sliced sliced) {
-      parts = Collections.nCopies(parts.size(), Values.concatenate(sliced.dimension(), parts));
+      parts = Collections.nCopies(parts.size(), DenseTensor.concatenate(sliced.dimension(), parts));
     }
-    return Values.concatenate(0, parts);
+    return DenseTensor.concatenate(0, parts);
   }
 
   private IntStream places() {

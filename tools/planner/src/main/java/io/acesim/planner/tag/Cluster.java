@@ -23,7 +23,7 @@ final class Cluster {
   /** Like devices, in ascending order. */
   record DeviceGroup(String name, List<Integer> devices, long memoryBytes) {}
 
-  private final Prices prices;
+  private final CostTable prices;
   private final List<DeviceGroup> groups = new ArrayList<>();
   private final int[] groupOf;
   private final Map<Long, List<Integer>> devicesBySubset = new HashMap<>();
@@ -32,7 +32,7 @@ final class Cluster {
     Resolved resolved = ScenarioAccess.resolve(scenario);
     Field root = resolved.root();
     Machine machine = resolved.machine();
-    prices = new Prices(machine, resolved.policy(machine));
+    prices = new CostTable(machine, resolved.policy(machine));
     List<String> names = DeviceGroups.names(root.get("machine"));
     for (Machine.RankClass like : prices.machine().classes()) {
       List<Integer> devices = like.ranks().stream().boxed().toList();
@@ -42,7 +42,7 @@ final class Cluster {
     groupOf = IntStream.range(0, prices.machine().ranks()).map(prices.machine()::classOf).toArray();
   }
 
-  Prices prices() {
+  CostTable prices() {
     return prices;
   }
 

@@ -85,7 +85,7 @@ final class FactorBroadcast {
         }
       }
     }
-    Prices.Route gather =
+    CostTable.Route gather =
         cluster.prices().collective(CollectiveKind.ALL_GATHER, batchSplit.devices());
     int padded = batchSplit.mostSamples() * batchSplit.members();
     var factors = new ArrayList<Factor>();

@@ -24,7 +24,7 @@ final class KernelSequence {
   private final Layers layers;
 
   /** By the device group and the samples. */
-  private final Map<Long, Prices.Kernels> priced = new HashMap<>();
+  private final Map<Long, CostTable.Kernels> priced = new HashMap<>();
 
   /**
    * A pass whose tensors go no further unless they are {@code outputs} or {@code kept}.
@@ -71,7 +71,7 @@ final class KernelSequence {
   }
 
   /** A pass belongs to one cluster, so the answer is kept. */
-  Prices.Kernels kernels(Cluster cluster, int device, int samples) {
+  CostTable.Kernels kernels(Cluster cluster, int device, int samples) {
     return priced.computeIfAbsent(
         (long) samples * cluster.groups().size() + cluster.groupOf(device),
         unused ->

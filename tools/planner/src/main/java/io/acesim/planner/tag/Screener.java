@@ -89,7 +89,7 @@ final class Screener {
           collective.priority());
     }
     int device = task instanceof Task.Run run ? run.device() : task.writes().get(0).device;
-    Prices.Kernels kernels =
+    CostTable.Kernels kernels =
         task instanceof Task.Run run
             ? run.pass().kernels(cluster, device, run.samples().size())
             : cluster.prices().kernels(device, List.of(Deployment.kernel(task)));

@@ -10,7 +10,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Times a repeating graph of {@link Prices} by the flow fidelity's rules for order, queues and
+ * Times a repeating graph of {@link CostTable} by the flow fidelity's rules for order, queues and
  * links. Of the contention on a chip it keeps only the compute units that transfers hold, and a
  * collective is one activity rather than one for each member. That makes it fit for ranking
  * candidates, but no figure of it should reach a user. Reusable; one thread only.
@@ -28,8 +28,8 @@ final class Screening {
   private static final class Task {
     final int rank;
     final double soloPs;
-    final Prices.@Nullable Kernels kernels;
-    final Prices.@Nullable Price price;
+    final CostTable.@Nullable Kernels kernels;
+    final CostTable.@Nullable Price price;
     final int priority;
     final List<Task> next = new ArrayList<>(2);
     final List<Task> nextIteration = new ArrayList<>(2);
@@ -48,8 +48,8 @@ final class Screening {
     Task(
         int rank,
         double soloPs,
-        Prices.@Nullable Kernels kernels,
-        Prices.@Nullable Price price,
+        CostTable.@Nullable Kernels kernels,
+        CostTable.@Nullable Price price,
         int priority) {
       this.kernels = kernels;
       this.rank = rank;
@@ -67,7 +67,7 @@ final class Screening {
     /** Those that have started and not ended, and the one whose units stand for them all. */
     int open;
 
-    Prices.@Nullable Price holder;
+    CostTable.@Nullable Price holder;
   }
 
   private final boolean overlap;
@@ -87,7 +87,7 @@ final class Screening {
   private double nowPs;
   private long turns;
 
-  Screening(Prices prices) {
+  Screening(CostTable prices) {
     overlap = prices.overlap();
     int ranks = prices.machine().ranks();
     kernels = new int[ranks];
@@ -105,12 +105,12 @@ final class Screening {
   }
 
   /** Kernels that are ready together on a rank share it evenly. */
-  int compute(int rank, Prices.Kernels work) {
+  int compute(int rank, CostTable.Kernels work) {
     tasks.add(new Task(rank, work.soloPs(), work, null, 0));
     return tasks.size() - 1;
   }
 
-  int transfer(Prices.Price price, int priority) {
+  int transfer(CostTable.Price price, int priority) {
     while (queues.size() <= price.route().queue) {
       solver.addActivity();
       queues.add(new Queue());
@@ -200,7 +200,7 @@ final class Screening {
   private void start(Task task) {
     task.startPs = task.iteration == MEASURED ? nowPs : task.startPs;
     running.add(task);
-    Prices.Price price = task.price;
+    CostTable.Price price = task.price;
     if (price == null) {
       kernels[task.rank]++;
       task.left = task.soloPs;
@@ -222,7 +222,7 @@ final class Screening {
   }
 
   /** Takes the units of a queue's transfers if {@code sign} is 1, and returns them if it is -1. */
-  private void hold(Prices.Price price, int sign) {
+  private void hold(CostTable.Price price, int sign) {
     for (int member = 0; member < price.route().ranks.size(); member++) {
       int rank = price.route().ranks.get(member);
       int units = price.heldUnits()[member];
@@ -235,7 +235,7 @@ final class Screening {
   }
 
   private void drain(Task task) {
-    Prices.Price price = requireNonNull(task.price);
+    CostTable.Price price = requireNonNull(task.price);
     queues.get(price.route().queue).waiting.remove(task);
     if (library) {
       solver.stop(price.route().queue);
@@ -267,7 +267,7 @@ final class Screening {
     if (first == null) {
       solver.stop(number);
     } else {
-      Prices.Price price = requireNonNull(first.price);
+      CostTable.Price price = requireNonNull(first.price);
       solver.start(number, price.links(), 1, 1 / price.psPerByte());
     }
   }

@@ -9,7 +9,7 @@ import io.acesim.planner.Plan;
 import io.acesim.planner.PlanResult;
 import io.acesim.planner.registry.Planners;
 import io.acesim.simulator.Scenario;
-import io.acesim.workloads.graph.Census;
+import io.acesim.workloads.graph.DeviceCounts;
 import io.acesim.workloads.graph.Graph;
 import io.acesim.workloads.graph.Op;
 import io.acesim.workloads.graph.Work;
@@ -73,9 +73,10 @@ class CentauriTest {
                 .filter(op -> op.chunks() > 1 && op.work() instanceof Work.Compute))
         .isNotEmpty()
         .noneMatch(op -> op.id().matches(".*\\.(attention|scores)\\..*"));
-    assertThat(new Census(planned, 0).flops())
+    assertThat(new DeviceCounts(planned, 0).flops())
         .isCloseTo(
-            new Census(outcome.baseline().candidate().graph(), 0).flops(), withinPercentage(1e-6));
+            new DeviceCounts(outcome.baseline().candidate().graph(), 0).flops(),
+            withinPercentage(1e-6));
     assertThat(replay.run().seconds()).isEqualTo(outcome.planned().seconds());
     // Ranks that posted their collectives in different orders would deadlock here.
     assertThat(

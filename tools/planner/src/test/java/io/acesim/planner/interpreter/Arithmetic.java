@@ -27,8 +27,8 @@ public final class Arithmetic {
    * @param shape the result's on this rank
    * @throws UnsupportedOperationException for an operator whose record does not fix its values
    */
-  public static Values apply(Operator operator, List<Values> inputs, int[] shape) {
-    Values result;
+  public static DenseTensor apply(Operator operator, List<DenseTensor> inputs, int[] shape) {
+    DenseTensor result;
     if (operator instanceof MatMul product) {
       result = product(product, inputs.get(0), inputs.get(1));
     } else if (operator instanceof Convolution convolution) {
@@ -47,31 +47,31 @@ public final class Arithmetic {
     return result.reshaped(shape);
   }
 
-  private static Values product(MatMul product, Values left, Values right) {
+  private static DenseTensor product(MatMul product, DenseTensor left, DenseTensor right) {
     if (product.batched()) {
       left = stacked(left);
       right = stacked(right);
     }
     int batch = product.batched() ? left.size(0) : 1;
-    var results = new ArrayList<Values>();
+    var results = new ArrayList<DenseTensor>();
     for (int i = 0; i < batch; i++) {
-      Values one = left.part(0, i, batch);
-      Values other = right.part(0, i, batch);
+      DenseTensor one = left.part(0, i, batch);
+      DenseTensor other = right.part(0, i, batch);
       results.add(
           (product.transposeLeft() ? one.transposed() : one)
               .product(product.transposeRight() ? other.transposed() : other));
     }
-    return Values.concatenate(0, results);
+    return DenseTensor.concatenate(0, results);
   }
 
-  private static Values stacked(Values matrices) {
+  private static DenseTensor stacked(DenseTensor matrices) {
     int rows = matrices.size(matrices.shape().length - 2);
     return matrices.reshaped(matrices.size() / rows / matrices.columns(), rows, matrices.columns());
   }
 
   /** All three passes sum the same terms, each into the tensor that the pass computes. */
-  private static Values convolve(
-      Convolution convolution, Values first, Values second, int[] shape) {
+  private static DenseTensor convolve(
+      Convolution convolution, DenseTensor first, DenseTensor second, int[] shape) {
     Kernel.ConvPass pass = convolution.pass();
     int[] image = pass == Kernel.ConvPass.INPUT_GRADIENT ? shape : first.shape();
     int[] result = pass == Kernel.ConvPass.FORWARD ? shape : second.shape();
@@ -106,13 +106,13 @@ public final class Arithmetic {
         }
       }
     }
-    return Values.of(sums);
+    return DenseTensor.of(sums);
   }
 
-  private static Values pointwise(Pointwise operator, List<Values> in) {
-    Values first = in.get(0);
+  private static DenseTensor pointwise(Pointwise operator, List<DenseTensor> in) {
+    DenseTensor first = in.get(0);
     return switch (operator) {
-      case ADD, BIAS -> Values.sum(in);
+      case ADD, BIAS -> DenseTensor.sum(in);
       case RELU -> first.map(x -> Math.max(0, x));
       case RELU_GRADIENT ->
           first.combine(in.get(1), (gradient, result) -> result > 0 ? gradient : 0);
@@ -132,17 +132,17 @@ public final class Arithmetic {
       case SOFTMAX_GRADIENT ->
           first.combine(first.times(in.get(1)).rowSums(), (a, b) -> a - b).times(in.get(1));
       case LOSS ->
-          Values.of(-first.softmax().map(Math::log).times(oneHot(first, in.get(1))).total());
+          DenseTensor.of(-first.softmax().map(Math::log).times(oneHot(first, in.get(1))).total());
       case LOSS_GRADIENT -> first.softmax().combine(oneHot(first, in.get(1)), (a, b) -> a - b);
       default -> throw unsupported(operator);
     };
   }
 
-  private static Values rearrange(Rearrangement operator, List<Values> in, int[] shape) {
-    Values first = in.get(0);
+  private static DenseTensor rearrange(Rearrangement operator, List<DenseTensor> in, int[] shape) {
+    DenseTensor first = in.get(0);
     int from = (int) operator.offset();
     return switch (operator.kind()) {
-      case JOIN -> Values.concatenate(shape.length - 1, in);
+      case JOIN -> DenseTensor.concatenate(shape.length - 1, in);
       case SLICE -> first.slice(shape.length - 1, from, from + shape[shape.length - 1]);
       case RESHAPE -> first;
       case SPLIT_HEADS -> swapped(first, shape[2], shape[1], shape[3]);
@@ -152,8 +152,8 @@ public final class Arithmetic {
   }
 
   /** From (batch, outer, inner, width) to (batch, inner, outer, width). */
-  private static Values swapped(Values values, int outer, int inner, int width) {
-    return Values.filled(
+  private static DenseTensor swapped(DenseTensor values, int outer, int inner, int width) {
+    return DenseTensor.filled(
         new int[] {values.size()},
         i -> {
           int row = i / width;
@@ -163,7 +163,7 @@ public final class Arithmetic {
         });
   }
 
-  private static Values pool(Pooling pooling, List<Values> in, int[] shape) {
+  private static DenseTensor pool(Pooling pooling, List<DenseTensor> in, int[] shape) {
     Window window = pooling.window();
     boolean forward = pooling.kind() == Pooling.Kind.MAX || pooling.kind() == Pooling.Kind.MEAN;
     int[] image = forward ? in.get(0).shape() : shape;
@@ -197,16 +197,16 @@ public final class Arithmetic {
         }
       }
     }
-    return Values.of(sums);
+    return DenseTensor.of(sums);
   }
 
   /**
    * As with labels, an index's fraction picks the row. A sparse update gives what it would
    * subtract.
    */
-  private static Values lookUp(Lookup lookup, List<Values> in, int[] shape) {
-    Values table = in.get(0);
-    Values indices = in.get(1);
+  private static DenseTensor lookUp(Lookup lookup, List<DenseTensor> in, int[] shape) {
+    DenseTensor table = in.get(0);
+    DenseTensor indices = in.get(1);
     int width = table.columns();
     double[] sums = new double[Arrays.stream(shape).reduce(1, Math::multiplyExact)];
     for (int i = 0; i < indices.size() * width; i++) {
@@ -219,37 +219,41 @@ public final class Arithmetic {
         sums[inTable] += in.get(2).get(inResult);
       }
     }
-    return Values.of(sums);
+    return DenseTensor.of(sums);
   }
 
-  private static Values layerNormGradient(Values scaled, Values values) {
-    Values standard = rowStandardised(values);
+  private static DenseTensor layerNormGradient(DenseTensor scaled, DenseTensor values) {
+    DenseTensor standard = rowStandardised(values);
     return centred(scaled)
         .combine(standard.times(rowMeans(scaled.times(standard))), (a, b) -> a - b)
         .times(inverseRowDeviation(values));
   }
 
-  private static Values rowStandardised(Values values) {
+  private static DenseTensor rowStandardised(DenseTensor values) {
     return centred(values).times(inverseRowDeviation(values));
   }
 
-  private static Values inverseRowDeviation(Values values) {
+  private static DenseTensor inverseRowDeviation(DenseTensor values) {
     return rowMeans(centred(values).map(x -> x * x))
         .map(variance -> 1 / Math.sqrt(variance + NORM_EPSILON));
   }
 
-  private static Values centred(Values values) {
+  private static DenseTensor centred(DenseTensor values) {
     return values.combine(rowMeans(values), (value, mean) -> value - mean);
   }
 
-  private static Values rowMeans(Values values) {
+  private static DenseTensor rowMeans(DenseTensor values) {
     return values.rowSums().map(sum -> sum / values.columns());
   }
 
-  private static Values normaliseGradient(
-      Values gradient, Values values, Values scaleAndShift, Values statistics, Values sums) {
+  private static DenseTensor normaliseGradient(
+      DenseTensor gradient,
+      DenseTensor values,
+      DenseTensor scaleAndShift,
+      DenseTensor statistics,
+      DenseTensor sums) {
     double rows = (double) values.size() / values.columns();
-    Values mean =
+    DenseTensor mean =
         standardised(values, statistics)
             .times(row(sums, 0))
             .plus(row(sums, 1))
@@ -260,14 +264,14 @@ public final class Arithmetic {
         .times(inverseDeviation(statistics, rows));
   }
 
-  private static Values standardised(Values values, Values statistics) {
+  private static DenseTensor standardised(DenseTensor values, DenseTensor statistics) {
     double rows = (double) values.size() / values.columns();
     return values
         .plus(row(statistics, 0).map(sum -> -sum / rows))
         .times(inverseDeviation(statistics, rows));
   }
 
-  private static Values inverseDeviation(Values statistics, double rows) {
+  private static DenseTensor inverseDeviation(DenseTensor statistics, double rows) {
     return row(statistics, 0)
         .combine(
             row(statistics, 1),
@@ -276,18 +280,18 @@ public final class Arithmetic {
   }
 
   /** Any number serves as a label, so that random inputs do: its fraction picks the class. */
-  private static Values oneHot(Values logits, Values labels) {
+  private static DenseTensor oneHot(DenseTensor logits, DenseTensor labels) {
     int classes = logits.columns();
-    return Values.filled(
+    return DenseTensor.filled(
         logits.shape(),
         i -> (int) (Math.abs(labels.get(i / classes)) % 1 * classes) == i % classes ? 1 : 0);
   }
 
-  private static Values pair(Values one, Values other) {
-    return Values.concatenate(0, List.of(one, other));
+  private static DenseTensor pair(DenseTensor one, DenseTensor other) {
+    return DenseTensor.concatenate(0, List.of(one, other));
   }
 
-  private static Values row(Values matrix, int index) {
+  private static DenseTensor row(DenseTensor matrix, int index) {
     return matrix.slice(0, index, index + 1).reshaped(matrix.columns());
   }
 

@@ -17,7 +17,7 @@ import java.util.stream.IntStream;
  * or has been sent, so a missing transfer is an error rather than a right answer by luck.
  */
 public final class Interpreter {
-  private final List<Map<String, Values>> memories = new ArrayList<>();
+  private final List<Map<String, DenseTensor>> memories = new ArrayList<>();
 
   public Interpreter(int ranks) {
     for (int rank = 0; rank < ranks; rank++) {
@@ -29,12 +29,12 @@ public final class Interpreter {
     return IntStream.range(0, memories.size()).boxed().toList();
   }
 
-  public void put(int rank, String name, Values values) {
+  public void put(int rank, String name, DenseTensor values) {
     memories.get(rank).put(name, values);
   }
 
-  public Values get(int rank, String name) {
-    Values values = memories.get(rank).get(name);
+  public DenseTensor get(int rank, String name) {
+    DenseTensor values = memories.get(rank).get(name);
     if (values == null) {
       throw new IllegalStateException("rank " + rank + " does not hold \"" + name + "\"");
     }
@@ -42,19 +42,19 @@ public final class Interpreter {
   }
 
   /** Gives each member of {@code group} a copy of {@code whole}, or its slice of it. */
-  public void distribute(List<Integer> group, Tensor tensor, Values whole) {
+  public void distribute(List<Integer> group, Tensor tensor, DenseTensor whole) {
     for (int place = 0; place < group.size(); place++) {
       put(group.get(place), tensor.name(), whole.heldAt(tensor.layout(), place));
     }
   }
 
   /** What the group holds between them: slices joined, local terms summed, or copies that agree. */
-  Values whole(List<Integer> group, Tensor tensor) {
-    List<Values> held = ofEach(group, tensor.name());
+  DenseTensor whole(List<Integer> group, Tensor tensor) {
+    List<DenseTensor> held = ofEach(group, tensor.name());
     if (tensor.layout() instanceof Layout.Sliced sliced) {
-      return Values.concatenate(sliced.dimension(), held);
+      return DenseTensor.concatenate(sliced.dimension(), held);
     } else if (tensor.layout() instanceof Layout.Local) {
-      return Values.sum(held);
+      return DenseTensor.sum(held);
     } else if (held.stream().anyMatch(copy -> copy.distance(held.get(0)) != 0)) {
       throw new IllegalStateException("the copies of \"" + tensor.name() + "\" differ");
     }
@@ -81,7 +81,7 @@ public final class Interpreter {
    */
   void collective(
       CollectiveKind kind, List<Integer> group, String input, String result, int place) {
-    List<Values> held =
+    List<DenseTensor> held =
         kind == CollectiveKind.BROADCAST
             ? List.of(get(group.get(place), input))
             : ofEach(group, input);
@@ -93,11 +93,11 @@ public final class Interpreter {
             group.get(member),
             result,
             switch (kind) {
-              case ALL_REDUCE, REDUCE, BROADCAST -> Values.sum(held);
-              case REDUCE_SCATTER -> Values.sum(held).part(place, member, members);
-              case ALL_GATHER -> Values.concatenate(place, held);
+              case ALL_REDUCE, REDUCE, BROADCAST -> DenseTensor.sum(held);
+              case REDUCE_SCATTER -> DenseTensor.sum(held).part(place, member, members);
+              case ALL_GATHER -> DenseTensor.concatenate(place, held);
               case ALL_TO_ALL ->
-                  Values.concatenate(
+                  DenseTensor.concatenate(
                       place, held.stream().map(each -> each.part(place, member, members)).toList());
             });
       }
@@ -138,7 +138,7 @@ public final class Interpreter {
     }
   }
 
-  private List<Values> ofEach(List<Integer> group, String name) {
+  private List<DenseTensor> ofEach(List<Integer> group, String name) {
     return group.stream().map(rank -> get(rank, name)).toList();
   }
 }

@@ -23,28 +23,30 @@ class InterpreterTest {
 
   @Test
   void aProductAndItsCutsMatchWorkByHand() {
-    Values left = Values.of(1, 2, 3, 4, 5, 6).reshaped(2, 3);
+    DenseTensor left = DenseTensor.of(1, 2, 3, 4, 5, 6).reshaped(2, 3);
 
-    assertThat(left.product(left.transposed()).distance(Values.of(14, 32, 32, 77).reshaped(2, 2)))
-        .isZero();
-    assertThat(left.slice(1, 1, 3).distance(Values.of(2, 3, 5, 6).reshaped(2, 2))).isZero();
     assertThat(
-            Values.concatenate(1, List.of(left.part(1, 0, 2), left.part(1, 1, 2))).distance(left))
+            left.product(left.transposed()).distance(DenseTensor.of(14, 32, 32, 77).reshaped(2, 2)))
+        .isZero();
+    assertThat(left.slice(1, 1, 3).distance(DenseTensor.of(2, 3, 5, 6).reshaped(2, 2))).isZero();
+    assertThat(
+            DenseTensor.concatenate(1, List.of(left.part(1, 0, 2), left.part(1, 1, 2)))
+                .distance(left))
         .isZero();
   }
 
   @Test
   void collectivesMoveWhatTheirNamesSay() {
     var ranks = new Interpreter(2);
-    ranks.put(0, "x", Values.of(1, 2));
-    ranks.put(1, "x", Values.of(10, 20));
-    Map<CollectiveKind, Values> onRankOne =
+    ranks.put(0, "x", DenseTensor.of(1, 2));
+    ranks.put(1, "x", DenseTensor.of(10, 20));
+    Map<CollectiveKind, DenseTensor> onRankOne =
         Map.of(
-            CollectiveKind.ALL_REDUCE, Values.of(11, 22),
-            CollectiveKind.REDUCE_SCATTER, Values.of(22),
-            CollectiveKind.ALL_GATHER, Values.of(1, 2, 10, 20),
-            CollectiveKind.ALL_TO_ALL, Values.of(2, 20),
-            CollectiveKind.BROADCAST, Values.of(1, 2));
+            CollectiveKind.ALL_REDUCE, DenseTensor.of(11, 22),
+            CollectiveKind.REDUCE_SCATTER, DenseTensor.of(22),
+            CollectiveKind.ALL_GATHER, DenseTensor.of(1, 2, 10, 20),
+            CollectiveKind.ALL_TO_ALL, DenseTensor.of(2, 20),
+            CollectiveKind.BROADCAST, DenseTensor.of(1, 2));
 
     onRankOne.forEach(
         (kind, expected) -> {
@@ -89,7 +91,7 @@ class InterpreterTest {
 
   private static void assertGradients(TensorProgram forward) {
     TensorProgram training = Backward.PLAIN.train(forward, Optimiser.SGD);
-    Map<Tensor, Values> given = randomInputs(forward);
+    Map<Tensor, DenseTensor> given = randomInputs(forward);
     Interpreter trained = run(training, given);
 
     List<Statement> updates =
@@ -98,9 +100,9 @@ class InterpreterTest {
     for (Statement update : updates) {
       for (int i = 0; i < update.inputs().size(); i++) {
         Tensor parameter = forward.parameters().get(update.layer()).get(i);
-        Values numeric =
-            Values.filled(
-                Values.shapeOf(parameter),
+        DenseTensor numeric =
+            DenseTensor.filled(
+                DenseTensor.shapeOf(parameter),
                 at ->
                     (loss(forward, given, parameter, at, 1e-6)
                             - loss(forward, given, parameter, at, -1e-6))
@@ -112,21 +114,23 @@ class InterpreterTest {
     }
   }
 
-  private static Map<Tensor, Values> randomInputs(TensorProgram program) {
+  private static Map<Tensor, DenseTensor> randomInputs(TensorProgram program) {
     var random = new Random(1);
-    var given = new HashMap<Tensor, Values>();
+    var given = new HashMap<Tensor, DenseTensor>();
     program
         .steps()
         .forEach(
             step ->
                 step.inputs()
                     .forEach(
-                        input -> given.put(input, Values.random(random, Values.shapeOf(input)))));
+                        input ->
+                            given.put(
+                                input, DenseTensor.random(random, DenseTensor.shapeOf(input)))));
     program.steps().forEach(step -> step.outputs().forEach(given::remove));
     return given;
   }
 
-  private static Interpreter run(TensorProgram program, Map<Tensor, Values> given) {
+  private static Interpreter run(TensorProgram program, Map<Tensor, DenseTensor> given) {
     var ranks = new Interpreter(RANKS);
     given.forEach((tensor, values) -> ranks.distribute(ranks.allRanks(), tensor, values));
     ranks.run(ranks.allRanks(), program.steps());
@@ -134,7 +138,7 @@ class InterpreterTest {
   }
 
   private static double loss(
-      TensorProgram forward, Map<Tensor, Values> given, Tensor parameter, int at, double by) {
+      TensorProgram forward, Map<Tensor, DenseTensor> given, Tensor parameter, int at, double by) {
     var nudged = new HashMap<>(given);
     nudged.put(parameter, given.get(parameter).nudged(at, by));
     Interpreter ranks = run(forward, nudged);

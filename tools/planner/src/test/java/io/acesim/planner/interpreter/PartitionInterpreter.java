@@ -99,8 +99,8 @@ public final class PartitionInterpreter {
     }
   }
 
-  private static Values transposed(Values shards, int rows, int columns) {
-    return Values.concatenate(
+  private static DenseTensor transposed(DenseTensor shards, int rows, int columns) {
+    return DenseTensor.concatenate(
         0,
         IntStream.range(0, rows * columns)
             .mapToObj(i -> shards.part(0, i % rows * columns + i / rows, rows * columns))
@@ -111,7 +111,7 @@ public final class PartitionInterpreter {
   private void pack(Statement collective, Piece piece, String buffer) {
     List<List<Integer>> shards = shards(collective, piece);
     for (int place = 0; place < program.groupSize(); place++) {
-      Values held = tensors.read(collective.operands().get(0), place);
+      DenseTensor held = tensors.read(collective.operands().get(0), place);
       List<Integer> elements =
           collective.is(Primitive.ALL_GATHER)
               ? ownElements(collective, shards, place)
@@ -119,15 +119,15 @@ public final class PartitionInterpreter {
       buffers.put(
           rank(collective, place),
           buffer,
-          Values.of(elements.stream().mapToDouble(at -> at < 0 ? 0 : held.get(at)).toArray()));
+          DenseTensor.of(elements.stream().mapToDouble(at -> at < 0 ? 0 : held.get(at)).toArray()));
     }
   }
 
   private void unpack(Statement collective, Piece piece, String buffer) {
     List<List<Integer>> shards = shards(collective, piece);
     for (int place = 0; place < program.groupSize(); place++) {
-      Values arrived = buffers.get(rank(collective, place), buffer);
-      Values before = tensors.read(collective.name(), place);
+      DenseTensor arrived = buffers.get(rank(collective, place), buffer);
+      DenseTensor before = tensors.read(collective.name(), place);
       List<Integer> elements =
           collective.is(Primitive.REDUCE_SCATTER)
               ? ownElements(collective, shards, place)
@@ -135,7 +135,7 @@ public final class PartitionInterpreter {
       tensors.write(
           collective,
           place,
-          Values.filled(
+          DenseTensor.filled(
               before.shape(),
               at -> elements.contains(at) ? arrived.get(elements.indexOf(at)) : before.get(at)));
     }
@@ -150,7 +150,7 @@ public final class PartitionInterpreter {
         collective.is(Primitive.REDUCE_SCATTER)
             ? program.operands(collective).get(0).result()
             : collective.result();
-    Values inside = piece.mask(whole, 0, program.groupSize());
+    DenseTensor inside = piece.mask(whole, 0, program.groupSize());
     List<List<Integer>> shards =
         IntStream.range(0, program.groupSize())
             .mapToObj(
@@ -177,7 +177,8 @@ public final class PartitionInterpreter {
         sliced.layout() instanceof Layout.Sliced
             ? sliced.layout()
             : new Layout.Sliced(0, program.groupSize());
-    Values places = Values.filled(Values.shapeOf(sliced), at -> at).heldAt(layout, place);
+    DenseTensor places =
+        DenseTensor.filled(DenseTensor.shapeOf(sliced), at -> at).heldAt(layout, place);
     return IntStream.range(0, places.size()).mapToObj(i -> (int) places.get(i)).toList();
   }
 

@@ -7,8 +7,8 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 import io.acesim.core.DataType;
 import io.acesim.core.input.Origin;
 import io.acesim.planner.interpreter.Arithmetic;
+import io.acesim.planner.interpreter.DenseTensor;
 import io.acesim.planner.interpreter.Interpreter;
-import io.acesim.planner.interpreter.Values;
 import io.acesim.simulator.Scenario;
 import io.acesim.simulator.ScenarioAccess;
 import io.acesim.simulator.run.RunObserver;
@@ -148,12 +148,13 @@ class CompilerTest {
   private static void assertSameGradients(
       Training reference, Layers layers, Deployment deployment, int ranks, Random random) {
     TensorProgram forward = reference.forward();
-    Map<String, Values> values = new HashMap<>();
+    Map<String, DenseTensor> values = new HashMap<>();
     var leaves = new LinkedHashSet<Tensor>();
     forward.steps().forEach(step -> leaves.addAll(step.inputs()));
     forward.steps().forEach(step -> step.outputs().forEach(leaves::remove));
-    leaves.forEach(leaf -> values.put(leaf.name(), Values.random(random, Values.shapeOf(leaf))));
-    var given = new HashMap<Tensor, Values>();
+    leaves.forEach(
+        leaf -> values.put(leaf.name(), DenseTensor.random(random, DenseTensor.shapeOf(leaf))));
+    var given = new HashMap<Tensor, DenseTensor>();
     layers
         .in(new Range(0, layers.count()))
         .forEach(
@@ -169,7 +170,7 @@ class CompilerTest {
     List<Statement> steps = Backward.PLAIN.train(forward, reference.optimiser()).steps();
 
     for (int iteration = 0; iteration < 2; iteration++) {
-      Map<String, List<Values>> found = execution.iterate();
+      Map<String, List<DenseTensor>> found = execution.iterate();
       var plain = new Interpreter(ranks);
       leaves.forEach(
           leaf ->
@@ -177,11 +178,11 @@ class CompilerTest {
       plain.run(plain.allRanks(), steps);
       for (Statement update : steps.stream().filter(step -> step.outputs().isEmpty()).toList()) {
         List<Tensor> parameters = requireNonNull(forward.parameters().get(update.layer()));
-        List<Values> read =
+        List<DenseTensor> read =
             update.inputs().stream().map(input -> plain.get(0, input.name())).toList();
         for (int i = 0; i < parameters.size(); i++) {
           String name = parameters.get(i).name();
-          Values expected =
+          DenseTensor expected =
               update.operator() instanceof Optimiser
                   ? read.get(i)
                   : Arithmetic.apply(update.operator(), read, read.get(0).shape());
@@ -189,7 +190,7 @@ class CompilerTest {
               .as(name)
               .isNotEmpty()
               .allMatch(gradient -> gradient.distance(expected) < 1e-9);
-          values.merge(name, expected.map(x -> -Execution.RATE * x), Values::plus);
+          values.merge(name, expected.map(x -> -Execution.RATE * x), DenseTensor::plus);
         }
       }
     }

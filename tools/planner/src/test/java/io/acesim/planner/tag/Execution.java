@@ -3,8 +3,8 @@ package io.acesim.planner.tag;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.acesim.planner.interpreter.DenseTensor;
 import io.acesim.planner.interpreter.Interpreter;
-import io.acesim.planner.interpreter.Values;
 import io.acesim.workloads.ir.Statement;
 import io.acesim.workloads.ir.Tensor;
 import java.util.ArrayList;
@@ -18,11 +18,11 @@ final class Execution {
 
   private final Deployment deployment;
   private final Layers layers;
-  private final Map<Tensor, Values> given;
+  private final Map<Tensor, DenseTensor> given;
   private final Interpreter devices;
   private final Map<Buffer, String> names = new HashMap<>();
 
-  Execution(Deployment deployment, Layers layers, int deviceCount, Map<Tensor, Values> given) {
+  Execution(Deployment deployment, Layers layers, int deviceCount, Map<Tensor, DenseTensor> given) {
     this.deployment = deployment;
     this.layers = layers;
     this.given = given;
@@ -44,8 +44,8 @@ final class Execution {
   }
 
   /** Runs one iteration, and returns each parameter's gradient on every device that applies it. */
-  Map<String, List<Values>> iterate() {
-    var gradients = new HashMap<String, List<Values>>();
+  Map<String, List<DenseTensor>> iterate() {
+    var gradients = new HashMap<String, List<DenseTensor>>();
     var updatesOfNextIteration = new ArrayList<Task.Run>();
     for (Task task : deployment.tasks()) {
       if (!(task instanceof Task.Run run)) {
@@ -62,7 +62,7 @@ final class Execution {
     return gradients;
   }
 
-  private void compute(Task.Run run, Map<String, List<Values>> gradients) {
+  private void compute(Task.Run run, Map<String, List<DenseTensor>> gradients) {
     int device = run.device();
     run.reads().stream()
         .filter(buffer -> buffer.content instanceof Buffer.Rows)
@@ -89,7 +89,7 @@ final class Execution {
             step.operator(),
             step.inputs().stream().map(Tensor::name).toList(),
             "rows",
-            Values.shapeOf(table));
+            DenseTensor.shapeOf(table));
         descend(device, table, "rows", gradients);
       } else {
         devices.run(List.of(device), List.of(layers.resized(step, run.samples().size())));
@@ -105,7 +105,7 @@ final class Execution {
                             devices.send(device, device, tensor.name(), name(buffer, tensor))));
   }
 
-  private void update(Task.Run run, Map<String, List<Values>> gradients) {
+  private void update(Task.Run run, Map<String, List<DenseTensor>> gradients) {
     run.reads().forEach(this::load);
     for (Layers.Layer layer : layers.in(run.placement().block().range())) {
       for (int i = 0; i < layer.parameters().size(); i++) {
@@ -116,8 +116,8 @@ final class Execution {
   }
 
   private void descend(
-      int device, Tensor parameter, String gradient, Map<String, List<Values>> gradients) {
-    Values slope = devices.get(device, gradient);
+      int device, Tensor parameter, String gradient, Map<String, List<DenseTensor>> gradients) {
+    DenseTensor slope = devices.get(device, gradient);
     gradients.computeIfAbsent(parameter.name(), unused -> new ArrayList<>()).add(slope);
     devices.put(
         device,
@@ -130,13 +130,13 @@ final class Execution {
     for (Buffer result : task.writes()) {
       for (Tensor tensor : tensors(result)) {
         boolean travels = task instanceof Task.Send || task instanceof Task.Collective;
-        List<Values> read =
+        List<DenseTensor> read =
             task.reads().stream()
                 .map(
                     buffer ->
                         devices.get(travels ? buffer.device : result.device, name(buffer, tensor)))
                 .toList();
-        Values values;
+        DenseTensor values;
         if (task instanceof Task.Split) {
           values =
               read.get(0)
@@ -147,8 +147,8 @@ final class Execution {
         } else {
           values =
               result.content instanceof Buffer.Rows
-                  ? Values.concatenate(0, read)
-                  : Values.sum(read);
+                  ? DenseTensor.concatenate(0, read)
+                  : DenseTensor.sum(read);
         }
         devices.put(result.device, name(result, tensor), values);
       }

@@ -14,7 +14,7 @@ class ScreeningTest {
   private static final long GB = 1_000_000_000;
   private static final double SECOND = 1e12;
 
-  private final Prices prices =
+  private final CostTable prices =
       prices(
           Scenario.parse(
               """
@@ -25,13 +25,13 @@ class ScreeningTest {
         group_links: [{bandwidth: 1 GB/s}]
       """));
   private final Screening screening = new Screening(prices);
-  private final Prices.Kernels second =
+  private final CostTable.Kernels second =
       prices.kernels(0, List.of(alone(new Kernel.Timed((long) SECOND, 1, 0))));
 
   @Test
   void aLibraryFinishesOneCollectiveBeforeTheNext() {
-    Prices library = prices(Scenario.parse("machine: {preset: tag-testbed}"));
-    Prices.Route sums = library.collective(CollectiveKind.ALL_REDUCE, List.of(0, 1));
+    CostTable library = prices(Scenario.parse("machine: {preset: tag-testbed}"));
+    CostTable.Route sums = library.collective(CollectiveKind.ALL_REDUCE, List.of(0, 1));
     var queued = new Screening(library);
     int first = queued.compute(2, second);
     int older = queued.transfer(sums.price(40 * GB), 0);
@@ -68,7 +68,7 @@ class ScreeningTest {
   @Test
   void theNewestCollectiveOvertakes() {
     // Between two ranks, an all-reduce sends the buffer's size each way.
-    Prices.Route sums = prices.collective(CollectiveKind.ALL_REDUCE, List.of(0, 1));
+    CostTable.Route sums = prices.collective(CollectiveKind.ALL_REDUCE, List.of(0, 1));
     int first = screening.compute(0, second);
     int older = screening.transfer(sums.price(12 * GB), 0);
     int later = screening.compute(0, second);
@@ -83,7 +83,7 @@ class ScreeningTest {
         .isCloseTo(SECOND, withinPercentage(0.1));
   }
 
-  private static Prices prices(Scenario scenario) {
+  private static CostTable prices(Scenario scenario) {
     return new Cluster(scenario).prices();
   }
 }

@@ -19,7 +19,7 @@ public final class History {
   /** Zero, and then when each iteration ended. */
   private final List<Long> iterationEdgesPs = new ArrayList<>(List.of(0L));
 
-  private Window window = Window.WHOLE;
+  private IterationWindow window = IterationWindow.WHOLE;
 
   History() {}
 
@@ -33,8 +33,8 @@ public final class History {
   }
 
   /** During the warm-up, that is all there is to show. */
-  public Window window() {
-    return warmingUp() ? Window.WHOLE : window;
+  public IterationWindow window() {
+    return warmingUp() ? IterationWindow.WHOLE : window;
   }
 
   /** When the warm-up ended; zero until it has, or if there is none. */
@@ -43,7 +43,7 @@ public final class History {
   }
 
   public long windowEndPs() {
-    return window().end() == Window.OPEN
+    return window().end() == IterationWindow.OPEN
         ? ranks.stream().mapToLong(rank -> rank.counters.timePs()).max().orElse(0)
         : iterationEdgesPs.get(window.end());
   }
@@ -55,7 +55,7 @@ public final class History {
   /** Narrows the window to the last iterations, which are a result's. */
   void measured(int periods) {
     int ended = iterationEdgesPs.size() - 1;
-    window = new Window(ended - periods, ended);
+    window = new IterationWindow(ended - periods, ended);
   }
 
   ProgressSample sample() {
@@ -70,7 +70,7 @@ public final class History {
   void drain(RunSampler.Started run) {
     CounterSampler counters = run.counters();
     if (ranks.isEmpty()) {
-      window = new Window(run.warmUpIterations(), Window.OPEN);
+      window = new IterationWindow(run.warmUpIterations(), IterationWindow.OPEN);
       counters.ranks.forEach(rank -> ranks.add(new RankHistory(rank, run.placement())));
     }
     counters.readings.drain(

@@ -32,7 +32,7 @@ final class KernelLosses {
   }
 
   /** At most {@code limit} kernels that lost time in the window, the worst first. */
-  List<Span> worst(Window window, int limit) {
+  List<Span> worst(IterationWindow window, int limit) {
     var sums = new HashMap<Integer, Span>();
     launches.stream()
         .limit(window.end())

@@ -111,11 +111,11 @@ public final class RankCounters {
   }
 
   /** Indexed as in {@link Ledger}. */
-  public double ledgerPs(int part, Window window) {
+  public double ledgerPs(int part, IterationWindow window) {
     return end(window).values[part] - edges.get(window.first()).values[part];
   }
 
-  public List<Load> loads(Window window) {
+  public List<Load> loads(IterationWindow window) {
     Totals from = edges.get(window.first());
     Totals to = end(window);
     var loads = new ArrayList<Load>();
@@ -138,7 +138,7 @@ public final class RankCounters {
     return loads;
   }
 
-  public List<Queue> queues(Window window) {
+  public List<Queue> queues(IterationWindow window) {
     Totals from = edges.get(window.first());
     Totals to = end(window);
     var queues = new ArrayList<Queue>();
@@ -163,8 +163,8 @@ public final class RankCounters {
     Arrays.fill(peaks, 0);
   }
 
-  private Totals end(Window window) {
-    return window.end() == Window.OPEN ? new Totals(this) : edges.get(window.end());
+  private Totals end(IterationWindow window) {
+    return window.end() == IterationWindow.OPEN ? new Totals(this) : edges.get(window.end());
   }
 
   void addToSeries(long timePs, double[] values) {

@@ -65,7 +65,7 @@ public final class RankHistory {
     }
   }
 
-  Map<String, Object> toData(Window window) {
+  Map<String, Object> toData(IterationWindow window) {
     return Documents.map(
         "rank",
         rank,
@@ -111,18 +111,18 @@ public final class RankHistory {
   }
 
   /** By component, then period, then owner: a share for each instance. */
-  private Map<String, ?> loads(Window window) {
+  private Map<String, ?> loads(IterationWindow window) {
     var shares = new LinkedHashMap<String, Map<String, Map<String, List<Double>>>>();
     Function<String, Map<String, Map<String, List<Double>>>> of =
         component -> shares.computeIfAbsent(component, unused -> new LinkedHashMap<>());
-    for (RankCounters.Load load : counters.loads(Window.WHOLE)) {
+    for (RankCounters.Load load : counters.loads(IterationWindow.WHOLE)) {
       append(of.apply(load.component()), "recent", Names.of(load.owner()), load.recent());
       append(of.apply(load.component()), "whole", Names.of(load.owner()), load.share());
     }
     for (RankCounters.Load load : counters.loads(window)) {
       append(of.apply(load.component()), "measured", Names.of(load.owner()), load.share());
     }
-    for (RankCounters.Queue queue : counters.queues(Window.WHOLE)) {
+    for (RankCounters.Queue queue : counters.queues(IterationWindow.WHOLE)) {
       append(of.apply(queue.component()), "recent", "fill", queue.now());
       append(of.apply(queue.component()), "whole", "fill", queue.mean());
     }
@@ -141,7 +141,7 @@ public final class RankHistory {
   }
 
   /** The fullest instance of each component, so that one kind of queue cannot fill the list. */
-  private List<Map<String, Object>> fullestQueues(Window window) {
+  private List<Map<String, Object>> fullestQueues(IterationWindow window) {
     var listed = new HashSet<String>();
     var queues = new ArrayList<>(counters.queues(window));
     queues.sort(Comparator.comparingDouble(RankCounters.Queue::mean).reversed());

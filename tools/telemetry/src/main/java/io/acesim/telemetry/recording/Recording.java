@@ -110,7 +110,7 @@ public final class Recording {
   }
 
   /** Has no effect on a run that has ended. */
-  public void control(Control control) {
+  public void control(RunControl control) {
     RunSampler live = sampler;
     if (live != null) {
       live.control(control);

@@ -21,7 +21,7 @@ final class RunSampler implements RunObserver {
 
   private static final long PAUSE_POLL_NANOS = 5_000_000;
 
-  private final AtomicReference<Control> control = new AtomicReference<>(Control.RESUME);
+  private final AtomicReference<RunControl> control = new AtomicReference<>(RunControl.RESUME);
   private volatile boolean asked = true;
   private volatile @Nullable Started started;
   private volatile @Nullable Reading last;
@@ -43,7 +43,7 @@ final class RunSampler implements RunObserver {
     asked = true;
   }
 
-  void control(Control wanted) {
+  void control(RunControl wanted) {
     control.set(wanted);
     ask();
   }
@@ -96,7 +96,8 @@ final class RunSampler implements RunObserver {
   }
 
   private void endStep() {
-    if (control.get() == Control.STEP && control.compareAndSet(Control.STEP, Control.PAUSE)) {
+    if (control.get() == RunControl.STEP
+        && control.compareAndSet(RunControl.STEP, RunControl.PAUSE)) {
       ask();
     }
   }
@@ -108,7 +109,7 @@ final class RunSampler implements RunObserver {
     }
     if (asked) {
       asked = false;
-      if (control.get() == Control.PAUSE) {
+      if (control.get() == RunControl.PAUSE) {
         hold(counters, nowPs);
       }
       counters.send(nowPs, Reading.Cause.ASKED);
@@ -117,7 +118,7 @@ final class RunSampler implements RunObserver {
 
   private void hold(CounterSampler counters, long nowPs) {
     boolean told = false;
-    while (control.get() == Control.PAUSE && !Thread.currentThread().isInterrupted()) {
+    while (control.get() == RunControl.PAUSE && !Thread.currentThread().isInterrupted()) {
       told = told || counters.send(nowPs, Reading.Cause.PAUSE);
       long beforeNanos = System.nanoTime();
       LockSupport.parkNanos(PAUSE_POLL_NANOS);

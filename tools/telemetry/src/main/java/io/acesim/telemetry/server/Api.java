@@ -14,7 +14,7 @@ import io.acesim.simulator.Catalog;
 import io.acesim.simulator.scenario.Keys;
 import io.acesim.telemetry.export.FrontEnd;
 import io.acesim.telemetry.export.Trace;
-import io.acesim.telemetry.recording.Control;
+import io.acesim.telemetry.recording.RunControl;
 import io.vertx.core.Vertx;
 import io.vertx.core.WorkerExecutor;
 import io.vertx.core.buffer.Buffer;
@@ -90,7 +90,7 @@ final class Api {
     json(
         router.post("/api/sweeps/:id/points/:point"),
         context -> Map.of("id", sweeps.openPoint(id(context), number(context, "point"))));
-    for (Control control : Control.values()) {
+    for (RunControl control : RunControl.values()) {
       json(router.post("/api/runs/:id/" + Names.of(control)), context -> control(context, control));
     }
     router
@@ -127,7 +127,7 @@ final class Api {
     return Map.of();
   }
 
-  private Object control(RoutingContext context, Control control) {
+  private Object control(RoutingContext context, RunControl control) {
     LiveRun run = registry.live(id(context));
     if (run.ended()) {
       throw new HttpError(HttpError.CONFLICT, "The run has ended.");

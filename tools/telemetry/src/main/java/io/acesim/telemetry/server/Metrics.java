@@ -5,12 +5,12 @@ import io.acesim.core.Time;
 import io.acesim.core.Traffic;
 import io.acesim.simulator.run.Ledger;
 import io.acesim.telemetry.recording.History;
+import io.acesim.telemetry.recording.IterationWindow;
 import io.acesim.telemetry.recording.LatencyLog;
 import io.acesim.telemetry.recording.ProgressSample;
 import io.acesim.telemetry.recording.RankCounters;
 import io.acesim.telemetry.recording.RankHistory;
 import io.acesim.telemetry.recording.Status;
-import io.acesim.telemetry.recording.Window;
 import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
 import io.prometheus.metrics.model.snapshots.CounterSnapshot;
 import io.prometheus.metrics.model.snapshots.GaugeSnapshot;
@@ -99,9 +99,9 @@ final class Metrics {
         put(
             Metric.TIME_SECONDS_TOTAL,
             rank.add("part", RankCounters.LEDGER_PARTS.get(part)),
-            Time.seconds(watched.counters.ledgerPs(part, Window.WHOLE)));
+            Time.seconds(watched.counters.ledgerPs(part, IterationWindow.WHOLE)));
       }
-      watched.counters.loads(Window.WHOLE).stream()
+      watched.counters.loads(IterationWindow.WHOLE).stream()
           .collect(Collectors.groupingBy(load -> owned(rank, load.component(), load.owner())))
           .forEach(
               (labels, instances) -> {
@@ -111,7 +111,7 @@ final class Metrics {
                     Time.seconds(mean(instances, RankCounters.Load::busyPs)));
                 put(Metric.UTILISATION_RATIO, labels, mean(instances, RankCounters.Load::recent));
               });
-      for (RankCounters.Queue queue : watched.counters.queues(Window.WHOLE)) {
+      for (RankCounters.Queue queue : watched.counters.queues(IterationWindow.WHOLE)) {
         put(Metric.QUEUE_FILL_RATIO, rank.add("component", queue.component()), queue.now());
       }
       for (LatencyLog log : watched.latencies()) {

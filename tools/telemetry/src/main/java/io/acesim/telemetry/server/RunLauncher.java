@@ -11,8 +11,8 @@ import io.acesim.simulator.Catalog;
 import io.acesim.simulator.Scenario;
 import io.acesim.simulator.ScenarioAccess;
 import io.acesim.simulator.run.RunObserver;
-import io.acesim.telemetry.recording.Control;
 import io.acesim.telemetry.recording.Recording;
+import io.acesim.telemetry.recording.RunControl;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -61,7 +61,7 @@ final class RunLauncher {
     Named named = allowlist.inside(() -> changed(base(request), request));
     Recording recording = recording(named.name());
     if (request.find("paused").map(Field::bool).orElse(false)) {
-      recording.control(Control.PAUSE);
+      recording.control(RunControl.PAUSE);
     }
     String changes =
         request.find("set").map(set -> Documents.jsonLine(set.node().plain())).orElse("");

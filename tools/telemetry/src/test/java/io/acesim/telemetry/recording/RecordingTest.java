@@ -85,15 +85,15 @@ class RecordingTest {
   void pausingAndSteppingLeaveTheResultAsItIs(String fidelity) {
     Scenario scenario = Scenarios.overlapped(fidelity);
     var recording = new Recording("run");
-    recording.control(Control.PAUSE);
+    recording.control(RunControl.PAUSE);
     CompletableFuture<Result> watched = Scenarios.inBackground(recording, scenario);
 
     awaitPauseAfter(recording, 0);
     assertThat(recording.status().sample().seconds()).isZero();
-    recording.control(Control.STEP);
+    recording.control(RunControl.STEP);
     awaitPauseAfter(recording, 1);
     assertThat(recording.read(History::ranks).get(0).underWay).hasSize(1);
-    recording.control(Control.RESUME);
+    recording.control(RunControl.RESUME);
 
     assertThat(withoutHost(watched.join())).isEqualTo(withoutHost(scenario.run()));
     assertThat(recording.status().operations()).isEqualTo(2);
@@ -184,7 +184,7 @@ class RecordingTest {
   @Test
   void aRunThatIsStoppedWhilePausedSaysSo() throws InterruptedException {
     var recording = new Recording("run");
-    recording.control(Control.PAUSE);
+    recording.control(RunControl.PAUSE);
     var thread =
         new Thread(
             () -> assertThatThrownBy(() -> recording.run(Scenarios.chain(5), RunObserver.NONE)));

@@ -14,8 +14,8 @@ import io.acesim.sweep.Sweep;
 import io.acesim.sweep.SweepListener;
 import io.acesim.telemetry.Scenarios;
 import io.acesim.telemetry.export.Exports;
-import io.acesim.telemetry.recording.Control;
 import io.acesim.telemetry.recording.Recording;
+import io.acesim.telemetry.recording.RunControl;
 import io.vertx.core.json.JsonArray;
 import io.vertx.core.json.JsonObject;
 import java.io.BufferedReader;
@@ -80,7 +80,7 @@ class ApiTest {
     // A long name makes each event large, so the idle viewer's buffers soon fill.
     Scenario scenario = Scenarios.chain(1000);
     Recording recording = dashboard.watch("n".repeat(30_000), scenario);
-    recording.control(Control.PAUSE);
+    recording.control(RunControl.PAUSE);
     CompletableFuture<Result> run = Scenarios.inBackground(recording, scenario);
     client.awaitState(1, "paused");
     var sockets = new ArrayList<Socket>();

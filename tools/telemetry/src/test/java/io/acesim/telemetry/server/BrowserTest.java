@@ -10,8 +10,8 @@ import io.acesim.sweep.Sweep;
 import io.acesim.sweep.SweepListener;
 import io.acesim.telemetry.Scenarios;
 import io.acesim.telemetry.export.Exports;
-import io.acesim.telemetry.recording.Control;
 import io.acesim.telemetry.recording.Recording;
+import io.acesim.telemetry.recording.RunControl;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -25,7 +25,7 @@ class BrowserTest extends InBrowser {
   void aRunIsSteppedResumedAndRunAgainBesideItself() {
     Scenario scenario = Scenarios.stretched(Scenarios.HOSTILE);
     Recording recording = dashboard.watch(Scenarios.HOSTILE, scenario);
-    recording.control(Control.PAUSE);
+    recording.control(RunControl.PAUSE);
     CompletableFuture<Result> run = Scenarios.inBackground(recording, scenario);
     browser.driver().get(dashboard.address());
 

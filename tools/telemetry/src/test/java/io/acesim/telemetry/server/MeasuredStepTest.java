@@ -10,8 +10,8 @@ import io.acesim.simulator.Result;
 import io.acesim.simulator.Scenario;
 import io.acesim.simulator.scenario.Fidelity;
 import io.acesim.telemetry.Scenarios;
-import io.acesim.telemetry.recording.Control;
 import io.acesim.telemetry.recording.Recording;
+import io.acesim.telemetry.recording.RunControl;
 import io.vertx.core.json.JsonArray;
 import io.vertx.core.json.JsonObject;
 import java.util.List;
@@ -68,7 +68,7 @@ class MeasuredStepTest extends InBrowser {
   void aWarmUpIsLabelledAndGivesNoVerdict() {
     Scenario scenario = Scenarios.repeating("flow");
     Recording recording = dashboard.watch("steps", scenario);
-    recording.control(Control.STEP);
+    recording.control(RunControl.STEP);
     CompletableFuture<Result> run = Scenarios.inBackground(recording, scenario);
     openPage();
 

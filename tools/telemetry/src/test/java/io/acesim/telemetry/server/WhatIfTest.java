@@ -8,8 +8,8 @@ import io.acesim.core.input.Documents;
 import io.acesim.core.output.OutputFiles;
 import io.acesim.simulator.Scenario;
 import io.acesim.telemetry.Scenarios;
-import io.acesim.telemetry.recording.Control;
 import io.acesim.telemetry.recording.Recording;
+import io.acesim.telemetry.recording.RunControl;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -146,7 +146,7 @@ class WhatIfTest extends InBrowser {
   void theKeyboardStaysOnTheControlsWhenResumeGoes() {
     Scenario scenario = Scenarios.stretched("k");
     Recording recording = dashboard.watch("held", scenario);
-    recording.control(Control.PAUSE);
+    recording.control(RunControl.PAUSE);
     var run = Scenarios.inBackground(recording, scenario);
     openPage();
     browser.awaitText("#state", "paused");

@@ -138,7 +138,8 @@ final class CostAnalysis {
   }
 
   private static HloCost multiplying(HloInstruction op, double flops) {
-    return new HloCost(flops, Precision.of(op).type(), 0, op.operandBytes(), op.shape().bytes(), 0);
+    return new HloCost(
+        flops, OperandPrecision.of(op).type(), 0, op.operandBytes(), op.shape().bytes(), 0);
   }
 
   private HloCost applying(HloInstruction op, double times) {

@@ -132,7 +132,7 @@ final class Products {
         k = Math.ceil(k / groups);
       }
     }
-    Precision precision = Precision.of(op);
+    OperandPrecision precision = OperandPrecision.of(op);
     return Optional.of(
         new Kernel.Gemm(
             (long) m, (long) n, (long) (k * precision.passes()), (long) batch, precision.type()));

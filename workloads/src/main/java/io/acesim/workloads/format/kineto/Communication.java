@@ -56,7 +56,7 @@ final class Communication {
   private record Route(long from, long to, long tag) {}
 
   private final int rank;
-  private final Groups groups;
+  private final ProfilerGroups groups;
   private final Transfers transfers;
   private final MissingSizes sizes;
   private final boolean namedAlgorithms;
@@ -67,7 +67,7 @@ final class Communication {
   Communication(
       Field workload,
       int rank,
-      Groups groups,
+      ProfilerGroups groups,
       Transfers transfers,
       MissingSizes sizes,
       boolean toRun,

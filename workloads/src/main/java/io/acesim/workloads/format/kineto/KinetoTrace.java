@@ -75,7 +75,7 @@ public final class KinetoTrace implements WorkloadFormat {
         ReplayWindow.STEP,
         ReplayWindow.DEVICE,
         MissingSizes.KEY,
-        Groups.SIZE,
+        ProfilerGroups.SIZE,
         Communication.NAMED_ALGORITHMS,
         RankFiles.ALONE,
         ReplayKeys.RECORDED_ON,
@@ -198,7 +198,7 @@ public final class KinetoTrace implements WorkloadFormat {
     ReaderNotes readerNotes = reading.readerNotes();
     var sizes = new MissingSizes(workload, reading.toRun(), readerNotes);
     var groups =
-        new Groups(trace, workload, reading.dimensionSizes(), place.isEmpty(), readerNotes);
+        new ProfilerGroups(trace, workload, reading.dimensionSizes(), place.isEmpty(), readerNotes);
     ReplayWindow window = ReplayWindow.of(trace, workload, readerNotes);
     var replay =
         new TraceReplay(

@@ -7,7 +7,7 @@ import com.google.protobuf.CodedOutputStream;
 import io.acesim.core.input.Documents;
 import io.acesim.core.output.OutputFiles;
 import io.acesim.workloads.Fixtures;
-import io.acesim.workloads.graph.Census;
+import io.acesim.workloads.graph.DeviceCounts;
 import io.acesim.workloads.graph.Graph;
 import io.acesim.workloads.graph.Op;
 import io.acesim.workloads.graph.Scope;
@@ -101,8 +101,8 @@ class ChakraTraceTest {
                 node(2, COMPUTE, 7)),
             4);
     assertThat(Fixtures.after(graph, "n#1")).containsExactly("n#2");
-    var census = new Census(graph, 3);
-    assertThat(census.transfers()).containsEntry("all-gather", new Census.Transfers(1, 400));
+    var census = new DeviceCounts(graph, 3);
+    assertThat(census.transfers()).containsEntry("all-gather", new DeviceCounts.Transfers(1, 400));
     assertThat(census.timedPs()).isEqualTo(7e6);
   }
 
@@ -116,7 +116,7 @@ class ChakraTraceTest {
                 node(2, COLLECTIVE, 3, "is_cpu_op", 1),
                 node(3, COMPUTE, 0)),
             2);
-    assertThat(new Census(graph, 0).ops()).isEqualTo(2);
+    assertThat(new DeviceCounts(graph, 0).ops()).isEqualTo(2);
     assertThat(Fixtures.op(graph, "n#2").work())
         .isEqualTo(new Work.Delay(3_000_000, Work.Delay.Cause.HOST));
     assertThat(String.join(" ", graph.notes()))
@@ -127,10 +127,10 @@ class ChakraTraceTest {
   void aSizedCollectiveMarkedAsTheHostsRunsUnlessTheDeviceHasItsOwn() {
     Fields marked = node(1, COLLECTIVE, 3, "is_cpu_op", 1, "comm_type", 0, "comm_size", 100);
     Fields onDevice = node(2, COLLECTIVE, 3, "comm_type", 0, "comm_size", 100);
-    var once = new Census.Transfers(1, 100);
-    assertThat(new Census(read(rank(0, marked), 2), 0).transfers())
+    var once = new DeviceCounts.Transfers(1, 100);
+    assertThat(new DeviceCounts(read(rank(0, marked), 2), 0).transfers())
         .containsEntry("all-reduce", once);
-    assertThat(new Census(read(rank(0, marked, onDevice), 2), 0).transfers())
+    assertThat(new DeviceCounts(read(rank(0, marked, onDevice), 2), 0).transfers())
         .containsEntry("all-reduce", once);
   }
 

@@ -7,7 +7,7 @@ import io.acesim.workloads.Standalone;
 import io.acesim.workloads.format.CharScanner;
 import io.acesim.workloads.format.ReaderNotes;
 import io.acesim.workloads.format.WorkloadFile;
-import io.acesim.workloads.graph.Census;
+import io.acesim.workloads.graph.DeviceCounts;
 import java.nio.file.Path;
 import java.util.HashMap;
 import org.junit.jupiter.api.Test;
@@ -53,9 +53,9 @@ class HloSamplesTest {
                 .mapToLong(count -> (Long) count.getValue())
                 .sum())
         .isEqualTo(operandBytes);
-    var transfers = new HashMap<>(new Census(file.graph(), 0).transfers());
+    var transfers = new HashMap<>(new DeviceCounts(file.graph(), 0).transfers());
     transfers.remove("receive");
-    assertThat(transfers.values().stream().mapToDouble(Census.Transfers::count).sum())
+    assertThat(transfers.values().stream().mapToDouble(DeviceCounts.Transfers::count).sum())
         .isEqualTo(collectivesRun);
     assertThat(Fixtures.gemmFlops(file.graph().ops())).isEqualTo(dotFlops);
   }
@@ -80,7 +80,7 @@ class HloSamplesTest {
   void aProfileIsAStepOfItsOwn(String model, int rows, long unknown, double bytes) {
     Standalone file = survey("2021/hlo_after_optimizations_" + model + "_32_tpuv3_stats.csv.gz");
     assertThat(file.counts()).containsEntry("rows", rows).containsEntry("unknown_rows", unknown);
-    assertThat(new Census(file.graph(), 0).transfers())
-        .containsEntry("all-reduce", new Census.Transfers(1, bytes));
+    assertThat(new DeviceCounts(file.graph(), 0).transfers())
+        .containsEntry("all-reduce", new DeviceCounts.Transfers(1, bytes));
   }
 }

@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /** What one rank's device does in a graph, with loops counted out. Mere waits are not its work. */
-public final class Census {
+public final class DeviceCounts {
   /** Transfers of one kind; the bytes are whole buffers, as a collective's size counts them. */
   public record Transfers(double count, double bytes) {}
 
@@ -17,7 +17,7 @@ public final class Census {
   private double flops;
   private double timedPs;
 
-  public Census(Graph graph, int rank) {
+  public DeviceCounts(Graph graph, int rank) {
     this.rank = rank;
     add(graph.ops(), 1);
   }

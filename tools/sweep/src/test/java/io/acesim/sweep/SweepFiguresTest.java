@@ -16,7 +16,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class ExhibitsTest {
+class SweepFiguresTest {
   private static final String GRID =
       ONE_KERNEL
           + """

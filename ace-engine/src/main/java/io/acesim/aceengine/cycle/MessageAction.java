@@ -4,7 +4,7 @@ import io.acesim.core.plugin.EndpointDesign.Step;
 import java.util.List;
 
 /** What an endpoint does with a message. */
-enum Task {
+enum MessageAction {
   /** Fetches it before the first phase. */
   LOAD,
   SEND,

@@ -10,12 +10,12 @@ import java.util.regex.Pattern;
  *
  * @param passes the products of that type that make up one of a wider type
  */
-record Precision(DataType type, int passes) {
+record OperandPrecision(DataType type, int passes) {
   private static final Pattern ALGORITHM =
       Pattern.compile("dot_(?:any_)?(f8|f16|bf16|tf32|f32|f64)_\\w*?(?:_x([369]))?");
 
   /** An algorithm decides if one is named. Else f32 runs as TF32, but at the highest precision. */
-  static Precision of(HloInstruction op) {
+  static OperandPrecision of(HloInstruction op) {
     Matcher algorithm = ALGORITHM.matcher(stated(op, "algorithm", "\\w+").replace("alg_", ""));
     if (algorithm.matches()) {
       DataType type =
@@ -26,14 +26,14 @@ record Precision(DataType type, int passes) {
             case "tf32" -> DataType.TF32;
             default -> DataType.FP32;
           };
-      return new Precision(
+      return new OperandPrecision(
           type, algorithm.group(2) == null ? 1 : Integer.parseInt(algorithm.group(2)));
     }
     HloShape left = op.operand(0).shape();
     HloShape right = op.operand(1).shape();
     HloShape wider = right.dataType().bytes() > left.dataType().bytes() ? right : left;
     boolean highest = stated(op, "operand_precision", "\\[[^]]*").contains("highest");
-    return new Precision(
+    return new OperandPrecision(
         wider.type().equals("f32") && !highest ? DataType.TF32 : wider.dataType(), 1);
   }
 

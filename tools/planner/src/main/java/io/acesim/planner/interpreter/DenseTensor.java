@@ -11,12 +11,12 @@ import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 
 /** An immutable tensor of doubles, in row-major order. Its last dimension is its columns. */
-public final class Values {
+public final class DenseTensor {
   private final int[] shape;
   private final double[] elements;
 
   /** Takes ownership of both arrays. */
-  Values(int[] shape, double[] elements) {
+  DenseTensor(int[] shape, double[] elements) {
     if (count(shape, 0, shape.length) != elements.length) {
       throw new IllegalArgumentException(
           elements.length + " elements do not fill " + Arrays.toString(shape));
@@ -26,31 +26,31 @@ public final class Values {
   }
 
   /** A vector. */
-  public static Values of(double... elements) {
-    return new Values(new int[] {elements.length}, elements.clone());
+  public static DenseTensor of(double... elements) {
+    return new DenseTensor(new int[] {elements.length}, elements.clone());
   }
 
   /** Each element from its place in row-major order. */
-  static Values filled(int[] shape, IntToDoubleFunction element) {
+  static DenseTensor filled(int[] shape, IntToDoubleFunction element) {
     double[] elements = new double[count(shape, 0, shape.length)];
     Arrays.setAll(elements, element);
-    return new Values(shape.clone(), elements);
+    return new DenseTensor(shape.clone(), elements);
   }
 
   /** Uniform between -1 and 1. */
-  public static Values random(Random random, int... shape) {
+  public static DenseTensor random(Random random, int... shape) {
     return filled(shape, unused -> random.nextDouble(-1, 1));
   }
 
   /** The parts side by side along one dimension. */
-  public static Values concatenate(int dimension, List<Values> parts) {
+  public static DenseTensor concatenate(int dimension, List<DenseTensor> parts) {
     int[] shape = parts.get(0).shape();
     shape[dimension] = parts.stream().mapToInt(part -> part.shape[dimension]).sum();
     int outer = count(shape, 0, dimension);
     int inner = count(shape, dimension + 1, shape.length);
     double[] elements = new double[outer * shape[dimension] * inner];
     int offset = 0;
-    for (Values part : parts) {
+    for (DenseTensor part : parts) {
       int run = part.shape[dimension] * inner;
       if (part.size() != outer * run) {
         throw new IllegalArgumentException("the parts differ in another dimension");
@@ -61,11 +61,11 @@ public final class Values {
       }
       offset += run;
     }
-    return new Values(shape, elements);
+    return new DenseTensor(shape, elements);
   }
 
-  public static Values sum(List<Values> terms) {
-    return terms.stream().reduce(Values::plus).orElseThrow();
+  public static DenseTensor sum(List<DenseTensor> terms) {
+    return terms.stream().reduce(DenseTensor::plus).orElseThrow();
   }
 
   /** The shape of a whole tensor. */
@@ -95,16 +95,16 @@ public final class Values {
   }
 
   /** A copy with one element moved, as a finite difference needs. */
-  Values nudged(int index, double by) {
+  DenseTensor nudged(int index, double by) {
     return filled(shape, i -> elements[i] + (i == index ? by : 0));
   }
 
-  Values reshaped(int... other) {
-    return new Values(other.clone(), elements);
+  DenseTensor reshaped(int... other) {
+    return new DenseTensor(other.clone(), elements);
   }
 
   /** The places from {@code from} up to, but without, {@code to} along one dimension. */
-  public Values slice(int dimension, int from, int to) {
+  public DenseTensor slice(int dimension, int from, int to) {
     int inner = count(shape, dimension + 1, shape.length);
     int run = (to - from) * inner;
     int[] sliced = shape();
@@ -113,33 +113,33 @@ public final class Values {
   }
 
   /** One of so many parts along a dimension, whose sizes differ by one at most. */
-  Values part(int dimension, int index, int parts) {
+  DenseTensor part(int dimension, int index, int parts) {
     return slice(
         dimension, shape[dimension] * index / parts, shape[dimension] * (index + 1) / parts);
   }
 
   /** What the member at {@code place} of a group holds of this whole tensor. */
-  Values heldAt(Layout layout, int place) {
+  DenseTensor heldAt(Layout layout, int place) {
     return layout instanceof Layout.Sliced sliced
         ? part(sliced.dimension(), place, sliced.parts())
         : this;
   }
 
   /** Along the last dimension. */
-  Values softmax() {
-    Values powers = map(Math::exp);
+  DenseTensor softmax() {
+    DenseTensor powers = map(Math::exp);
     return powers.combine(powers.rowSums(), (power, sum) -> power / sum);
   }
 
-  public Values map(DoubleUnaryOperator function) {
+  public DenseTensor map(DoubleUnaryOperator function) {
     return filled(shape, i -> function.applyAsDouble(elements[i]));
   }
 
   /**
    * Element by element. The smaller has the other's last dimensions, or one element, and repeats.
    */
-  Values combine(Values other, DoubleBinaryOperator function) {
-    Values large =
+  DenseTensor combine(DenseTensor other, DoubleBinaryOperator function) {
+    DenseTensor large =
         other.size() > size() || (other.size() == size() && other.shape.length > shape.length)
             ? other
             : this;
@@ -152,11 +152,11 @@ public final class Values {
         i -> function.applyAsDouble(elements[i % size()], other.elements[i % other.size()]));
   }
 
-  public Values plus(Values other) {
+  public DenseTensor plus(DenseTensor other) {
     return combine(other, Double::sum);
   }
 
-  Values times(Values other) {
+  DenseTensor times(DenseTensor other) {
     return combine(other, (a, b) -> a * b);
   }
 
@@ -165,7 +165,7 @@ public final class Values {
   }
 
   /** Each column's sum, as a vector. */
-  Values columnSums() {
+  DenseTensor columnSums() {
     double[] sums = new double[columns()];
     for (int i = 0; i < size(); i++) {
       sums[i % sums.length] += elements[i];
@@ -174,20 +174,20 @@ public final class Values {
   }
 
   /** Each element replaced by the sum of its row. */
-  Values rowSums() {
+  DenseTensor rowSums() {
     int columns = columns();
     return filled(
         shape, i -> Arrays.stream(elements, i - i % columns, i - i % columns + columns).sum());
   }
 
   /** As a matrix, whose rows are all dimensions but the last. */
-  Values transposed() {
+  DenseTensor transposed() {
     int rows = size() / columns();
     return filled(new int[] {columns(), rows}, i -> elements[i % rows * columns() + i / rows]);
   }
 
   /** The matrix product, in which all dimensions but the last are rows. */
-  Values product(Values right) {
+  DenseTensor product(DenseTensor right) {
     int depth = columns();
     int width = right.columns();
     if (right.size() != depth * width) {
@@ -206,7 +206,7 @@ public final class Values {
   }
 
   /** The largest difference between matching elements; infinite if the shapes differ. */
-  public double distance(Values other) {
+  public double distance(DenseTensor other) {
     return Arrays.equals(shape, other.shape)
         ? Arrays.stream(combine(other, (a, b) -> Math.abs(a - b)).elements).max().orElse(0)
         : Double.POSITIVE_INFINITY;
@@ -217,7 +217,7 @@ public final class Values {
     return Arrays.toString(shape) + " " + Arrays.toString(elements);
   }
 
-  private boolean repeatsOver(Values large) {
+  private boolean repeatsOver(DenseTensor large) {
     int from = large.shape.length - shape.length;
     return size() == 1
         || (from >= 0

@@ -33,7 +33,7 @@ import java.util.stream.IntStream;
  * What kernels and transfers cost alone on one machine, as the flow fidelity finds it. Transfers
  * are timed at a few sizes, once each, and interpolated between them. One thread only.
  */
-final class Prices {
+final class CostTable {
   private static final long SMALLEST_BYTES = 1 << 14;
   private static final int SIZE_RATIO = 16;
 
@@ -185,7 +185,7 @@ final class Prices {
   private final Map<List<Object>, Route> collectives = new HashMap<>();
   private final Map<Long, Route> sends = new HashMap<>();
 
-  Prices(Machine machine, CollectivePolicy policy) {
+  CostTable(Machine machine, CollectivePolicy policy) {
     this.machine = machine;
     this.policy = policy;
     stopwatch = new FlowStopwatch(machine, policy);

@@ -14,7 +14,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** The figures and tables that show a sweep's outcome, for the terminal and the pages alike. */
-final class Exhibits {
+final class SweepFigures {
   private static final int LISTED_ROWS = 24;
 
   private final Sweep sweep;
@@ -23,14 +23,14 @@ final class Exhibits {
   private final List<Ranking> rankings;
 
   /** What a shard shows: nothing that would need the other shards' points. */
-  Exhibits(Sweep sweep, Findings findings) {
+  SweepFigures(Sweep sweep, Findings findings) {
     this.sweep = sweep;
     rankings = List.of();
     addReasons("Infeasible", findings.infeasibleRows(), findings.infeasible());
     addReasons("Failed", findings.failures(), findings.failed());
   }
 
-  Exhibits(Sweep sweep, List<Plot> plots, Findings findings, List<Row> refined) {
+  SweepFigures(Sweep sweep, List<Plot> plots, Findings findings, List<Row> refined) {
     this.sweep = sweep;
     for (Plot plot : plots) {
       plot.figures(findings.rows()).forEach(figure -> add(figure, plot.isTable()));

@@ -1,7 +1,7 @@
 package io.acesim.telemetry.recording;
 
 /** What a viewer can tell a run to do. None of them changes its result. */
-public enum Control {
+public enum RunControl {
   PAUSE,
   /** Run until a watched rank finishes an operation, then pause. */
   STEP,

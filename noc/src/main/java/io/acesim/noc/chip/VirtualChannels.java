@@ -7,7 +7,7 @@ import java.util.Arrays;
  * the wires. A channel's number is its link's above {@link #vcBits} bits. Flits are only counted: a
  * channel's queue of packets says whose they are.
  */
-final class Channels {
+final class VirtualChannels {
   /** A cycle to drive an injection or ejection link, and one on it. */
   static final int EDGE_CYCLES = 2;
 
@@ -31,7 +31,7 @@ final class Channels {
   private final DelayLine creditsOnWires;
   private long creditedCycle;
 
-  Channels(NocConfig config, NocLinks wiring) {
+  VirtualChannels(NocConfig config, NocLinks wiring) {
     int links = wiring.links();
     vcBits = Integer.SIZE - Integer.numberOfLeadingZeros(config.virtualChannels() - 1);
     count = links << vcBits;

@@ -6,9 +6,9 @@ package io.acesim.telemetry.recording;
  * @param first counted from 0; those before it are the warm-up
  * @param end the one after the last, or {@link #OPEN} for all that has run so far
  */
-public record Window(int first, int end) {
+public record IterationWindow(int first, int end) {
   static final int OPEN = Integer.MAX_VALUE;
-  public static final Window WHOLE = new Window(0, OPEN);
+  public static final IterationWindow WHOLE = new IterationWindow(0, OPEN);
 
   /** How many steps its sums are spread over. */
   public int steps() {

@@ -17,7 +17,7 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /** Finds the ranks that one rank's collectives span. An empty group is the whole world. */
-final class Groups {
+final class ProfilerGroups {
   static final Key<Integer> SIZE =
       new Key<>(
           "group_size",
@@ -41,7 +41,7 @@ final class Groups {
   private final Map<List<Integer>, List<Scope>> scopes = new HashMap<>();
 
   /** {@code alone} says that every rank of the machine runs this trace. */
-  Groups(
+  ProfilerGroups(
       ProfilerFile trace,
       Field workload,
       List<Integer> dimensionSizes,
