@@ -111,7 +111,7 @@ class TransformerFactsTest {
   @ParameterizedTest
   @CsvSource({"0, 16, 2", "1, 7, 2", "2, 5.5, 2", "3, 4, 3"})
   void zeroTradesMemoryForTraffic(int zero, double bytesPerParameter, int passes) {
-    Result result = run(4, GPT + "layers: 200, zero: " + zero);
+    Result result = run(4, GPT + "layers: 200, gradient_dtype: bf16, zero: " + zero);
     ModelFacts facts = result.model().orElseThrow().facts();
     double parameters = (double) facts.parameters();
 

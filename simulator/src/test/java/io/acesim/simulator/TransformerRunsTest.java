@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 import io.acesim.simulator.run.RunObserver;
 import java.util.List;
 import java.util.Random;
-import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
@@ -35,7 +34,7 @@ class TransformerRunsTest {
     Result result =
         on(
                 pp,
-                "layers: 48, pp: %s, virtual_stages: %s, micro_batch: 64, batch: %s, micro_batch_group: %s"
+                "layers: 48, graph_replay: true, pp: %s, virtual_stages: %s, micro_batch: 64, batch: %s, micro_batch_group: %s"
                     .formatted(pp, chunks, 64 * microBatches, group))
             .run();
 
@@ -136,7 +135,8 @@ class TransformerRunsTest {
             "dropout: true false",
             "bias: none all",
             "gradient_order: activations-first weights-first",
-            "accumulation: fused separate")) {
+            "accumulation: fused separate",
+            "software: megatron megatron-2022 pytorch pytorch-compiled xla")) {
       List<String> words = List.of(choice.split(" "));
       keys += ", " + words.get(0) + " " + words.get(1 + random.nextInt(words.size() - 1));
     }
@@ -195,24 +195,6 @@ class TransformerRunsTest {
   }
 
   @Test
-  void pointwisePassesAddOnlyTraffic() {
-    Scenario scenario = on(1, "layers: 2");
-    double[] bytes =
-        IntStream.of(1, 2, 4)
-            .mapToDouble(
-                passes ->
-                    scenario
-                        .with("workload.pointwise_passes", "" + passes)
-                        .run()
-                        .bytesPerRank()
-                        .hbmCompute())
-            .toArray();
-
-    assertThat(bytes[1]).isGreaterThan(bytes[0]);
-    assertThat(bytes[2] - bytes[1]).isCloseTo(2 * (bytes[1] - bytes[0]), withinPercentage(1e-6));
-  }
-
-  @Test
   void aFurtherMicroBatchTakesFewerEventsThanItHasLayers() {
     Result few = on(2, "layers: 64, tp: 2, batch: 2").run();
     Result many = on(2, "layers: 64, tp: 2, batch: 200").run();
@@ -264,8 +246,8 @@ class TransformerRunsTest {
   @ParameterizedTest
   @ValueSource(strings = {"zero: 1", "zero: 1, dp_overlap: false", "zero: 2"})
   void hybridShardingSendsAsMuchAsPlainDataParallelism(String keys) {
-    Result plain = on(8, "layers: 2").run();
-    Result hybrid = on(8, "layers: 2, shards: 4, " + keys).run();
+    Result plain = on(8, "layers: 2, gradient_dtype: bf16").run();
+    Result hybrid = on(8, "layers: 2, gradient_dtype: bf16, shards: 4, " + keys).run();
 
     assertThat(hybrid.bytesPerRank().fabricSent())
         .isCloseTo(plain.bytesPerRank().fabricSent(), withinPercentage(0.1));

@@ -55,7 +55,9 @@ record Measurements(Table table, List<String> notes) {
           "this is JSON, but has neither the \"results\" of nccl-tests nor the rows of rccl-tests.");
     }
     Table table = Table.parse(text, origin);
-    return ResultColumns.found(table, TableKinds.recognise(table, TableKinds.on(testbed)), notes);
+    TableKind kind = TableKinds.recognise(table, TableKinds.on(testbed));
+    notes.addAll(kind.assumptions(table));
+    return ResultColumns.found(table, kind, notes);
   }
 
   Measurements only(List<Row> rows) {

@@ -12,6 +12,11 @@ interface TableKind {
 
   List<Metric> figures();
 
+  /** What is assumed where this table's columns are silent, for the user to read. */
+  default List<String> assumptions(Table table) {
+    return List.of();
+  }
+
   /**
    * The machine keys that calibration fits to it; none unless it holds measurements of a machine.
    */

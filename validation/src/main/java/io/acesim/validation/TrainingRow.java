@@ -64,6 +64,7 @@ record TrainingRow(Row row) {
           "dtype",
           "gradient_dtype",
           "software",
+          "attention_kernel",
           "tp_chunks");
 
   /** What the columns do not say of a model, by the start of its name. */

@@ -1,14 +1,14 @@
 package io.acesim.validation;
 
 import io.acesim.core.input.Documents;
+import io.acesim.core.input.Field;
 import java.util.List;
 import java.util.function.Supplier;
 
-/**
- * Measured training steps of transformers. Where a row does not name its software, that follows
- * from the settings that it has.
- */
+/** Measured training steps of dense transformers, in a layout that need not name their software. */
 record TrainingTable(Testbed testbed) implements TableKind {
+  private static final String SOFTWARE = "software";
+
   @Override
   public String name() {
     return "measured-training";
@@ -30,16 +30,27 @@ record TrainingTable(Testbed testbed) implements TableKind {
   }
 
   @Override
+  public List<String> assumptions(Table table) {
+    return table.rows().stream().allMatch(row -> row.find(SOFTWARE).isPresent())
+        ? List.of()
+        : List.of(
+            "Rows that do not name their software are taken to be pytorch-2023 with ZeRO 2 or 3 (pytorch-compiled if they recompute by selective-op), megatron-2022 with unfused attention, and otherwise megatron with tp_overlap. Give the columns software and tp_overlap to say otherwise.");
+  }
+
+  @Override
   public Supplier<Prediction> read(Row row) {
     var step = new TrainingRow(row);
-    String software = row.text("software");
-    if (software.isEmpty()) {
-      software =
-          step.zero() >= 2
-              ? "pytorch"
-              : row.text("attention").equalsIgnoreCase("unfused") ? "megatron-2022" : "megatron";
-    }
+    String software = row.find(SOFTWARE).map(Field::text).orElseGet(() -> usualSoftware(step));
     int chunks = software.equalsIgnoreCase("megatron") ? step.ringChunks() : 1;
-    return step.simulate(testbed, Documents.map("software", software, "tp_chunks", chunks));
+    return step.simulate(testbed, Documents.map(SOFTWARE, software, "tp_chunks", chunks));
+  }
+
+  private static String usualSoftware(TrainingRow step) {
+    if (step.zero() >= 2) {
+      return step.row().text("recompute").equalsIgnoreCase("selective-op")
+          ? "pytorch-compiled"
+          : "pytorch-2023";
+    }
+    return step.row().text("attention").equalsIgnoreCase("unfused") ? "megatron-2022" : "megatron";
   }
 }

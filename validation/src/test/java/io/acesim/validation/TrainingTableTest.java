@@ -10,7 +10,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class TrainingTableTest {
-  /** Three layers of 12 x 16384^2 weights, at 16 bytes each, are 144 GiB on a chip of 80. */
+  /** Three layers of 12 x 16384^2 weights, at 18 bytes each, are 162 GiB on a chip of 80. */
   @Test
   void aMeasuredRowThatSeemsNotToFitIsTimedAndReported(@TempDir Path folder) throws IOException {
     Path table =
@@ -25,6 +25,6 @@ class TrainingTableTest {
     Validation result = Validation.run(table, 1, List.of(new TrainingTable(Testbed.AS_GIVEN)));
 
     assertThat(result.rows()).hasSize(2).allMatch(row -> !row.comparisons().isEmpty());
-    assertThat(result.notes()).singleElement().asString().contains("wide", "not fit", "needs 144");
+    assertThat(result.notes()).singleElement().asString().contains("wide", "not fit", "needs 162");
   }
 }

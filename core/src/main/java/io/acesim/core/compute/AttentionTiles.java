@@ -99,7 +99,15 @@ record AttentionTiles(Kernel.Attention kernel, long splits) {
     // Every tile adds its part of the queries' gradient to 32-bit sums in the cache.
     double sumsPs = config.storePsPerByte() * rows() * kernel.headWidth() * DataType.FP32.bytes();
     double gradientPs = forward() ? 0 : Math.max(GRADIENT_FLOPS * flopPs, sumsPs);
-    return matrixPs + softmaxPs - hiddenPs + gradientPs;
+    return Math.max(matrixPs + softmaxPs - hiddenPs + gradientPs, leastTilePs(config));
+  }
+
+  /** What an older implementation takes, however wide the tensor cores are. */
+  private double leastTilePs(ComputeConfig config) {
+    double flops = kernel.flops() / count();
+    return config.matrix() instanceof MatrixUnit.TensorCores
+        ? config.cyclePs() * flops / kernel.implementation().flopsPerCycle
+        : 0;
   }
 
   /** A block fetches what it holds before its first tile, and stores its result after the last. */

@@ -131,8 +131,53 @@ public sealed interface Kernel {
       boolean causal,
       boolean latent,
       Pass pass,
-      DataType type)
+      DataType type,
+      AttentionKernel implementation)
       implements Kernel {
+    /** By the chip's own kernel. */
+    public Attention(
+        long batch,
+        int heads,
+        int kvHeads,
+        long queries,
+        long keys,
+        int headWidth,
+        int valueWidth,
+        boolean causal,
+        boolean latent,
+        Pass pass,
+        DataType type) {
+      this(
+          batch,
+          heads,
+          kvHeads,
+          queries,
+          keys,
+          headWidth,
+          valueWidth,
+          causal,
+          latent,
+          pass,
+          type,
+          AttentionKernel.NATIVE);
+    }
+
+    public Attention by(AttentionKernel other) {
+      return new Attention(
+          batch,
+          heads,
+          kvHeads,
+          queries,
+          keys,
+          headWidth,
+          valueWidth,
+          causal,
+          latent,
+          pass,
+          type,
+          other);
+    }
+
     /** The scores of one head that the mask leaves. */
     double scores() {
       double side = (double) Math.min(queries, keys);
@@ -174,7 +219,8 @@ public sealed interface Kernel {
           causal,
           latent,
           Pass.BACKWARD,
-          type);
+          type,
+          implementation);
     }
   }
 

@@ -5,7 +5,7 @@ import io.acesim.core.input.Node;
 import java.util.List;
 import java.util.Optional;
 
-/** Rewrites the machine keys of a file stored by an earlier release, as it is read. */
+/** Rewrites the keys of a file stored by an earlier release, as it is read. */
 final class Migrations {
   private Migrations() {}
 
@@ -56,6 +56,23 @@ final class Migrations {
               return channels.with(key, new Node.Scalar(ps + " ps", false, time.node().origin()));
             })
         .orElse(channels);
+  }
+
+  /**
+   * {@code pointwise_passes} once multiplied the bytes of the kernels between products. From 2 up
+   * it stood for software that fuses nothing.
+   */
+  static Node.Mapping workload(Node.Mapping workload) {
+    String old = "pointwise_passes";
+    Optional<Field> passes = new Field("workload", workload).find(old);
+    Node.Mapping migrated = workload.without(old);
+    if (passes.isEmpty()
+        || passes.get().text().equalsIgnoreCase("auto")
+        || workload.entries().containsKey("fuses")) {
+      return migrated;
+    }
+    String fuses = passes.get().number(1, 100) < 2 ? "all" : "none";
+    return migrated.with("fuses", new Node.Scalar(fuses, false, passes.get().node().origin()));
   }
 
   private static long latencyPs(Optional<Field> field) {

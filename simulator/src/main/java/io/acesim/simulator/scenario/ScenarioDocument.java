@@ -48,6 +48,9 @@ public record ScenarioDocument(
               root.mapping()
                   .with(MACHINE, Migrations.machine(stored, Deratings.isLongJob(root.mapping()))));
     }
+    if (root.mapping().entries().get("workload") instanceof Node.Mapping stored) {
+      root = new Field("", root.mapping().with("workload", Migrations.workload(stored)));
+    }
     Node.Mapping tree = root.mapping().without(Resolved.GIVEN.name());
     Optional<List<String>> listed = Resolved.GIVEN.find(root);
     Optional<Field> machine = root.find(MACHINE);

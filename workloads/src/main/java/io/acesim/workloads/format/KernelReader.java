@@ -1,6 +1,7 @@
 package io.acesim.workloads.format;
 
 import io.acesim.core.DataType;
+import io.acesim.core.compute.AttentionKernel;
 import io.acesim.core.compute.Kernel;
 import io.acesim.core.input.Field;
 import io.acesim.workloads.graph.GraphCheck;
@@ -71,7 +72,10 @@ final class KernelReader {
         op.find("causal").map(Field::bool).orElse(false),
         op.find("latent").map(Field::bool).orElse(false),
         op.find("pass").map(pass -> pass.choice(Kernel.Pass.class)).orElse(Kernel.Pass.FORWARD),
-        type(op));
+        type(op),
+        op.find("kernel")
+            .map(name -> name.choice(AttentionKernel.class))
+            .orElse(AttentionKernel.NATIVE));
   }
 
   /** A kernel given by its duration, or by its operations and bytes. */

@@ -48,7 +48,7 @@ final class OpReader {
     kind(
         "attention",
         KERNEL
-            + "batch heads kv_heads queries keys head_width value_width causal latent pass dtype");
+            + "batch heads kv_heads queries keys head_width value_width causal latent kernel pass dtype");
     kind(
         "compute",
         KERNEL + "flops bytes read_bytes write_bytes pipe random_share time timed recorded");

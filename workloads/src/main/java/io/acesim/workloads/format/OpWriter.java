@@ -121,6 +121,7 @@ final class OpWriter {
       putUnless(attention.headWidth(), "value_width", attention.valueWidth());
       putUnless(false, "causal", attention.causal());
       putUnless(false, "latent", attention.latent());
+      putUnless("native", "kernel", Names.of(attention.implementation()));
       type(attention.type());
     } else if (kernel instanceof Kernel.Streaming streaming) {
       put("op", "compute", "flops", streaming.flops());

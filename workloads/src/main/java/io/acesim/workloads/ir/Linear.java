@@ -30,14 +30,22 @@ public record Linear(long groups, boolean ofExperts) implements Operator {
     }
   }
 
-  /** Adds the weights' gradient to its FP32 sum over the micro-batches. */
-  public record Accumulation() implements Operator {
+  /**
+   * Adds the weights' gradient to its sum over the micro-batches.
+   *
+   * @param inProduct whether this is the end of the product's own kernel, which then writes the sum
+   *     in place of its term
+   */
+  public record Accumulation(DataType sum, boolean inProduct) implements Operator {
     @Override
     public Work work(Statement step, Origin origin) {
       Tensor term = step.input(0);
-      long sumBytes = term.of(DataType.FP32).localBytes();
-      return Kernels.streaming(
-          (double) term.localElements(), term.localBytes() + sumBytes, sumBytes);
+      long sumBytes = term.of(sum).localBytes();
+      return inProduct
+          ? Kernels.streaming(
+              (double) term.localElements(), sumBytes, Math.max(0, sumBytes - term.localBytes()))
+          : Kernels.streaming(
+              (double) term.localElements(), term.localBytes() + sumBytes, sumBytes);
     }
   }
 
@@ -74,7 +82,7 @@ public record Linear(long groups, boolean ofExperts) implements Operator {
     Tensor term =
         backward.derive(step, 1, "weight-gradient", new Gradient(product, true), gradient, tokens);
     if (backward.accumulatesApart()) {
-      backward.derive(step, 1, "accumulate", new Accumulation(), term);
+      backward.derive(step, 1, "accumulate", new Accumulation(DataType.FP32, false), term);
     }
   }
 

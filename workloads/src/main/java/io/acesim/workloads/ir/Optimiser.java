@@ -6,7 +6,8 @@ import io.acesim.workloads.graph.Work;
 
 /**
  * Updates a layer's parameters from their gradients, which are its inputs. It reads and writes FP32
- * master weights and moments, and writes a working copy if the model's type is narrower.
+ * master weights and moments, and writes a working copy if the model's type is narrower. That copy
+ * is like the gradients, unless the step has it as its result.
  */
 public enum Optimiser implements Operator {
   SGD(0, 2),
@@ -32,9 +33,10 @@ public enum Optimiser implements Operator {
     long gradientBytes = Tensor.localBytes(step.inputs());
     long parameters = gradientBytes / type.bytes();
     long stateBytes = parameters * (1 + moments) * DataType.FP32.bytes();
+    long copyBytes = step.outputs().isEmpty() ? gradientBytes : step.result().localBytes();
     return Kernels.streaming(
         (double) flopsPerParameter * parameters,
         stateBytes + gradientBytes,
-        stateBytes + (type == DataType.FP32 ? 0 : gradientBytes));
+        stateBytes + (copyBytes == parameters * DataType.FP32.bytes() ? 0 : copyBytes));
   }
 }

@@ -117,7 +117,8 @@ public record RingAttention(Part part, Kernel.Attention whole, int ranks, int tu
         whole.causal() && turn == 0,
         whole.latent(),
         whole.pass(),
-        whole.type());
+        whole.type(),
+        whole.implementation());
   }
 
   private static Tensor[] soFar(int turn, Tensor terms, Tensor sum) {

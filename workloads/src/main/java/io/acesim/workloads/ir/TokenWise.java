@@ -37,11 +37,22 @@ public enum TokenWise implements Operator {
   /** Nothing going forward; going back, it narrows the gradient for a product. */
   CAST_GRADIENT(0),
   /** Cross-entropy, which leaves the FP32 probabilities for its gradient. */
-  LOSS(6),
-  /** The gradient of a kernel that moves tokens to other rows. */
-  REORDERING_GRADIENT(8),
-  /** Any of the other gradients. */
-  GRADIENT(8);
+  LOSS(6);
+
+  /** The gradient of one of these, from (its result's gradient, whatever else that needs). */
+  public record Gradient(TokenWise of) implements Operator {
+    private static final double FLOPS_PER_ELEMENT = 8;
+
+    @Override
+    public Work work(Statement step, Origin origin) {
+      return Kernels.streaming(FLOPS_PER_ELEMENT * step.result().localElements(), step);
+    }
+
+    @Override
+    public Optional<Dataflow.Cut> tokenCut(Statement step) {
+      return of.tokenCut(step);
+    }
+  }
 
   private final int flopsPerElement;
 
@@ -80,7 +91,7 @@ public enum TokenWise implements Operator {
       case ROTARY, PERMUTE -> derive(step, backward, gradient);
       case COMBINE -> {
         derive(step, backward, gradient, step.input(1));
-        backward.derive(step, 1, "scores-gradient", REORDERING_GRADIENT, gradient, first);
+        backward.derive(step, 1, "scores-gradient", new Gradient(this), gradient, first);
       }
       case SOFTMAX -> derive(step, backward, gradient, step.result());
       case DROPOUT -> derive(step, backward, gradient, step.outputs().get(1));
@@ -98,8 +109,7 @@ public enum TokenWise implements Operator {
               first,
               backward.add(step, "gradient-cast", CAST, gradient.of(DataType.FP8), gradient));
       case LOSS -> derive(step, backward, step.result());
-      case CACHE, GRADIENT, REORDERING_GRADIENT ->
-          Operator.super.differentiate(step, gradient, backward);
+      case CACHE -> Operator.super.differentiate(step, gradient, backward);
     }
   }
 
@@ -115,15 +125,10 @@ public enum TokenWise implements Operator {
 
   /** Whether a piece of its result is no piece of its input. */
   private boolean reorders() {
-    return this == PERMUTE || this == COMBINE || this == REORDERING_GRADIENT;
+    return this == PERMUTE || this == COMBINE;
   }
 
   private void derive(Statement step, Gradients backward, Tensor... operands) {
-    backward.derive(
-        step,
-        0,
-        Names.of(this) + "-gradient",
-        reorders() ? REORDERING_GRADIENT : GRADIENT,
-        operands);
+    backward.derive(step, 0, Names.of(this) + "-gradient", new Gradient(this), operands);
   }
 }

@@ -50,7 +50,8 @@ public record Block(
       Recomputation recompute,
       boolean splitsBackward,
       Unfusing unfusing,
-      Chunking chunking) {
+      Chunking chunking,
+      HostTime host) {
     var programs = new ArrayList<TensorProgram>();
     long mostKept = 0;
     long mostHeld = 0;
@@ -80,10 +81,12 @@ public record Block(
       programs.add(unfusing.apply(program));
     }
     TensorProgram all = PerPlace.merge(programs).with(TensorProgram.Order.IN_ORDER);
+    Function<StepPhase, TensorProgram> pass =
+        phase -> host.inBlock(chunking.apply(all.with(all.steps(phase))));
     return new Block(
-        chunking.apply(all.with(all.steps(StepPhase.FORWARD))),
-        chunking.apply(all.with(all.steps(StepPhase.BACKWARD))),
-        chunking.apply(all.with(all.steps(StepPhase.WEIGHT_GRADIENT))),
+        pass.apply(StepPhase.FORWARD),
+        pass.apply(StepPhase.BACKWARD),
+        pass.apply(StepPhase.WEIGHT_GRADIENT),
         weights(byPlace.get(0), all, splitsBackward),
         mostKept,
         mostHeld,

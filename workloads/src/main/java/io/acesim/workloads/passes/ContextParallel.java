@@ -95,7 +95,8 @@ public enum ContextParallel {
             all.causal(),
             all.latent(),
             all.pass(),
-            all.type());
+            all.type(),
+            all.implementation());
     return step.with(new AttentionPart(attention.part(), own));
   }
 }

@@ -20,6 +20,9 @@ final class Rematerialiser {
   /** The makers of the tensors that are not kept. */
   private final Map<String, Statement> dropped = new HashMap<>();
 
+  /** Of a gated activation's input, the half that is kept and the half that is not. */
+  private final Map<String, List<Tensor>> halves = new HashMap<>();
+
   private final Set<String> atHand = new HashSet<>();
   private final List<Statement> steps = new ArrayList<>();
 
@@ -35,6 +38,8 @@ final class Rematerialiser {
       // A gathered copy is never kept: that would undo what slicing the sequence saves.
       if (step.is(Primitive.ALL_GATHER) || (policy == Recomputation.SELECTIVE_OP && cheap)) {
         step.outputs().forEach(output -> dropped.put(output.name(), step));
+      } else if (policy == Recomputation.SELECTIVE_OP && product && feedsGate(step, forward)) {
+        dropHalf(step);
       }
     }
     if (policy == Recomputation.FULL) {
@@ -47,8 +52,7 @@ final class Rematerialiser {
         coreIsDue = false;
         forward.stream().filter(Rematerialiser::inCore).forEach(this::again);
       }
-      step.inputs().forEach(this::obtain);
-      steps.add(step);
+      steps.add(supplied(step));
     }
   }
 
@@ -56,8 +60,50 @@ final class Rematerialiser {
     return steps;
   }
 
-  private void again(Statement step) {
-    step.inputs().forEach(this::obtain);
+  /** To the software, the gate and the values are two products, of which it keeps one. */
+  private void dropHalf(Statement product) {
+    Tensor both = product.result();
+    var kept =
+        new Tensor(
+            both.name(),
+            List.of(both.shape().get(0), both.shape().get(1) / 2),
+            both.type(),
+            both.layout());
+    Tensor other = kept.as(both.name() + ".values", both.layout());
+    halves.put(both.name(), List.of(kept, other));
+    dropped.put(
+        other.name(),
+        new Statement(
+            product.layer(),
+            product.action(),
+            product.operator(),
+            product.inputs(),
+            List.of(other),
+            product.binding()));
+  }
+
+  private static boolean feedsGate(Statement product, List<Statement> forward) {
+    return forward.stream()
+        .anyMatch(
+            step ->
+                step.operator() == TokenWise.ACTIVATION
+                    && step.input(0).equals(product.result())
+                    && step.result().localWidth() < product.result().localWidth());
+  }
+
+  /** The step, once all that it reads is at hand. */
+  private Statement supplied(Statement step) {
+    List<Tensor> inputs =
+        step.inputs().stream()
+            .flatMap(input -> halves.getOrDefault(input.name(), List.of(input)).stream())
+            .toList();
+    inputs.forEach(this::obtain);
+    return new Statement(
+        step.layer(), step.action(), step.operator(), inputs, step.outputs(), step.binding());
+  }
+
+  private void again(Statement given) {
+    Statement step = supplied(given);
     step.outputs().forEach(output -> atHand.add(output.name()));
     // Only the weight gradient reads the gathered tokens, so the input gradient hides the gather.
     boolean early =

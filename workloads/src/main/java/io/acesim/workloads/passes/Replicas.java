@@ -179,7 +179,7 @@ final class Replicas {
                     "update",
                     Optimiser.ADAM,
                     List.of(share),
-                    List.of(),
+                    List.of(share.as("weights." + stage, share.layout()).of(precision.tensors())),
                     Binding.DEFAULT.after(normed))));
     for (boolean expert : DENSE_AND_EXPERT) {
       long all = weights().elements(expert);

@@ -4,6 +4,7 @@ import io.acesim.workloads.passes.Backward;
 import io.acesim.workloads.passes.Chunking;
 import io.acesim.workloads.passes.ContextParallel;
 import io.acesim.workloads.passes.DataParallel;
+import io.acesim.workloads.passes.HostTime;
 import io.acesim.workloads.passes.Recomputation;
 import io.acesim.workloads.passes.Unfusing;
 import io.acesim.workloads.pipeline.Pipelining;
@@ -22,30 +23,47 @@ public record Passes(
     Unfusing unfusing,
     Chunking chunking,
     Pipelining pipeline,
-    DataParallel dataParallel) {
+    DataParallel dataParallel,
+    HostTime host) {
   public Passes slicingSequence() {
     return new Passes(
-        true, context, backward, recompute, unfusing, chunking, pipeline, dataParallel);
+        true, context, backward, recompute, unfusing, chunking, pipeline, dataParallel, host);
   }
 
   public Passes with(Backward other) {
     return new Passes(
-        slicesSequence, context, other, recompute, unfusing, chunking, pipeline, dataParallel);
+        slicesSequence,
+        context,
+        other,
+        recompute,
+        unfusing,
+        chunking,
+        pipeline,
+        dataParallel,
+        host);
   }
 
   public Passes with(Recomputation other) {
     return new Passes(
-        slicesSequence, context, backward, other, unfusing, chunking, pipeline, dataParallel);
+        slicesSequence, context, backward, other, unfusing, chunking, pipeline, dataParallel, host);
   }
 
   public Passes with(Pipelining other) {
     return new Passes(
-        slicesSequence, context, backward, recompute, unfusing, chunking, other, dataParallel);
+        slicesSequence,
+        context,
+        backward,
+        recompute,
+        unfusing,
+        chunking,
+        other,
+        dataParallel,
+        host);
   }
 
   public Passes with(DataParallel other) {
     return new Passes(
-        slicesSequence, context, backward, recompute, unfusing, chunking, pipeline, other);
+        slicesSequence, context, backward, recompute, unfusing, chunking, pipeline, other, host);
   }
 
   /** The same with so many micro-batches going through one chunk of the model before the next. */

@@ -116,7 +116,7 @@ final class RunKeys {
   static final Key<Optional<DataType>> GRADIENT_DTYPE =
       optional(
           "gradient_dtype",
-          "element type in which gradients are held and exchanged; auto is the model's",
+          "element type in which gradients are held and exchanged; auto is the model's, but fp32 for bf16 under megatron",
           Types.choice(DataType.class));
   static final Key<Optional<DataType>> KV_DTYPE =
       optional(
@@ -141,12 +141,10 @@ final class RunKeys {
       optionalCount(
           "micro_batch_group",
           "micro-batches that go through one interleaved chunk in a row; auto is the fewest from pp up");
-  static final Key<Long> BUCKET =
-      new Key<>(
+  static final Key<Optional<Long>> BUCKET =
+      optional(
           "bucket",
-          "80 MB",
-          "gradients are exchanged once this much has gathered",
-          "Megatron-LM's 40 million values",
+          "gradients are exchanged once this much has gathered; auto is Megatron-LM's 40 million values or a million for each replica, or else PyTorch's 25 MiB",
           Types.bytes(1, 1L << 50));
   static final Key<Integer> PREFETCH =
       new Key<>(
@@ -159,13 +157,8 @@ final class RunKeys {
       choice(
           "software",
           Software.MEGATRON,
-          "whose habits the keys that are auto follow: megatron, megatron-2022 or pytorch",
+          "whose habits the keys that are auto follow: megatron, megatron-2022, pytorch, pytorch-2023, pytorch-compiled or xla",
           "Megatron-Core with Transformer Engine");
-  static final Key<Optional<Double>> POINTWISE_PASSES =
-      optional(
-          "pointwise_passes",
-          "times that the kernels between products, and the update, move their tensors; 1 is fully fused; auto is fitted for the software",
-          Types.number(1, 100));
   static final Key<Optional<Boolean>> DP_OVERLAP =
       optional(
           "dp_overlap",
@@ -221,7 +214,6 @@ final class RunKeys {
           SEED,
           GROUP,
           SOFTWARE,
-          POINTWISE_PASSES,
           BUCKET,
           PREFETCH,
           DP_OVERLAP,
@@ -255,7 +247,7 @@ final class RunKeys {
     return optional(name, meaning, Types.integer(1, LIMIT));
   }
 
-  private static <T> Key<Optional<T>> optional(String name, String meaning, Type<T> type) {
+  static <T> Key<Optional<T>> optional(String name, String meaning, Type<T> type) {
     return new Key<>(name, AUTO, meaning, "follows from the other keys", type.or(AUTO));
   }
 }

@@ -12,7 +12,6 @@ import io.acesim.workloads.passes.Chunking;
 import io.acesim.workloads.passes.ContextParallel;
 import io.acesim.workloads.passes.DataParallel;
 import io.acesim.workloads.passes.Precision;
-import io.acesim.workloads.passes.Unfusing;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -21,10 +20,12 @@ import java.util.stream.IntStream;
 final class RunReader {
   private final Field workload;
   private final PipelineReader pipeline;
+  private final SoftwareReader software;
 
   RunReader(Field workload) {
     this.workload = workload;
     pipeline = new PipelineReader(workload);
+    software = new SoftwareReader(workload);
   }
 
   TransformerStep read(Shape shape, int seq, int ranks, List<String> notes) {
@@ -59,7 +60,7 @@ final class RunReader {
         new Precision(
             type,
             productType,
-            RunKeys.GRADIENT_DTYPE.in(workload).orElse(type),
+            software.gradientType(type),
             RunKeys.KV_DTYPE.in(workload).orElse(type));
     var run =
         new Run(
@@ -73,29 +74,32 @@ final class RunReader {
             RunKeys.SKEW.in(workload),
             RunKeys.SEED.in(workload));
     requireDivisibleSequence(shape, run);
-    return new TransformerStep(workload, shape, run, passes(run), notes);
+    return new TransformerStep(workload, shape, run, passes(shape, run), notes);
   }
 
-  private Passes passes(Run run) {
-    Software software = RunKeys.SOFTWARE.in(workload);
+  private Passes passes(Shape shape, Run run) {
+    boolean overlaps = software.has(Software.Habit.OVERLAPS);
     return new Passes(
-        RunKeys.SEQUENCE_PARALLEL.in(workload).orElse(run.trains() && software.slicesSequence),
+        RunKeys.SEQUENCE_PARALLEL
+            .in(workload)
+            .orElse(run.trains() && software.has(Software.Habit.SLICES_SEQUENCE)),
         RunKeys.CP_EXCHANGE.in(workload),
         new Backward(
             RunKeys.GRADIENT_ORDER.in(workload) == RunKeys.GradientOrder.WEIGHTS_FIRST,
             RunKeys.ACCUMULATION
                 .in(workload)
                 .map(RunKeys.Accumulation.SEPARATE::equals)
-                .orElse(software.accumulatesApart)),
+                .orElse(software.has(Software.Habit.ACCUMULATES_APART))),
         RunKeys.RECOMPUTE.in(workload),
-        new Unfusing(RunKeys.POINTWISE_PASSES.in(workload).orElse(software.pointwisePasses)),
+        software.unfusing(shape, run),
         new Chunking(MeshAxis.TENSOR, RunKeys.TP_CHUNKS.in(workload)),
-        pipeline.read(run, software.overlaps),
+        pipeline.read(run, overlaps),
         new DataParallel(
             RunKeys.ZERO.in(workload),
-            RunKeys.DP_OVERLAP.in(workload).orElse(software.overlaps),
-            RunKeys.BUCKET.in(workload),
-            RunKeys.PREFETCH.in(workload)));
+            RunKeys.DP_OVERLAP.in(workload).orElse(overlaps),
+            software.bucketBytes(run),
+            RunKeys.PREFETCH.in(workload)),
+        software.host(run));
   }
 
   private Mesh mesh(Shape shape, int ranks) {

@@ -1,29 +1,77 @@
 package io.acesim.workloads.transformer;
 
+import io.acesim.core.compute.AttentionKernel;
+import io.acesim.workloads.passes.Fusable;
+import java.util.EnumSet;
+import java.util.Set;
+
 /**
- * What a training framework does where the user does not say. The passes are fitted to measured
- * training steps, and also take up whatever else that software's kernels lose.
+ * What a training framework does where the user does not say. Its numbers are fitted to measured
+ * steps.
  */
 enum Software {
   /** Megatron-Core or NeMo with Transformer Engine. */
-  MEGATRON(true, true, false, 1),
+  MEGATRON(10, 0, 0, Habit.OVERLAPS, Habit.SLICES_SEQUENCE, Habit.MEGATRON_GRADIENTS),
 
   /** Megatron-LM of 2021 and 2022, which overlapped only the gradient of a product's input. */
-  MEGATRON_2022(false, false, false, 1.7),
+  MEGATRON_2022(10, 30, 19, Habit.ACCUMULATES_APART, Habit.MEGATRON_GRADIENTS),
 
   /** PyTorch's own operators under FSDP. */
-  PYTORCH(true, false, true, 5.5);
+  PYTORCH(10, 60, 0, Habit.OVERLAPS, Habit.ACCUMULATES_APART),
 
-  final boolean overlaps;
-  final boolean slicesSequence;
-  final boolean accumulatesApart;
-  final double pointwisePasses;
+  /** The same with the first FlashAttention, as in LLM Foundry's benchmarks. */
+  PYTORCH_2023(10, 120, 55, Habit.OVERLAPS, Habit.ACCUMULATES_APART),
 
-  Software(
-      boolean overlaps, boolean slicesSequence, boolean accumulatesApart, double pointwisePasses) {
-    this.overlaps = overlaps;
-    this.slicesSequence = slicesSequence;
-    this.accumulatesApart = accumulatesApart;
-    this.pointwisePasses = pointwisePasses;
+  /** PyTorch with each layer compiled, as in torchtitan. */
+  PYTORCH_COMPILED(10, 60, 30, Habit.OVERLAPS, Habit.ACCUMULATES_APART),
+
+  /** One compiled program for the whole step, as in MaxText. */
+  XLA(0, 0, 0, Habit.OVERLAPS, Habit.REPLAYS_GRAPH);
+
+  enum Habit {
+    OVERLAPS,
+    SLICES_SEQUENCE,
+    ACCUMULATES_APART,
+    /** Gradients of BF16 weights are FP32, and buckets grow with the replicas. */
+    MEGATRON_GRADIENTS,
+    REPLAYS_GRAPH
+  }
+
+  final long launchPs;
+  final long stepPs;
+  final double flopsPerByte;
+
+  @SuppressWarnings("ImmutableEnumChecker") // Set.of is immutable.
+  private final Set<Habit> habits;
+
+  Software(long launchUs, long stepMs, double flopsPerByte, Habit... habits) {
+    launchPs = launchUs * 1_000_000;
+    stepPs = stepMs * 1_000_000_000;
+    this.flopsPerByte = flopsPerByte;
+    this.habits = Set.of(habits);
+  }
+
+  boolean has(Habit habit) {
+    return habits.contains(habit);
+  }
+
+  AttentionKernel attention() {
+    return switch (this) {
+      case MEGATRON, XLA -> AttentionKernel.NATIVE;
+      case PYTORCH, PYTORCH_COMPILED -> AttentionKernel.FLASH_2;
+      case MEGATRON_2022, PYTORCH_2023 -> AttentionKernel.FLASH_1;
+    };
+  }
+
+  Set<Fusable> fuses() {
+    return switch (this) {
+      case XLA -> EnumSet.allOf(Fusable.class);
+      case MEGATRON_2022 ->
+          EnumSet.complementOf(EnumSet.of(Fusable.LOSS, Fusable.ROTARY, Fusable.CAST));
+      case PYTORCH, PYTORCH_2023 -> EnumSet.noneOf(Fusable.class);
+      case MEGATRON -> EnumSet.complementOf(EnumSet.of(Fusable.CAST));
+      case PYTORCH_COMPILED ->
+          EnumSet.complementOf(EnumSet.of(Fusable.CAST, Fusable.LOSS, Fusable.REORDER));
+    };
   }
 }

@@ -115,7 +115,9 @@ public final class Transformer implements Model {
   }
 
   static List<Key<?>> keys(Map<String, String> model, String source) {
-    return Stream.concat(RunKeys.ALL.stream(), ShapeKeys.keys(model, source).stream()).toList();
+    return Stream.of(RunKeys.ALL, SoftwareReader.KEYS, ShapeKeys.keys(model, source))
+        .<Key<?>>flatMap(List::stream)
+        .toList();
   }
 
   /** One step of the model with these values, where {@code workload} does not replace them. */

@@ -87,6 +87,7 @@ public final class TransformerStep {
               .apply(
                   replicas.apply(
                       model.program(), run.precision(), passes.pipeline().schedule().copies() > 1));
+      step = passes.host().afterStep(step);
       long cachedTokens =
           shape.traits().causal()
               ? Math.min(run.seq(), shape.window() > 0 ? shape.window() : run.seq())
@@ -168,12 +169,16 @@ public final class TransformerStep {
   private Block block(List<TensorProgram> byPlace, Recomputation recompute) {
     Optional<Backward> backward = run.trains() ? Optional.of(passes.backward()) : Optional.empty();
     return Block.of(
-        byPlace.stream().map(passes.context()::apply).toList(),
+        byPlace.stream()
+            .map(passes.unfusing()::withAttention)
+            .map(passes.context()::apply)
+            .toList(),
         backward,
         recompute,
         passes.pipeline().schedule().splitsBackward(),
         passes.unfusing(),
-        passes.chunking());
+        passes.chunking(),
+        passes.host());
   }
 
   /** A backward pass counts as two forward passes, and masked scores do not count. */
