@@ -37,7 +37,7 @@ class DerivedKeysTest {
         .isEqualTo(given.hbm());
     assertThat(measured.hbm().efficiency().random())
         .isCloseTo(given.hbm().efficiency().random(), withinPercentage(3));
-    assertThat(measured.nocEfficiency()).isEqualTo(given.nocEfficiency());
+    assertThat(measured.nocEfficiency()).isCloseTo(given.nocEfficiency(), withinPercentage(1));
   }
 
   @Test

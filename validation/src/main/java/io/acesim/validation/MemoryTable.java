@@ -62,9 +62,10 @@ record MemoryTable(Testbed testbed) implements TableKind {
         .ifPresent(
             cell ->
                 keys.put("machine.cache.capacity", Math.round(cell.number(0, 1e6) * (1 << 20))));
-    if (test.get() == Test.READ_TMA) {
-      // One of the four stages is being used while the others are on their way.
-      keys.put("machine.compute.bytes_in_flight", "48 KiB");
+    if (test.get() != Test.LATENCY && test.get() != Test.WRITE) {
+      // TMA has three stages on their way while one is used; else 2,048 threads load 16 B each.
+      keys.put(
+          "machine.compute.bytes_in_flight", test.get() == Test.READ_TMA ? "48 KiB" : "32 KiB");
     }
     return testbed.simulate(
         row,

@@ -23,6 +23,9 @@ public final class ComputeUnits {
   /** Splitting the depth finer than this leaves a tile too little to hide its fetches behind. */
   private static final long LEAST_SPLIT_DEPTH = 128;
 
+  /** What a tile loses when its fetches take as long as its arithmetic; as at cycle. */
+  private static final double BALANCE_LOSS = 0.1;
+
   /** A kernel known only by its duration is taken to read two bytes for each it writes. */
   private static final KernelTraffic TIMED_MIX = new KernelTraffic(2, 2, 1, 0);
 
@@ -159,7 +162,14 @@ public final class ComputeUnits {
                 + config.matrix().epilogueCycles(tiling.shape()));
     // No more can be on its way than the buffer has room for.
     double prefetchPs = ofTile.hbmReadBytes() * memory.latencyPs() / config.bufferBytes();
-    double tilePs = Math.max(mathPs, Math.max(portPs(ofTile, memory), prefetchPs));
+    // A wave's tiles run in step, so all that share a line wait for it if it comes from HBM.
+    double missShare = Math.min(1, traffic.hbmReadBytes() / tiling.bytesOfWaves(units));
+    double readPs = missShare * memory.latencyPs() + (1 - missShare) * memory.hitLatencyPs();
+    double requestsPs =
+        (ofTile.cacheReadBytes() * readPs + ofTile.writeBytes() * memory.storeLatencyPs())
+            / config.bytesInFlight();
+    double tilePs =
+        overlapped(mathPs, Math.max(portPs(ofTile, memory), Math.max(prefetchPs, requestsPs)));
     double tileMemoryPs = memory.busyPs(ofTile);
 
     // The last wave's results leave after its fetches and its arithmetic, with nothing beside them.
@@ -264,6 +274,12 @@ public final class ComputeUnits {
         memoryPs,
         restPs,
         0);
+  }
+
+  /** The time of two stages with a few buffers between them, which are not always both at work. */
+  private static double overlapped(double onePs, double otherPs) {
+    double longerPs = Math.max(onePs, otherPs);
+    return longerPs * (1 + Math.pow(Math.min(onePs, otherPs) / longerPs, 8) * BALANCE_LOSS);
   }
 
   /** A unit moves data no faster than its port, nor than its requests in flight come back. */

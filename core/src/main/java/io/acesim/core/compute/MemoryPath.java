@@ -15,6 +15,9 @@ public interface MemoryPath {
   /** From a unit's request to its data, for an unloaded read that misses the cache. */
   double latencyPs();
 
+  /** The same for a read that its own die's cache answers. */
+  double hitLatencyPs();
+
   /** From a unit's unloaded write to its acknowledgement. */
   double storeLatencyPs();
 

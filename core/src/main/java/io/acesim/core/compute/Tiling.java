@@ -60,13 +60,26 @@ public record Tiling(
     return splits > 1 ? DataType.FP32.bytes() : product.type().bytes();
   }
 
+  /** The operands that each wave reads, summed over the waves. */
+  double bytesOfWaves(int units) {
+    double perProduct = (double) tilesDown() * tilesAcross();
+    return waveEdge(units)
+        * depth()
+        * product.type().bytes()
+        * tiles()
+        / Math.min(units, perProduct);
+  }
+
+  /** The rows and columns of the output that a wave covers. */
+  private double waveEdge(int units) {
+    return Math.min((double) product.m(), (double) Division.ceil(units, bandColumns) * shape.rows())
+        + Math.min((double) product.n(), (double) bandColumns * shape.columns());
+  }
+
   /** Tiles that run together share only as much of their current slabs as the cache holds. */
   private double sharedInWave(int units, long cacheBytes) {
-    double rows =
-        Math.min((double) product.m(), (double) Division.ceil(units, bandColumns) * shape.rows());
-    double columns = Math.min((double) product.n(), (double) bandColumns * shape.columns());
-    double waveBytes = (rows + columns) * depth() / slabs(SLAB_BYTES) * product.type().bytes();
-    return Math.min(1, cacheBytes / waveBytes);
+    return Math.min(
+        1, cacheBytes / (waveEdge(units) * depth() / slabs(SLAB_BYTES) * product.type().bytes()));
   }
 
   KernelTraffic traffic(int units, MemoryPath.Caches caches) {

@@ -46,6 +46,11 @@ class ComputeUnitsTest {
     }
 
     @Override
+    public double hitLatencyPs() {
+      return 0;
+    }
+
+    @Override
     public double storeLatencyPs() {
       return latencyPs;
     }
@@ -63,6 +68,18 @@ class ComputeUnitsTest {
 
   private static Kernel.Gemm gemm(long m, long n, long k) {
     return new Kernel.Gemm(m, n, k, 1, DataType.FP16);
+  }
+
+  @Test
+  void aClusterFetchesItsSharedOperandOnceAndEachDieFetchesWhatItReads() {
+    var tiling =
+        Tiling.of(
+            MatrixProduct.of(gemm(4096, 4096, 64)), new MatrixUnit.TileShape(128, 128), 1, 1024, 2);
+    double operandBytes = 4096 * 64 * 2;
+    KernelTraffic traffic = tiling.traffic(1024, new MemoryPath.Caches(2, 1 << 30, 1 << 30));
+    assertThat(traffic.cacheReadBytes()).isEqualTo((32 / 2 + 32) * operandBytes);
+    assertThat(traffic.homeReadBytes()).isCloseTo(2 * 2 * operandBytes, withinPercentage(0.01));
+    assertThat(traffic.hbmReadBytes()).isEqualTo(2 * operandBytes);
   }
 
   @Test

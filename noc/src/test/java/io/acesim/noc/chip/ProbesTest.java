@@ -51,13 +51,14 @@ class ProbesTest {
   @Test
   void oneSliceKeepsItsLinkFull() {
     var layout = new ChipLayout(config(NocTopology.CROSSBAR), 8, 1, 0);
-    assertThat(ReadProbe.run(layout, 4, 64).efficiency()).isBetween(0.99, 1.0);
+    assertThat(SaturationProbe.reads(layout, 4, 64).efficiency()).isBetween(0.99, 1.0);
   }
 
   @Test
   void oneReadAtATimeIsLimitedByTheRoundTrip() {
     var layout = new ChipLayout(config(NocTopology.CROSSBAR), 1, 1, 0);
-    assertThat(ReadProbe.run(layout, 8, 1).efficiency()).isCloseTo(8.0 / (7 + 14), within(1e-9));
+    assertThat(SaturationProbe.reads(layout, 8, 1).efficiency())
+        .isCloseTo(8.0 / (7 + 14), within(1e-9));
   }
 
   @Test

@@ -21,6 +21,7 @@ public final class MemoryRates implements MemoryPath {
   private final List<LinkLoad> nocLinks;
   private final double nocPsPerByte;
   private final double latencyPs;
+  private final double hitLatencyPs;
   private final double storeLatencyPs;
   private final int[] dies;
 
@@ -31,6 +32,7 @@ public final class MemoryRates implements MemoryPath {
         Time.PS_PER_SECOND / (chip.layout().config().linkBytesPerSecond() * chip.nocEfficiency());
     latencyPs = chip.memoryLatencyPs();
     CacheConfig cache = chip.cache();
+    hitLatencyPs = 2 * chip.networkLatencyPs() + cache.slices().latencyPs();
     storeLatencyPs =
         cache.writeBack() && cache.sharedBytes() > 0
             ? chip.homeLatencyPs(cache.dies().units())
@@ -47,6 +49,11 @@ public final class MemoryRates implements MemoryPath {
   @Override
   public double latencyPs() {
     return latencyPs;
+  }
+
+  @Override
+  public double hitLatencyPs() {
+    return hitLatencyPs;
   }
 
   @Override
@@ -121,11 +128,15 @@ public final class MemoryRates implements MemoryPath {
 
   private double nocPs(int index, EndpointCost.MemoryTraffic traffic) {
     LinkLoad link = nocLinks.get(index);
+    // A line's data goes on one network, and one flit of request or acknowledgement on the other.
+    double header =
+        Math.min(1, (double) chip.layout().config().flitBytes() / chip.cache().lineBytes());
     double bytes =
-        link.unitRead() * traffic.unitReads()
-            + link.unitWrite() * traffic.unitWrites()
-            + link.interfaceRead() * traffic.interfaceReads()
-            + link.interfaceWrite() * traffic.interfaceWrites();
+        link.unitRead() * (traffic.unitReads() + header * traffic.unitWrites())
+            + link.unitWrite() * (traffic.unitWrites() + header * traffic.unitReads())
+            + link.interfaceRead() * (traffic.interfaceReads() + header * traffic.interfaceWrites())
+            + link.interfaceWrite()
+                * (traffic.interfaceWrites() + header * traffic.interfaceReads());
     return bytes * nocPsPerByte;
   }
 }

@@ -41,7 +41,7 @@ public final class WorkingSets {
   }
 
   private double latencyPs(Occupancy.Misses misses) {
-    double nearPs = 2 * chip.networkLatencyPs() + chip.cache().slices().latencyPs();
+    double nearPs = rates.hitLatencyPs();
     double homePs = chip.homeLatencyPs(chip.cache().dies().units());
     return nearPs
         + misses.die() * (homePs - nearPs)

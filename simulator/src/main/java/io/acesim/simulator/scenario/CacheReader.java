@@ -1,5 +1,6 @@
 package io.acesim.simulator.scenario;
 
+import io.acesim.core.input.Node;
 import io.acesim.core.Names;
 import io.acesim.core.input.Field;
 import io.acesim.core.key.Condition;
@@ -160,13 +161,18 @@ final class CacheReader {
   private static Key<Optional<List<Double>>> placed(String name, String what) {
     return SEVERAL.key(
         "dies." + name,
-        Types.list(Types.number(0, 1e6)).or("even"),
+        Types.of("even, or a list with a number for each die", CacheReader::proportions),
         "in what proportion the dies hold the %s, as in [1, 0]".formatted(what),
         "even",
         "assumed");
   }
 
-  private static Dies dies(Field machine) {
+  private static Optional<List<Double>> proportions(Field field) {
+  if (field.node() instanceof Node.Scalar && field.text().equalsIgnoreCase("even")) { return Optional.empty(); }
+  return Optional.of(field.items().stream().map(part -> part.number(0, 1e6)).toList());
+}
+
+private static Dies dies(Field machine) {
     int count = DIES.in(machine);
     return new Dies(
         shares(UNITS, machine, count),

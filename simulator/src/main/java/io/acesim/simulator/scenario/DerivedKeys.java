@@ -8,7 +8,7 @@ import io.acesim.core.input.Origin;
 import io.acesim.memory.cycle.HbmFigures;
 import io.acesim.memory.dram.DramConfig;
 import io.acesim.noc.chip.ChipLayout;
-import io.acesim.noc.chip.ReadProbe;
+import io.acesim.noc.chip.SaturationProbe;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.ArrayList;
@@ -157,7 +157,10 @@ public final class DerivedKeys {
                   layout.config(),
                   List.of(layout.units(), layout.slices(), layout.interfacePorts()),
                   List.of(flits, inFlight)),
-              () -> ReadProbe.run(layout, flits, inFlight).efficiency());
+              () ->
+                  Math.min(
+                      SaturationProbe.reads(layout, flits, inFlight).efficiency(),
+                      SaturationProbe.writes(layout, flits, inFlight).efficiency()));
     }
     DramConfig dram = DramReader.scaled(shape, machine.get("hbm"));
     List<Object> content = List.of(name, dram.withStacks(1), lineBytes);

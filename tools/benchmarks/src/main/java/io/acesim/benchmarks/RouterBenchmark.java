@@ -4,7 +4,7 @@ import io.acesim.noc.chip.ChipLayout;
 import io.acesim.noc.chip.NocConfig;
 import io.acesim.noc.chip.NocProbe;
 import io.acesim.noc.chip.NocTopology;
-import io.acesim.noc.chip.ReadProbe;
+import io.acesim.noc.chip.SaturationProbe;
 import io.acesim.noc.chip.TrafficPattern;
 import org.openjdk.jmh.annotations.AuxCounters;
 import org.openjdk.jmh.annotations.Benchmark;
@@ -63,7 +63,7 @@ public class RouterBenchmark {
   @Benchmark
   public void crossbar(InFlight inFlight, Delivered delivered) {
     var layout = new ChipLayout(config(NocTopology.CROSSBAR), 80, 32, 8);
-    delivered.flits += ReadProbe.run(layout, PACKET_FLITS, inFlight.reads).flits();
+    delivered.flits += SaturationProbe.reads(layout, PACKET_FLITS, inFlight.reads).flits();
   }
 
   private static NocConfig config(NocTopology topology) {

@@ -24,6 +24,11 @@ public final class StallFreeRun {
         }
 
         @Override
+        public double hitLatencyPs() {
+          return 0;
+        }
+
+        @Override
         public double storeLatencyPs() {
           return 0;
         }

@@ -12,7 +12,7 @@ compute:
   epilogue: 100
   launch: 1.74 us
   port_width: 64 B
-  bytes_in_flight: 32 KiB
+  bytes_in_flight: 64 KiB
   buffer: 228 KiB
   tiles: [256x256, 256x192, 256x128, 192x128, 160x128, 128x128, 128x96, 256x64, 128x64, 64x64, 32x128, 32x32]
   store_rate: 0.5
@@ -104,7 +104,7 @@ sources:
   compute.epilogue: "as on A100, since one value serves all"
   compute.launch: &gemms "fitted to the measured GEMMs of this machine"
   compute.port_width: "measured: the SMs read about 20 TB/s from the cache"
-  compute.bytes_in_flight: "measured: one SM's loads, times the latency of a miss"
+  compute.bytes_in_flight: "assumed: about what keeps the port full over a miss, as TMA does"
   compute.buffer: *spec
   compute.tiles: "assumed: sizes that cuBLAS has kernels for"
   compute.store_rate: "assumed: as on H100"
