@@ -78,7 +78,7 @@ public record Occupancy(CacheConfig cache) {
   }
 
   /**
-   * The share of a kernel's hits that become misses beside communication.
+   * The share of a kernel's repeated reads that miss only because of communication.
    *
    * @param fill the part of the cache that the kernel's own lines take between two uses
    * @param intruding communication's footprint for each byte of the kernel's
@@ -90,7 +90,7 @@ public record Occupancy(CacheConfig cache) {
           case STREAM -> Math.max(survival(fill * (1 + intruding), 1), survival(fill, 1, WAYS - 1));
           case BYPASS -> survival(fill, 1);
         };
-    return 1 - shared / survival(fill, 1);
+    return survival(fill, 1) - shared;
   }
 
   /** For a working set that is read round and round. */
@@ -127,7 +127,8 @@ public record Occupancy(CacheConfig cache) {
     return footprintBytes(traffic.hbmReadBytes(), traffic.writeBytes()) * inOrder(traffic);
   }
 
-  private double homeBytes() {
+  /** What the homes hold together. */
+  public double homeBytes() {
     return (double)
         (cache.memorySide().isPresent() ? cache.memorySideBytes() : cache.capacityBytes());
   }

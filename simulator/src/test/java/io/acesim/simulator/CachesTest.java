@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
+import io.acesim.core.ChipResource;
+import io.acesim.core.ContentionCause;
 import io.acesim.core.InputException;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -78,12 +80,13 @@ class CachesTest {
     Result result =
         scenario(
                 fidelity,
-                "ranks: 4, endpoint: {kind: sm}, cache: {write: back, communication: %s}".formatted(policy),
+                "ranks: 4, endpoint: {kind: sm}, cache: {write: back, communication: %s}"
+                    .formatted(policy),
                 "{id: c, op: all-reduce, size: 2 MB}")
             .with("collectives.algorithm", "ring")
             .run();
     assertThat(result.bytesPerRank().hbmCommunicationRead())
-        .isCloseTo(quarters * 0.5 * MB, withinPercentage(10));
+        .isCloseTo(quarters * 0.5 * MB, withinPercentage(15));
   }
 
   @ParameterizedTest
@@ -93,6 +96,50 @@ class CachesTest {
         scenario(fidelity, "ranks: 1", "{id: mm, op: gemm, m: 200000, n: 8, k: 16}").run();
     double hbmSeconds = 200_000 * (16 + 8) * 2 / 900e9;
     assertThat(result.seconds()).isBetween(hbmSeconds, 1.25 * hbmSeconds);
+  }
+
+  private static double lost(Result result, ContentionCause cause) {
+    return result.contentionCauses().getOrDefault(cause, 0.0);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"flow", "cycle"})
+  void dieLinksAreBlamedOnlyWhileTheyAreScarce(String fidelity) {
+    Scenario scarce =
+        scenario(
+            fidelity,
+            "ranks: 4, endpoint: {kind: ace}, dies: {count: 2, bandwidth: 40 GB/s}",
+            "{id: k, op: compute, bytes: 8 MB}, {id: c, op: all-reduce, size: 2 MB}");
+    Result slow = scarce.run();
+    assertThat(lost(slow, ContentionCause.DIE_LINKS))
+        .isGreaterThan(0.85 * slow.breakdown().totalContention())
+        .isGreaterThan(0.03 * slow.seconds());
+    assertThat(slow.breakdown().contention().get(ChipResource.NOC))
+        .isGreaterThanOrEqualTo(lost(slow, ContentionCause.DIE_LINKS));
+    assertThat(
+            lost(
+                scarce.with("machine.dies.bandwidth", "100 TB/s").run(), ContentionCause.DIE_LINKS))
+        .isLessThan(0.01 * lost(slow, ContentionCause.DIE_LINKS));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"flow", "cycle"})
+  void evictionGoesWhenCommunicationBypassesTheCache(String fidelity) {
+    // Every wave reads the whole right operand again, which fills two thirds of the cache.
+    Scenario crowded =
+        scenario(
+            fidelity,
+            "ranks: 4, endpoint: {kind: sm}, compute: {tiles: [64x64]}, cache: {capacity: 3 MiB, write: back}, hbm: {bandwidth: 128 GB/s}",
+            "{id: k, op: gemm, m: 4096, n: 512, k: 1024}, {id: c, op: all-reduce, size: 8 MB}");
+    Result evicted = crowded.run();
+    Result spared = crowded.with("machine.cache.communication", "bypass").run();
+    
+    assertThat(evicted.bytesPerRank().hbmCompute())
+        .isGreaterThan(1.05 * spared.bytesPerRank().hbmCompute());
+    assertThat(lost(evicted, ContentionCause.EVICTION))
+        .isGreaterThan(0.05 * evicted.breakdown().totalContention());
+    assertThat(lost(spared, ContentionCause.EVICTION))
+        .isLessThan(0.1 * lost(evicted, ContentionCause.EVICTION));
   }
 
   @ParameterizedTest

@@ -2,6 +2,8 @@ package io.acesim.core.compute;
 
 import io.acesim.core.DataType;
 import io.acesim.core.Division;
+import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * A product cut into tiles. Tiles are handed out band by band, and row by row within a band, so
@@ -105,20 +107,48 @@ public record Tiling(
   private double missedBytes(double readBytes, int units, long cacheBytes, int caches) {
     double left = product.leftBytes() / splits;
     double right = product.rightBytes() / splits;
-    double bands = (double) Division.ceil(tilesAcross(), bandColumns);
-    double wavesPerBand = Math.max(1, (double) tilesDown() * bandColumns / units);
+    double bands = bands();
+    double wavesPerBand = wavesPerBand(units);
     double leftPasses =
         fetches(
-            (double) tilesAcross() / sharers,
-            left + right / bands <= cacheBytes ? 1 : bands,
-            caches);
+            (double) tilesAcross() / sharers, leftCycleBytes() <= cacheBytes ? 1 : bands, caches);
     double rightPasses =
         fetches(
-            (double) tilesDown(),
-            left / wavesPerBand + right / bands <= cacheBytes ? 1 : wavesPerBand,
-            caches);
+            (double) tilesDown(), rightCycleBytes(units) <= cacheBytes ? 1 : wavesPerBand, caches);
     double missed = Math.min(readBytes, (left * leftPasses + right * rightPasses) * splits);
     return missed + (1 - sharedInWave(units, cacheBytes)) * (readBytes - missed);
+  }
+
+  private double bands() {
+    return (double) Division.ceil(tilesAcross(), bandColumns);
+  }
+
+  private double wavesPerBand(int units) {
+    return Math.max(1, (double) tilesDown() * bandColumns / units);
+  }
+
+  /** What is read between two uses of a part of the left operand, which is a band. */
+  private double leftCycleBytes() {
+    return product.leftBytes() / splits + product.rightBytes() / splits / bands();
+  }
+
+  /** The same for the right operand, which is a wave. */
+  private double rightCycleBytes(int units) {
+    return product.leftBytes() / splits / wavesPerBand(units)
+        + product.rightBytes() / splits / bands();
+  }
+
+  /** What later waves find in a cache of this size. */
+  public List<Reuse> reuses(int units, long cacheBytes) {
+    return Stream.of(
+            new Reuse(
+                product.batch() * product.leftBytes() * (bands() - 1),
+                leftCycleBytes() / cacheBytes),
+            new Reuse(
+                product.batch() * product.rightBytes() * (wavesPerBand(units) - 1),
+                rightCycleBytes(units) / cacheBytes))
+        .filter(reuse -> reuse.bytes() > 0 && reuse.fill() <= 1)
+        .toList();
   }
 
   /** In each pass over a panel, every cache that one of its readers uses fetches it. */

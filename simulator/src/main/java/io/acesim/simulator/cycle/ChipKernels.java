@@ -18,7 +18,7 @@ final class ChipKernels {
   /**
    * How a kernel went.
    *
-   * @param lostPs by {@link ChipResource}
+   * @param lostPs by {@link ContentionCause}
    */
   record Outcome(long soloPs, double hbmBytes, List<Double> lostPs) {}
 

@@ -2,7 +2,7 @@ package io.acesim.simulator.cycle;
 
 import static java.util.Objects.requireNonNull;
 
-import io.acesim.core.ChipResource;
+import io.acesim.core.ContentionCause;
 import io.acesim.core.Time;
 import io.acesim.core.compute.KernelPlan;
 import io.acesim.core.compute.cycle.TileProgram;
@@ -125,8 +125,8 @@ final class RankKernels {
   private void finish(Run run) {
     ChipKernels.Outcome outcome = requireNonNull(run.outcome);
     Ledger ledger = bench.ledgers().get(run.launch.rank());
-    for (int resource = 0; resource < outcome.lostPs().size(); resource++) {
-      ledger.reassign(ChipResource.values()[resource], outcome.lostPs().get(resource));
+    for (int cause = 0; cause < outcome.lostPs().size(); cause++) {
+      ledger.reassign(ContentionCause.values()[cause], outcome.lostPs().get(cause));
     }
     bench
         .listener()

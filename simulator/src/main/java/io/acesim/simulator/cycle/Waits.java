@@ -1,6 +1,6 @@
 package io.acesim.simulator.cycle;
 
-import io.acesim.core.ChipResource;
+import io.acesim.core.ContentionCause;
 import io.acesim.core.Traffic;
 import io.acesim.memory.cycle.SharedMemory;
 import io.acesim.memory.cycle.Usage;
@@ -78,28 +78,29 @@ record Waits(
   }
 
   /**
-   * The units' time lost behind communication at each {@link ChipResource}. A stall is charged to a
-   * queue by its part in the requests' latency. A taken unit is a loss only for as long as it would
-   * not itself have queued for memory.
+   * The units' time lost behind communication for each {@link ContentionCause}. A stall is charged
+   * to a queue by its part in the requests' latency. A taken unit is a loss only for as long as it
+   * would not itself have queued for memory.
    *
    * @param evictedBytes HBM traffic that kernels would not have had with the cache to themselves
    */
   double[] lostPs(double evictedBytes) {
-    double[] lostPs = new double[ChipResource.values().length];
+    double[] lostPs = new double[ContentionCause.values().length];
     double stalledPs = Math.max(0, occupiedPs - mathPs);
     double stallPerWait = latencyPs > 0 ? stalledPs / latencyPs : 0;
     double refetchPs = hbmBytes > 0 ? hbm.waitedPs() * Math.max(0, evictedBytes) / hbmBytes : 0;
-    lostPs[ChipResource.HBM.ordinal()] = stallPerWait * hbm.behindCommunicationPs();
-    lostPs[ChipResource.NOC.ordinal()] =
-        stallPerWait * (network.behindCommunicationPs() + dieLinks.behindCommunicationPs());
-    lostPs[ChipResource.L2.ordinal()] =
-        cache.communicationPs() > 0
-            ? stallPerWait * (cache.behindCommunicationPs() + refetchPs)
-            : 0;
+    lostPs[ContentionCause.HBM_BANDWIDTH.ordinal()] = stallPerWait * hbm.behindCommunicationPs();
+    lostPs[ContentionCause.NOC_BANDWIDTH.ordinal()] =
+        stallPerWait * network.behindCommunicationPs();
+    lostPs[ContentionCause.DIE_LINKS.ordinal()] = stallPerWait * dieLinks.behindCommunicationPs();
+    lostPs[ContentionCause.CACHE_BANDWIDTH.ordinal()] =
+        stallPerWait * cache.behindCommunicationPs();
+    lostPs[ContentionCause.EVICTION.ordinal()] =
+        cache.communicationPs() > 0 ? stallPerWait * refetchPs : 0;
     double queuedPs =
         stallPerWait
             * (cache.waitedPs() + network.waitedPs() + dieLinks.waitedPs() + hbm.waitedPs());
-    lostPs[ChipResource.SM.ordinal()] =
+    lostPs[ContentionCause.UNITS.ordinal()] =
         takenPs * (occupiedPs > 0 ? Math.max(0, 1 - queuedPs / occupiedPs) : 1);
     return lostPs;
   }

@@ -1,6 +1,6 @@
 package io.acesim.simulator.flow;
 
-import io.acesim.core.ChipResource;
+import io.acesim.core.ContentionCause;
 import io.acesim.core.rate.Demands;
 import io.acesim.core.rate.MaxMinSolver;
 import java.util.List;
@@ -10,8 +10,14 @@ import java.util.List;
  * each is charged with the progress that its return adds.
  */
 final class Attribution {
-  private static final ChipResource[] GIVEN_BACK = {
-    ChipResource.HBM, ChipResource.NOC, ChipResource.L2, ChipResource.SM
+  /** The cache's contents come first, since what a kernel fetches again is missed at HBM. */
+  private static final ContentionCause[] GIVEN_BACK = {
+    ContentionCause.EVICTION,
+    ContentionCause.HBM_BANDWIDTH,
+    ContentionCause.DIE_LINKS,
+    ContentionCause.NOC_BANDWIDTH,
+    ContentionCause.CACHE_BANDWIDTH,
+    ContentionCause.UNITS
   };
 
   /** A smaller gain in progress is rounding. */
@@ -21,7 +27,7 @@ final class Attribution {
   private final MaxMinSolver solver = new MaxMinSolver();
   private final double[] capacities;
   private final double[] progress = new double[GIVEN_BACK.length];
-  private final double[] lostShares = new double[GIVEN_BACK.length];
+  private final double[] lostShares = new double[ContentionCause.values().length];
   private int activities;
 
   Attribution(ChipModel model) {
@@ -33,19 +39,26 @@ final class Attribution {
   }
 
   /**
-   * Returns the shares of time lost, by {@link ChipResource}; the array is reused.
+   * Returns the shares of time lost, by {@link ContentionCause}; the array is reused.
    *
    * @param left what communication leaves of each slot
    */
   double[] lostShares(List<KernelRun> kernels, double[] left) {
     System.arraycopy(left, 0, capacities, 0, left.length);
-    for (int stage = 0; stage < GIVEN_BACK.length; stage++) {
+    boolean evicted = false;
+    for (KernelRun kernel : kernels) {
+      evicted |= kernel.isEvicted();
+    }
+    progress[0] = evicted ? progress(kernels, ContentionCause.EVICTION) : 0;
+    for (int stage = 1; stage < GIVEN_BACK.length; stage++) {
+      boolean any = false;
       for (int slot = 0; slot < capacities.length; slot++) {
-        if (ChipModel.resourceOf(slot) == GIVEN_BACK[stage]) {
+        if (model.causeOf(slot) == GIVEN_BACK[stage]) {
+          any = true;
           capacities[slot] = slot == ChipModel.UNITS ? model.chip().compute().units() : 1;
         }
       }
-      progress[stage] = progress(kernels, GIVEN_BACK[stage] == ChipResource.SM);
+      progress[stage] = any ? progress(kernels, GIVEN_BACK[stage]) : 0;
     }
     double alone = progress[GIVEN_BACK.length - 1];
     double reached = 0;
@@ -60,11 +73,16 @@ final class Attribution {
     return lostShares;
   }
 
+  private static double cap(KernelRun kernel, ContentionCause givenBack) {
+    return givenBack == ContentionCause.EVICTION ? kernel.easedCap() : kernel.cap();
+  }
+
   /** The kernels' summed rates with {@link #capacities} to themselves. */
-  private double progress(List<KernelRun> kernels, boolean withAllUnits) {
+  private double progress(List<KernelRun> kernels, ContentionCause givenBack) {
+    boolean withAllUnits = givenBack == ContentionCause.UNITS;
     if (kernels.size() == 1) {
       Demands demands = kernels.get(0).cost.demands();
-      double rate = withAllUnits ? 1 : kernels.get(0).cap();
+      double rate = withAllUnits ? 1 : cap(kernels.get(0), givenBack);
       for (int i = 0; i < demands.size(); i++) {
         rate = Math.min(rate, capacities[demands.resource(i)] / demands.amount(i));
       }
@@ -82,7 +100,7 @@ final class Attribution {
           i,
           kernel.cost.demands(),
           kernel.cost.weight(),
-          withAllUnits ? kernel.capAlone() : kernel.cap());
+          withAllUnits ? kernel.capAlone() : cap(kernel, givenBack));
     }
     solver.solve(activity -> {});
     double sum = 0;

@@ -4,17 +4,19 @@ import io.acesim.aceengine.endpoint.EndpointCost;
 import io.acesim.aceengine.endpoint.Host;
 import io.acesim.aceengine.endpoint.Part;
 import io.acesim.aceengine.endpoint.Requesters;
-import io.acesim.core.ChipResource;
+import io.acesim.core.ContentionCause;
 import io.acesim.core.Traffic;
 import io.acesim.core.compute.KernelTraffic;
 import io.acesim.core.rate.Demands;
 import io.acesim.memory.Arbitration;
+import io.acesim.memory.Occupancy;
 import io.acesim.memory.dram.DramConfig;
 import io.acesim.simulator.machine.Chip;
 import io.acesim.simulator.machine.Machine;
 import io.acesim.simulator.machine.MemoryRates;
 import io.acesim.simulator.placement.Placement;
 import io.acesim.simulator.run.KernelPlanner;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -169,17 +171,30 @@ public final class ChipModel {
     return demand;
   }
 
+  /** A kernel's demands when it reads so many more bytes from HBM. */
+  Demands refetching(Demands usual, double bytes) {
+    double[] demand = new double[slots()];
+    Arrays.setAll(demand, usual::on);
+    demand[HBM] += chip.hbm().busyPs(bytes, 0, 0);
+    return demands(demand);
+  }
+
+  /** The room that a byte of a collective's buffer takes in the cache. */
+  double footprintBytes(EndpointCost.MemoryTraffic traffic) {
+    return new Occupancy(chip.cache()).footprintBytes(traffic.hbmReads(), traffic.writes());
+  }
+
   static int slotOf(Part part) {
     return FIRST_PART + part.ordinal();
   }
 
-  /** The resource of computation's that a slot belongs to. Not for an endpoint's own parts. */
-  static ChipResource resourceOf(int slot) {
+  /** What a kernel that waits at a slot is slowed by. Not for an endpoint's own parts. */
+  ContentionCause causeOf(int slot) {
     return switch (slot) {
-      case UNITS -> ChipResource.SM;
-      case CACHE, MEMORY_SIDE -> ChipResource.L2;
-      case HBM, HBM_PARTITION -> ChipResource.HBM;
-      default -> ChipResource.NOC;
+      case UNITS -> ContentionCause.UNITS;
+      case CACHE, MEMORY_SIDE -> ContentionCause.CACHE_BANDWIDTH;
+      case HBM, HBM_PARTITION -> ContentionCause.HBM_BANDWIDTH;
+      default -> slot < firstDieLink() ? ContentionCause.NOC_BANDWIDTH : ContentionCause.DIE_LINKS;
     };
   }
 

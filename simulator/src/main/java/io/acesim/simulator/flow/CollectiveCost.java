@@ -37,6 +37,7 @@ public final class CollectiveCost {
    *
    * @param onChipPs on the endpoint's tightest part, which is its pace while it makes up for a
    *     stall
+   * @param footprintBytes the room that it takes in the cache
    * @param memoryTrips of the last chunk, one after another
    * @param windows the room for chunks, which they hold for longer while memory is busy
    */
@@ -46,6 +47,7 @@ public final class CollectiveCost {
       double sent,
       double weight,
       double onChipPs,
+      double footprintBytes,
       double memoryTrips,
       List<ChunkTimes.Window> windows) {
     /** Its highest rate, in bytes a picosecond, beside these kernels' requests. */
@@ -64,6 +66,11 @@ public final class CollectiveCost {
       }
       Burst joined = burst.joinedBy(demands.on(burst.slot()) / queuedPs(burst));
       return Math.min(windowCap, joined.rate(onChipPs, queuedPs(joined)));
+    }
+
+    /** About what its weight will get it beside streams, which no cap shows. */
+    double queuedRate(Burst burst) {
+      return burst.steady() && burst.duty() > 0 ? 1 / queuedPs(burst) : Double.MAX_VALUE;
     }
 
     private double queuedPs(Burst burst) {
@@ -92,7 +99,7 @@ public final class CollectiveCost {
   private static final double SLACK_WINDOW = 2;
 
   private static final Share NOTHING_TO_DO =
-      new Share(EndpointCost.nothing(1), new Demands(), 0, 1, 0, 0, List.of());
+      new Share(EndpointCost.nothing(1), new Demands(), 0, 1, 0, 0, 0, List.of());
 
   /** Chunks end in bursts, so a rate fitted to their ends is good to about this. */
   private static final double RATE_NOISE = 0.01;
@@ -335,6 +342,7 @@ public final class CollectiveCost {
         work.sum(PhaseWork::sent),
         model.weight(cost),
         onChipPs,
+        model.footprintBytes(cost.memory()),
         walk.memoryTrips(),
         walk.windows().stream().filter(window -> windowed && window.memoryTrips() > 0).toList());
   }

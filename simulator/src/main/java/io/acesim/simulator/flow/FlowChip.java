@@ -64,6 +64,9 @@ final class FlowChip {
   /** In whole {@link #HBM_PARTS}, so that the order in which transfers come leaves no rounding. */
   private long hbmLoad;
 
+  /** The bytes that transfers bring into the cache each picosecond, in the same parts. */
+  private long cacheLoad;
+
   /** {@code changedChips} gains this rank whenever it needs settling. */
   FlowChip(int rank, Kind kind, Hardware.Bench bench, Activities activities, BitSet changedChips) {
     this.rank = rank;
@@ -108,9 +111,10 @@ final class FlowChip {
     KernelCost cost =
         kind.costs.computeIfAbsent(
             planner.soloPlan(launch, cachedBytes),
-            solo -> KernelCost.of(solo, planner.plan(launch, cachedBytes), kind.model));
+            solo ->
+                KernelCost.of(solo, planner.plan(launch, cachedBytes), cachedBytes, kind.model));
     Lane lane = freeLanes.isEmpty() ? new Lane() : freeLanes.remove();
-    lane.kernel = new KernelRun(launch, cost, lane.activity, cost.demands().shifted(firstResource));
+    lane.kernel = new KernelRun(launch, cost, lane.activity, firstResource);
     kernels.add(lane.kernel);
     meters.open(lane.kernel.use);
     changed();
@@ -143,11 +147,16 @@ final class FlowChip {
     changed();
   }
 
+  /** The same for the bytes that it brings into the cache each picosecond. */
+  void changeCacheLoad(double from, double to) {
+    cacheLoad += Math.round(to * HBM_PARTS) - Math.round(from * HBM_PARTS);
+  }
+
   /** Tells the kernels how much of HBM communication takes, once all its transfers are known. */
   void yieldHbm() {
     double share = Math.min(1, 1 - kind.model.capacity(ChipModel.HBM) + hbmLoad / HBM_PARTS);
     for (KernelRun kernel : kernels) {
-      kernel.yieldHbm(share);
+      kernel.yieldMemory(share, cacheLoad / HBM_PARTS, kind.model, meters);
     }
   }
 
@@ -244,6 +253,6 @@ final class FlowChip {
     kernel.activity.stop();
     kernels.remove(kernel);
     meters.close(kernel.use);
-    bench.listener().finished(kernel.launch, kernel.cost.soloPs(), kernel.cost.hbmBytes());
+    bench.listener().finished(kernel.launch, kernel.cost.soloPs(), kernel.hbmBytes());
   }
 }

@@ -56,7 +56,9 @@ final class FlowTeam {
     double reachedBytes;
 
     double cap;
+    double queuedRate;
     double hbmLoad;
+    double cacheLoad;
 
     Member(FlowChip chip, Activities activities) {
       this.chip = chip;
@@ -68,14 +70,16 @@ final class FlowTeam {
       changed();
     }
 
-    void loadHbm(double share) {
+    void load(double share, double cacheBytes) {
+      chip.changeCacheLoad(cacheLoad, cacheBytes);
+      cacheLoad = cacheBytes;
       chip.changeHbmLoad(hbmLoad, share);
       hbmLoad = share;
     }
 
     void pause() {
       if (transfer != null) {
-        loadHbm(0);
+        load(0, 0);
         activity.stop();
         chip.remove(transfer);
         transfer = null;
@@ -252,10 +256,12 @@ final class FlowTeam {
           Math.min(
               share.cap(member.chip.burst(), run.priced.cost().chunks().bytes()),
               run.priced.cost().channelCap(i, member.chip.clockShare()));
-      if (member.transfer == null || cap != member.cap) {
+      double queuedRate = share.queuedRate(member.chip.burst());
+      if (member.transfer == null || cap != member.cap || queuedRate != member.queuedRate) {
         member.cap = cap;
-        member.loadHbm(
-            share.demands().on(ChipModel.HBM) * Math.min(cap, run.priced.cost().bytesPerPs()));
+        member.queuedRate = queuedRate;
+        double rate = Math.min(queuedRate, Math.min(cap, run.priced.cost().bytesPerPs()));
+        member.load(share.demands().on(ChipModel.HBM) * rate, share.footprintBytes() * rate);
         member.activity.start(
             member.transfer == null ? member.reachedBytes : member.activity.done(),
             run.priced.demands().get(i),

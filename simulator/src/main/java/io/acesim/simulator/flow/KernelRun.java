@@ -16,8 +16,16 @@ final class KernelRun {
   final KernelLaunch launch;
   final KernelCost cost;
   final Activities.Activity activity;
-  final ChipMeters.Use use;
-  private final Demands demands;
+  ChipMeters.Use use;
+  private final int firstResource;
+  private Demands demands;
+
+  /**
+   * What it fetches again for each picosecond of work, and has so fetched before its present use.
+   */
+  private double refetchBytes;
+
+  private double refetchedBytes;
 
   /** The units its current plan uses; negative before it has one. */
   private int units = -1;
@@ -31,11 +39,12 @@ final class KernelRun {
   private double workAtPlan;
   private double shareAtPlan = 1;
 
-  KernelRun(KernelLaunch launch, KernelCost cost, Activities.Activity activity, Demands demands) {
+  KernelRun(KernelLaunch launch, KernelCost cost, Activities.Activity activity, int firstResource) {
     this.launch = launch;
     this.cost = cost;
     this.activity = activity;
-    this.demands = demands;
+    this.firstResource = firstResource;
+    demands = cost.demands().shifted(firstResource);
     use = new ChipMeters.Use(Traffic.COMPUTE, activity, 0, cost.demands());
   }
 
@@ -116,14 +125,46 @@ final class KernelRun {
     return cost.weight() * Math.min(1, Math.max(1, units) / cost.plan().width());
   }
 
-  /** Lengthens its exposed waits by the share of HBM that communication takes or has reserved. */
-  void yieldHbm(double share) {
-    double eased = 1 / (1 + cost.exposed() * share);
-    if (eased != ease) {
-      ease = eased;
-      double target = activity.target();
-      activity.start(activity.done(), demands, weight(), cap * ease);
-      activity.aim(target);
+  boolean isEvicted() {
+    return refetchBytes > 0;
+  }
+
+  /** Its highest rate on its units, with its exposed waits as long as they are now. */
+  double easedCap() {
+    return cap * ease;
+  }
+
+  double hbmBytes() {
+    return cost.hbmBytes() + refetchedBytes + refetchBytes * use.work();
+  }
+
+  /**
+   * Lengthens its exposed waits by the share of HBM that communication takes or has reserved, and
+   * adds to its demand what it loses to the bytes that communication brings into the cache each
+   * picosecond.
+   */
+  void yieldMemory(double hbmShare, double intrudingBytes, ChipModel model, ChipMeters meters) {
+    double eased = 1 / (1 + cost.exposed() * Math.min(hbmShare, cost.mostExposedShare()));
+    double refetch = cost.eviction().refetchedBytes(intrudingBytes);
+    if (eased == ease && refetch == refetchBytes) {
+      return;
     }
+    if (refetch != refetchBytes) {
+      refetchedBytes += refetchBytes * use.work();
+      refetchBytes = refetch;
+      meters.close(use);
+      use =
+          new ChipMeters.Use(
+              Traffic.COMPUTE,
+              activity,
+              activity.done(),
+              model.refetching(cost.demands(), refetch));
+      meters.open(use);
+      demands = use.demands().shifted(firstResource);
+    }
+    ease = eased;
+    double target = activity.target();
+    activity.start(activity.done(), demands, weight(), cap * ease);
+    activity.aim(target);
   }
 }

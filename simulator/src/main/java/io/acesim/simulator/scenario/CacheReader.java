@@ -1,8 +1,8 @@
 package io.acesim.simulator.scenario;
 
-import io.acesim.core.input.Node;
 import io.acesim.core.Names;
 import io.acesim.core.input.Field;
+import io.acesim.core.input.Node;
 import io.acesim.core.key.Condition;
 import io.acesim.core.key.Key;
 import io.acesim.core.key.Section;
@@ -168,11 +168,13 @@ final class CacheReader {
   }
 
   private static Optional<List<Double>> proportions(Field field) {
-  if (field.node() instanceof Node.Scalar && field.text().equalsIgnoreCase("even")) { return Optional.empty(); }
-  return Optional.of(field.items().stream().map(part -> part.number(0, 1e6)).toList());
-}
+    if (field.node() instanceof Node.Scalar && field.text().equalsIgnoreCase("even")) {
+      return Optional.empty();
+    }
+    return Optional.of(field.items().stream().map(part -> part.number(0, 1e6)).toList());
+  }
 
-private static Dies dies(Field machine) {
+  private static Dies dies(Field machine) {
     int count = DIES.in(machine);
     return new Dies(
         shares(UNITS, machine, count),
