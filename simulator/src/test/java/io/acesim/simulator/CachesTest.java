@@ -133,7 +133,7 @@ class CachesTest {
             "{id: k, op: gemm, m: 4096, n: 512, k: 1024}, {id: c, op: all-reduce, size: 8 MB}");
     Result evicted = crowded.run();
     Result spared = crowded.with("machine.cache.communication", "bypass").run();
-    
+
     assertThat(evicted.bytesPerRank().hbmCompute())
         .isGreaterThan(1.05 * spared.bytesPerRank().hbmCompute());
     assertThat(lost(evicted, ContentionCause.EVICTION))

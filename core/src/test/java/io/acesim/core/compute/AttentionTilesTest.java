@@ -32,6 +32,11 @@ class AttentionTilesTest {
     }
 
     @Override
+    public double hitLatencyPs() {
+      return 0;
+    }
+
+    @Override
     public double storeLatencyPs() {
       return 0;
     }

@@ -21,7 +21,7 @@ record Eviction(Occupancy occupancy, List<Reuse> reuses, double footprintBytes) 
     double footprint = occupancy.footprintBytes(traffic);
     var reuses = new ArrayList<Reuse>();
     // The ACE paper's study, on a write-through cache, has no eviction in it.
-if (cache.writeBack() && plan instanceof KernelPlan.Tiled tiled) {
+    if (cache.writeBack() && plan instanceof KernelPlan.Tiled tiled) {
       reuses.addAll(tiled.tiling().reuses((int) plan.width(), cache.sharedBytes()));
     }
     if (inheritedBytes > 0) {

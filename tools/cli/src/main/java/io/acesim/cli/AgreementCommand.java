@@ -2,35 +2,57 @@ package io.acesim.cli;
 
 import io.acesim.core.Names;
 import io.acesim.core.Units;
+import io.acesim.core.input.Origin;
 import io.acesim.report.TextTable;
 import io.acesim.validation.Agreement;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 @Command(
     name = "agreement",
     description =
-        "Run a fixed grid of scenarios at both fidelities, and show how far flow is from cycle. It takes a minute or two.")
+        "Run a fixed grid of scenarios at both fidelities, and show how far flow is from cycle. It takes a few minutes.")
 final class AgreementCommand implements Runnable {
   @Mixin private Output output = new Output();
   @Mixin private Threads threads = new Threads();
 
+  @Option(
+      names = "--machine",
+      paramLabel = "NAME",
+      description = "Run only this preset's scenarios. May be repeated.")
+  private List<String> machines = new ArrayList<>();
+
   @Override
   public void run() {
+    List<Agreement.Case> grid = Agreement.grid();
+    List<String> known = grid.stream().map(Agreement.Case::machine).distinct().toList();
+    for (String machine : machines) {
+      if (!known.contains(machine)) {
+        throw Origin.named("--machine")
+            .error("the grid has no \"%s\". %s".formatted(machine, Names.suggest(machine, known)));
+      }
+    }
     Agreement agreement =
-        Agreement.run(Agreement.grid(), scenarios -> threads.run(scenarios, output.err()));
+        Agreement.run(
+            grid.stream()
+                .filter(each -> machines.isEmpty() || machines.contains(each.machine()))
+                .toList(),
+            scenarios -> threads.run(scenarios, output.err()));
     output.print(
         agreement::toData, () -> table(agreement.rows()) + "\n" + summary(agreement.rows()));
   }
 
   private static TextTable table(List<Agreement.Row> rows) {
     var table =
-        new TextTable("llrllrrrrrl")
-            .row("", "", "", "", "", "time, us", "", "", "contention", "")
+        new TextTable("lllrllrrrrrl")
+            .row("", "", "", "", "", "", "time, us", "", "", "contention", "")
             .row(
+                "machine",
                 "endpoint",
                 "collective",
                 "size",
@@ -44,9 +66,10 @@ final class AgreementCommand implements Runnable {
     for (Agreement.Row row : rows) {
       Agreement.Case scenario = row.scenario();
       table.row(
+          scenario.machine(),
           scenario.endpoint(),
-          Names.of(scenario.kind()),
-          Units.formatBinaryBytes((double) scenario.bytes()),
+          scenario.collective(),
+          scenario.kind().isEmpty() ? "" : Units.formatBinaryBytes((double) scenario.bytes()),
           Names.of(scenario.beside()),
           scenario.arbitration(),
           micros(row.flow().seconds()),
