@@ -6,6 +6,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * NCCL's trees for an all-reduce. Each sums its part of the buffer along a chain in every node, up
@@ -21,8 +22,10 @@ final class ChannelTrees implements Exchange {
 
   private final int chainSteps;
 
-  /** None for one node. */
-  private final List<Exchange> twins;
+  private final int treeSteps;
+
+  /** By twin and node, the hops among nodes that begin or end there. None for one node. */
+  private final List<List<List<Transfer>>> twins;
 
   ChannelTrees(NodeLayout layout, int trees) {
     orders = IntStream.range(0, trees).mapToObj(t -> layout.order(t, false)).toArray(int[][]::new);
@@ -33,7 +36,16 @@ final class ChannelTrees implements Exchange {
     }
     chainSteps = Collections.max(layout.sizes()) - 1;
     Exchange among = TreeExchange.allReduce(layout.nodes());
-    twins = layout.nodes() == 1 ? List.of() : List.of(among, among.reversed());
+    treeSteps = among.steps();
+    twins =
+        layout.nodes() == 1 ? List.of() : List.of(hopsByNode(among), hopsByNode(among.reversed()));
+  }
+
+  private static List<List<Transfer>> hopsByNode(Exchange tree) {
+    return IntStream.range(0, tree.places())
+        .mapToObj(
+            node -> Stream.concat(tree.sends(node).stream(), tree.receives(node).stream()).toList())
+        .toList();
   }
 
   @Override
@@ -48,7 +60,7 @@ final class ChannelTrees implements Exchange {
 
   @Override
   public int steps() {
-    return 2 * chainSteps + (twins.isEmpty() ? 0 : twins.get(0).steps());
+    return 2 * chainSteps + treeSteps;
   }
 
   @Override
@@ -58,12 +70,12 @@ final class ChannelTrees implements Exchange {
 
   @Override
   public List<Transfer> sends(int place) {
-    return around(place).stream().filter(transfer -> transfer.from() == place).toList();
+    return around(place, true);
   }
 
   @Override
   public List<Transfer> receives(int place) {
-    return around(place).stream().filter(transfer -> transfer.to() == place).toList();
+    return around(place, false);
   }
 
   @Override
@@ -71,7 +83,7 @@ final class ChannelTrees implements Exchange {
     return this;
   }
 
-  private List<Transfer> around(int place) {
+  private List<Transfer> around(int place, boolean sent) {
     int found = Arrays.binarySearch(firsts, place);
     int node = found >= 0 ? found : -found - 2;
     var transfers = new ArrayList<Transfer>();
@@ -86,21 +98,19 @@ final class ChannelTrees implements Exchange {
             new Transfer(steps() - 1 - up, order[child - 1], order[child], slice, slice, false));
       }
       if (position == firsts[node] && !twins.isEmpty()) {
-        Exchange twin = twins.get(slice / orders.length);
-        for (List<Transfer> hops : List.of(twin.sends(node), twin.receives(node))) {
-          for (Transfer hop : hops) {
-            transfers.add(
-                new Transfer(
-                    chainSteps + hop.step(),
-                    order[firsts[hop.from()]],
-                    order[firsts[hop.to()]],
-                    slice,
-                    slice,
-                    hop.reduces()));
-          }
+        for (Transfer hop : twins.get(slice / orders.length).get(node)) {
+          transfers.add(
+              new Transfer(
+                  chainSteps + hop.step(),
+                  order[firsts[hop.from()]],
+                  order[firsts[hop.to()]],
+                  slice,
+                  slice,
+                  hop.reduces()));
         }
       }
     }
+    transfers.removeIf(transfer -> (sent ? transfer.from() : transfer.to()) != place);
     transfers.sort(Comparator.comparingInt(Transfer::step));
     return transfers;
   }

@@ -9,12 +9,22 @@ import java.util.Optional;
  * What executes collectives on a chip. {@link Endpoints} lists the kinds by name.
  *
  * @param design how it runs a collective, unless its {@code library} gives it another for that one
+ * @param usesMemory whether it touches HBM at all, and so has use for a partition of it
  */
 public record Endpoint(
-    String kind, EndpointDesign design, Optional<Library> library, boolean fromPlugin) {
+    String kind,
+    EndpointDesign design,
+    Optional<Library> library,
+    boolean fromPlugin,
+    boolean usesMemory) {
   /** Costs nothing, so that only the fabric limits a collective. */
   public static final Endpoint IDEAL =
       new Endpoint("ideal", EndpointDesign.withBuffer(Long.MAX_VALUE), Optional.empty(), false);
+
+  public Endpoint(
+      String kind, EndpointDesign design, Optional<Library> library, boolean fromPlugin) {
+    this(kind, design, library, fromPlugin, touchesMemory(design));
+  }
 
   /** Compute units that computation never gets. */
   public int reservedUnits() {
@@ -26,8 +36,7 @@ public record Endpoint(
     return design.heldUnits().count();
   }
 
-  /** Whether it touches HBM at all, and so has use for a partition of it. */
-  public boolean usesMemory() {
+  private static boolean touchesMemory(EndpointDesign design) {
     return design.stages().stream()
         .anyMatch(
             stage ->

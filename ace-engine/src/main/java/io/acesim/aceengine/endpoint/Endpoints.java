@@ -82,7 +82,13 @@ public final class Endpoints {
 
     /** Whether any touches HBM, and so has use for a partition of it. */
     public boolean usesMemory() {
-      return fitted.stream().anyMatch(Endpoint::usesMemory);
+      // Flow asks at every change of rates, so this makes no stream.
+      for (Endpoint endpoint : fitted) {
+        if (endpoint.usesMemory()) {
+          return true;
+        }
+      }
+      return false;
     }
   }
 

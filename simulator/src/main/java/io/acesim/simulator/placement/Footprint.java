@@ -6,6 +6,7 @@ import io.acesim.aceengine.algorithm.Schedule;
 import io.acesim.aceengine.endpoint.MemberWork;
 import io.acesim.aceengine.endpoint.PhaseWork;
 import io.acesim.core.Time;
+import io.acesim.core.topology.Dimension;
 import io.acesim.noc.fabric.Fabric;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -31,7 +32,7 @@ public final class Footprint {
   /** What a phase's time depends on besides its members' work and their links' loads. */
   record Timing(double meanHops, List<StepTimes> steps, double busiestPsPerByte) {}
 
-  private record Way(Phase phase, boolean oddChunk) {}
+  private record Way(Phase phase, boolean downward) {}
 
   private final Map<Way, StepTimes> stepTimes;
   private final Fabric fabric;
@@ -120,9 +121,17 @@ public final class Footprint {
   /** A phase step by step, for chunks that go one way round or the other. */
   public StepTimes stepTimes(Phase phase, boolean oddChunk) {
     Phase way = oddChunk ? phase.reversed() : phase;
-    boolean downward = phase.downward(oddChunk);
+    boolean downward = phase.downward(oddChunk) && hasTwoWays();
     return stepTimes.computeIfAbsent(
-        new Way(phase, oddChunk), unused -> StepTimes.of(way, downward, ranks, fabric, uniform));
+        new Way(way, downward), unused -> StepTimes.of(way, downward, ranks, fabric, uniform));
+  }
+
+  /** Whether some route can go either way round. */
+  private boolean hasTwoWays() {
+    return fabric.topology().dimensions().stream()
+        .anyMatch(
+            each ->
+                each.wiring() == Dimension.Wiring.RING || each.wiring() == Dimension.Wiring.GRAPH);
   }
 
   /** The time on idle links if a buffer takes each step whole, and the next only then. */
@@ -207,7 +216,12 @@ public final class Footprint {
   /** Routes a phase's transfers, charges the links, and times the phase on an idle fabric. */
   private PhaseWork.Wire route(Phase phase) {
     var loads = new LinkLoads(fabric.topology().ranks() * fabric.ports());
-    double latencyPs = Math.max(route(phase, 0, loads), route(phase.reversed(), 1, loads));
+    double latencyPs = route(phase, 0, loads);
+    if (hasTwoWays() || !phase.reversed().equals(phase)) {
+      latencyPs = Math.max(latencyPs, route(phase.reversed(), 1, loads));
+    } else {
+      loads.all().forEach(load -> load.downward = load.upward);
+    }
     if (!phase.exchange().regular()) {
       latencyPs = Math.max(stepTimes(phase, false).latencyPs(), stepTimes(phase, true).latencyPs());
     }
