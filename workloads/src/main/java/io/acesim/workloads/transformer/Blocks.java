@@ -46,45 +46,54 @@ final class Blocks {
     return net.program();
   }
 
-  TensorProgram denseLayer() {
+  /** A layer as each place in an expert-parallel group runs it; one program if they are alike. */
+  List<TensorProgram> layer(Shape.Layer layer) {
+    return layer.experts() ? expertLayers(layer) : List.of(denseLayer(layer));
+  }
+
+  private TensorProgram denseLayer(Shape.Layer layer) {
     BlockBuilder net = builder();
-    Tensor x = attention(net);
-    Tensor normal = net.part("ffn-norm").norm(x, shape.normWeights(shape.hidden()), true);
-    net.residual(feedForward(net, "ffn", normal, shape.ffn(), DENSE), x, dropout);
+    Attended attended = attention(net, layer, true);
+    Tensor x = attended.stream();
+    net.residual(
+        postNorm(net, feedForward(net, "ffn", attended.normal(), shape.ffn(), DENSE)), x, dropout);
     return net.program();
   }
 
-  /**
-   * A layer of experts as each place in an expert-parallel group runs it; one if they are alike.
-   */
-  List<TensorProgram> expertLayers() {
+  private List<TensorProgram> expertLayers(Shape.Layer layer) {
     int ep = run.mesh().ep();
     var routing = new Routing(shape.mixture(), ep, run.skew(), run.seed());
     return IntStream.range(0, run.skew() > 0 ? ep : 1)
-        .mapToObj(place -> expertLayer(routing, place))
+        .mapToObj(place -> expertLayer(layer, routing, place))
         .toList();
   }
 
-  /** The values that one rank caches for each token and layer. */
-  long cachedPerToken() {
-    Shape.Heads heads = shape.heads();
+  /** The values that one rank caches for each sequence in such a layer. */
+  long cachedPerSequence(Shape.Layer layer) {
+    return Division.ceil(shape.cachedTokens(layer, run.seq()), run.mesh().cp())
+        * cachedPerToken(layer);
+  }
+
+  private long cachedPerToken(Shape.Layer layer) {
+    Shape.Heads heads = shape.heads(layer);
     return heads.latent()
         ? heads.kvRank() + heads.rotaryWidth()
-        : (long) kvHeads() * (heads.width() + heads.valueWidth());
+        : (long) kvHeads(heads) * (heads.width() + heads.valueWidth());
   }
 
   /** Attention with every head's own keys, on one of {@code ranks} ranks. */
-  Kernel.Attention attentionShape(int ranks) {
-    Shape.Heads heads = shape.heads();
+  Kernel.Attention attentionShape(Shape.Layer layer, int ranks) {
+    Shape.Heads heads = shape.heads(layer);
     long keys = run.seq();
     boolean causal = traits.causal();
-    if (shape.window() > 0 && shape.window() < keys) {
-      // The mean number of keys that a query sees: the first queries see less than the window.
-      keys =
-          shape.window()
-              - (causal && run.queries() > 1
-                  ? (long) shape.window() * (shape.window() - 1) / (2 * keys)
-                  : 0);
+    Shape.Window window = shape.window();
+    if (layer.windowed() && window.size() < keys) {
+      if (run.queries() == 1) {
+        keys = window.chunked() ? (keys - 1) % window.size() + 1 : window.size();
+      } else {
+        // The mean number of keys that a query sees.
+        keys = causal ? Division.ceil(window.scores(keys), keys) : window.size();
+      }
       causal = false;
     }
     return new Kernel.Attention(
@@ -101,7 +110,7 @@ final class Blocks {
         run.mode() == Run.Mode.DECODE ? run.precision().cache() : run.precision().tensors());
   }
 
-  private TensorProgram expertLayer(Routing routing, int place) {
+  private TensorProgram expertLayer(Shape.Layer layer, Routing routing, int place) {
     Shape.Mixture mixture = shape.mixture();
     int ep = run.mesh().ep();
     List<Double> loads = run.skew() > 0 ? routing.loads() : List.of();
@@ -115,8 +124,9 @@ final class Blocks {
             mixture.experts() / ep, Math.min(received, routing.used(place, run.tokens() * ep)));
 
     BlockBuilder net = builder();
-    Tensor x = attention(net);
-    Tensor normal = net.part("ffn-norm").norm(x, shape.normWeights(shape.hidden()), false);
+    Attended attended = attention(net, layer, false);
+    Tensor x = attended.stream();
+    Tensor normal = attended.normal();
     Tensor scores = net.part("router").project(normal, mixture.experts());
     Tensor routed = net.part("dispatch").permute(normal, sent);
     if (ep > 1) {
@@ -127,7 +137,7 @@ final class Blocks {
     if (ep > 1) {
       routed = net.dispatch(routed, sent, false, loads);
     }
-    x = net.residual(net.combine(routed, scores), x, dropout);
+    x = net.residual(postNorm(net, net.combine(routed, scores)), x, dropout);
     if (mixture.sharedFfn() > 0) {
       net.residual(feedForward(net, "shared", normal, mixture.sharedFfn(), DENSE), x, false);
     }
@@ -144,26 +154,40 @@ final class Blocks {
     return net.part(name + "-down").narrow(active, shape.hidden(), bias, experts);
   }
 
-  private Tensor attention(BlockBuilder net) {
-    Tensor x =
-        net.part("attention-norm").norm(net.input(), shape.normWeights(shape.hidden()), true);
-    Tensor context = shape.heads().latent() ? latentAttention(net, x) : plainAttention(net, x);
+  /** The residual stream after attention, and what the feed-forward half reads. */
+  private record Attended(Tensor stream, Tensor normal) {}
+
+  /** Only products read a {@code narrow} result. */
+  private Attended attention(BlockBuilder net, Shape.Layer layer, boolean narrow) {
+    long weights = shape.normWeights(shape.hidden());
+    Tensor x = net.part("attention-norm").norm(net.input(), weights, true);
+    Tensor context =
+        shape.heads().latent() ? latentAttention(net, layer, x) : plainAttention(net, layer, x);
     Tensor result =
         net.part("output").narrow(context, shape.hidden(), traits.bias() == Shape.Bias.ALL, DENSE);
-    return net.residual(result, net.input(), dropout);
+    Tensor stream = net.residual(postNorm(net, result), net.input(), dropout);
+    return new Attended(
+        stream, traits.norms() == 1 ? x : net.part("ffn-norm").norm(stream, weights, narrow));
   }
 
-  private Tensor plainAttention(BlockBuilder net, Tensor x) {
-    Shape.Heads heads = shape.heads();
-    long width = (long) heads.count() * heads.width() + tp * cachedPerToken();
+  private Tensor postNorm(BlockBuilder net, Tensor branch) {
+    return traits.norms() == 4
+        ? net.norm(branch, shape.normWeights(shape.hidden()), false)
+        : branch;
+  }
+
+  private Tensor plainAttention(BlockBuilder net, Shape.Layer layer, Tensor x) {
+    Shape.Heads heads = shape.heads(layer);
+    long width = (long) heads.count() * heads.width() + tp * cachedPerToken(layer);
     Tensor packed = net.part("qkv").widen(x, width, traits.bias() != Shape.Bias.NONE, DENSE);
-    return net.attend(positioned(net, packed), attentionShape(tp), run.fusedAttention(), dropout);
+    return net.attend(
+        positioned(net, layer, packed), attentionShape(layer, tp), run.fusedAttention(), dropout);
   }
 
   /**
    * DeepSeek-V2's attention. Decode folds the keys' and values' weights into queries and results.
    */
-  private Tensor latentAttention(BlockBuilder net, Tensor x) {
+  private Tensor latentAttention(BlockBuilder net, Shape.Layer layer, Tensor x) {
     Shape.Heads heads = shape.heads();
     Tensor low = x;
     if (heads.queryRank() > 0) {
@@ -173,20 +197,23 @@ final class Blocks {
     }
     Tensor queries =
         net.part("query-up").widen(low, (long) heads.count() * heads.width(), false, DENSE);
-    Tensor down = net.part("kv-down").project(x, cachedPerToken());
+    Tensor down = net.part("kv-down").project(x, cachedPerToken(layer));
     Tensor latent = net.normPart(down, heads.kvRank(), shape.normWeights(heads.kvRank()));
     int ownWidth = heads.width() - heads.rotaryWidth();
-    Kernel.Attention plain = attentionShape(tp);
+    Kernel.Attention plain = attentionShape(layer, tp);
     if (run.mode() != Run.Mode.DECODE) {
       Tensor keysAndValues =
           net.part("kv-up")
               .widen(latent, (long) heads.count() * (ownWidth + heads.valueWidth()), false, DENSE);
       return net.attend(
-          positioned(net, net.pack(queries, keysAndValues)), plain, run.fusedAttention(), dropout);
+          positioned(net, layer, net.pack(queries, keysAndValues)),
+          plain,
+          run.fusedAttention(),
+          dropout);
     }
     Tensor folded =
         net.part("key-fold")
-            .perHead(positioned(net, queries), plain.heads(), ownWidth, heads.kvRank());
+            .perHead(positioned(net, layer, queries), plain.heads(), ownWidth, heads.kvRank());
     var overCache =
         new Kernel.Attention(
             plain.batch(),
@@ -194,7 +221,7 @@ final class Blocks {
             1,
             1,
             plain.keys(),
-            (int) cachedPerToken(),
+            (int) cachedPerToken(layer),
             heads.kvRank(),
             plain.causal(),
             true,
@@ -206,23 +233,23 @@ final class Blocks {
   }
 
   /** What happens to queries and keys between their product and attention. */
-  private Tensor positioned(BlockBuilder net, Tensor packed) {
+  private Tensor positioned(BlockBuilder net, Shape.Layer layer, Tensor packed) {
     Tensor result =
         traits.qkNorm()
-            ? net.norm(packed, 2 * shape.normWeights(shape.heads().width()), false)
+            ? net.norm(packed, 2 * shape.normWeights(shape.heads(layer).width()), false)
             : packed;
     if (traits.rotary()) {
       result = net.rotate(result);
     }
     if (!run.trains() && traits.causal()) {
-      net.cache(result, cachedPerToken(), run.precision().cache());
+      net.cache(result, cachedPerToken(layer), run.precision().cache());
     }
     return result;
   }
 
   /** With fewer heads of keys than ranks, several ranks hold copies of one. */
-  private int kvHeads() {
-    return Math.max(1, shape.heads().kvCount() / tp);
+  private int kvHeads(Shape.Heads heads) {
+    return Math.max(1, heads.kvCount() / tp);
   }
 
   private BlockBuilder builder() {

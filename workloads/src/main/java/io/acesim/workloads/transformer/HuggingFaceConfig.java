@@ -8,6 +8,7 @@ import io.acesim.core.key.Key;
 import io.acesim.workloads.format.WorkloadFile;
 import io.acesim.workloads.format.WorkloadFormat;
 import io.acesim.workloads.graph.Graph;
+import io.acesim.workloads.huggingface.ConfigKeys;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -78,7 +79,7 @@ public final class HuggingFaceConfig implements WorkloadFormat {
   }
 
   public TransformerStep step(WorkloadFile file, Field workload, List<Integer> dimensionSizes) {
-    ConfigKeys config = config(file);
+    ConfigKeys config = config(file, workload);
     return Transformer.step(
         workload,
         config.values(),
@@ -86,12 +87,13 @@ public final class HuggingFaceConfig implements WorkloadFormat {
         config.notes());
   }
 
-  private static ConfigKeys config(WorkloadFile file) {
+  private static ConfigKeys config(WorkloadFile file, Field workload) {
     byte[] bytes = file.read(in -> in.readNBytes(SIZE_LIMIT_BYTES + 1));
     if (bytes.length > SIZE_LIMIT_BYTES) {
       throw file.origin().error("is over the limit of 16 MiB for a config.json.");
     }
     return new ConfigKeys(
-        new Field("", YamlReader.parse(TextFiles.decode(bytes, file.origin()), file.origin())));
+        new Field("", YamlReader.parse(TextFiles.decode(bytes, file.origin()), file.origin())),
+        key -> workload.find(key).filter(field -> !RunKeys.isAuto(field)).isPresent());
   }
 }

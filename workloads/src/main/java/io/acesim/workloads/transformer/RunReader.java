@@ -136,6 +136,12 @@ final class RunReader {
           RunKeys.TP,
           "%s ranks can neither share nor copy %s kv_heads evenly."
               .formatted(tp, shape.heads().kvCount()));
+    } else if (shape.window().heads().kvCount() % tp != 0
+        && tp % shape.window().heads().kvCount() != 0) {
+      throw infeasible(
+          RunKeys.TP,
+          "%s ranks can neither share nor copy %s window_kv_heads evenly."
+              .formatted(tp, shape.window().heads().kvCount()));
     } else if (chunks > 1 && pp == 1) {
       throw infeasible(
           RunKeys.VIRTUAL_STAGES, "interleaving needs a pipeline. Set pp to 2 or more.");
@@ -171,8 +177,7 @@ final class RunReader {
           RunKeys.CP,
           "%s ranks need a sequence of %s equal pieces, and seq is %s."
               .formatted(cp, pieces, run.seq()));
-    } else if (ring
-        && (!run.fusedAttention() || (shape.window() > 0 && shape.window() < run.seq()))) {
+    } else if (ring && (!run.fusedAttention() || shape.hasWindowWithin(run.seq()))) {
       throw infeasible(
           RunKeys.CP,
           "a ring needs fused attention without a window. Set cp_exchange to all-to-all.");

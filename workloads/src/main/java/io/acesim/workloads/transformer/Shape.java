@@ -1,13 +1,15 @@
 package io.acesim.workloads.transformer;
 
+import java.util.List;
+
 /**
  * A transformer's dimensions.
  *
  * @param positions rows of a learned position table; 0 if it has none
- * @param window the most keys that a query sees; 0 for all
+ * @param stack the kind of each layer, from the first
  */
 record Shape(
-    int layers,
+    List<Layer> stack,
     int hidden,
     int ffn,
     int vocab,
@@ -15,7 +17,26 @@ record Shape(
     Heads heads,
     Mixture mixture,
     Traits traits,
-    int window) {
+    Window window) {
+  /** What sets one layer apart from another. */
+  record Layer(boolean experts, boolean windowed) {}
+
+  /**
+   * The attention of the layers that have a window.
+   *
+   * @param size the most keys that a query sees; 0 if no layer has a window
+   * @param chunked whether the sequence is cut into chunks of that size, rather than the window
+   *     sliding
+   */
+  record Window(int size, boolean chunked, Heads heads) {
+    /** The keys that the queries of a causal sequence of this length see, in all. */
+    long scores(long length) {
+      long rest = chunked ? length % size : Math.min(length, size);
+      long others = length - rest;
+      return rest * (rest + 1) / 2 + (chunked ? others * (size + 1) / 2 : others * size);
+    }
+  }
+
   /** Which products have a bias. */
   enum Bias {
     NONE,
@@ -29,10 +50,15 @@ record Shape(
     RMS
   }
 
+  /**
+   * With one of {@code norms} in a layer, both its halves read it; with four, each also ends in
+   * one.
+   */
   record Traits(
       boolean gated,
       Bias bias,
       Norm norm,
+      int norms,
       boolean rotary,
       boolean qkNorm,
       boolean tied,
@@ -63,12 +89,24 @@ record Shape(
    * The experts; a dense model has none.
    *
    * @param sharedFfn the width of the experts that every token visits, together
-   * @param denseLayers the first layers, which have no experts
    */
-  record Mixture(int experts, int perToken, int ffn, int sharedFfn, int denseLayers) {}
+  record Mixture(int experts, int perToken, int ffn, int sharedFfn) {}
 
-  int denseLayers() {
-    return mixture.experts() == 0 ? layers : Math.min(layers, mixture.denseLayers());
+  int layers() {
+    return stack.size();
+  }
+
+  boolean hasWindowWithin(long length) {
+    return window.size() < length && stack.stream().anyMatch(Layer::windowed);
+  }
+
+  Heads heads(Layer layer) {
+    return layer.windowed() ? window.heads() : heads;
+  }
+
+  /** The tokens of a sequence of this length whose keys and values a layer keeps. */
+  long cachedTokens(Layer layer, long length) {
+    return !traits.causal() ? 0 : layer.windowed() ? Math.min(length, window.size()) : length;
   }
 
   long normWeights(long width) {
@@ -85,34 +123,39 @@ record Shape(
 
   /** The weights that multiply one token in all the layers. */
   double weightsPerToken() {
-    return (double) matrices(mixture.perToken());
+    return stack.stream().mapToDouble(layer -> (double) matrices(layer, mixture.perToken())).sum();
   }
 
   private long parameters(long experts) {
     long tables = ((traits.tied() ? 1L : 2L) * vocab + positions) * hidden;
-    long norms =
-        2 * normWeights(hidden)
-            + (traits.qkNorm() ? 2 * normWeights(heads.width()) : 0)
-            + normWeights((long) heads.queryRank() + heads.kvRank());
-    long biases =
-        layers * attentionBiases()
-            + denseLayers() * ffnBiases(ffn)
-            + (layers - denseLayers())
-                * (experts * ffnBiases(mixture.ffn()) + ffnBiases(mixture.sharedFfn()));
-    return tables + matrices(experts) + layers * norms + normWeights(hidden) + biases;
+    return tables
+        + normWeights(hidden)
+        + stack.stream()
+            .mapToLong(layer -> matrices(layer, experts) + vectors(layer, experts))
+            .sum();
   }
 
-  private long matrices(long experts) {
+  /** The weights of a layer's norms, and its biases. */
+  private long vectors(Layer layer, long experts) {
+    Heads own = heads(layer);
+    return traits.norms() * normWeights(hidden)
+        + (traits.qkNorm() ? 2 * normWeights(own.width()) : 0)
+        + normWeights((long) own.queryRank() + own.kvRank())
+        + attentionBiases(own)
+        + (layer.experts()
+            ? experts * ffnBiases(mixture.ffn()) + ffnBiases(mixture.sharedFfn())
+            : ffnBiases(ffn));
+  }
+
+  private long matrices(Layer layer, long experts) {
     long perWidth = (traits.gated() ? 3L : 2L) * hidden;
     long sparse =
         perWidth * (experts * mixture.ffn() + mixture.sharedFfn())
             + (long) hidden * mixture.experts();
-    return layers * attentionMatrices()
-        + denseLayers() * perWidth * ffn
-        + (layers - denseLayers()) * sparse;
+    return attentionMatrices(heads(layer)) + (layer.experts() ? sparse : perWidth * ffn);
   }
 
-  private long attentionMatrices() {
+  private long attentionMatrices(Heads heads) {
     long queries = (long) heads.count() * heads.width();
     long output = (long) heads.count() * heads.valueWidth() * hidden;
     if (!heads.latent()) {
@@ -128,7 +171,7 @@ record Shape(
         + output;
   }
 
-  private long attentionBiases() {
+  private long attentionBiases(Heads heads) {
     long qkv =
         (long) heads.count() * heads.width()
             + (long) heads.kvCount() * (heads.width() + heads.valueWidth());

@@ -15,14 +15,14 @@ final class StageMemory {
 
   /**
    * {@code keptBytes} is the most that it keeps for backward passes; {@code cachedPerSequence}
-   * counts the values that one layer caches for one sequence.
+   * counts the values that its layers cache for one sequence.
    */
   static ModelFacts.Memory of(
       Run run,
       DataParallel replicas,
       StageWeights stage,
       double keptBytes,
-      long cachedPerSequence) {
+      double cachedPerSequence) {
     Precision types = run.precision();
     List<Segment> segments = stage.segments();
     double largest =
@@ -41,11 +41,7 @@ final class StageMemory {
         layers.stream().mapToDouble(each -> each.count() * (double) each.block().elements()).sum()
             / whole;
     if (!run.trains()) {
-      double cached =
-          layers.stream().mapToDouble(Segment::count).sum()
-              * (double) cachedPerSequence
-              * run.microBatch()
-              * run.microBatches();
+      double cached = cachedPerSequence * run.microBatch() * run.microBatches();
       double narrow = weights * inLayers;
       return new ModelFacts.Memory(
           narrow * types.products().bytes() + (weights - narrow) * types.tensors().bytes(),

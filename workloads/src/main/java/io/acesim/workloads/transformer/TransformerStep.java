@@ -79,8 +79,9 @@ public final class TransformerStep {
         // Inference has neither gradients nor an optimiser to divide.
         replicas = replicas.withZero(0);
       }
+      var layers = new LayerStack(shape, kind -> block(blocks.layer(kind), passes.recompute()));
       PipelinedModel model =
-          passes.pipeline().apply(segments(blocks), run.mesh(), run.microBatches());
+          passes.pipeline().apply(segments(blocks, layers), run.mesh(), run.microBatches());
       TensorProgram step =
           passes
               .unfusing()
@@ -88,10 +89,6 @@ public final class TransformerStep {
                   replicas.apply(
                       model.program(), run.precision(), passes.pipeline().schedule().copies() > 1));
       step = passes.host().afterStep(step);
-      long cachedTokens =
-          shape.traits().causal()
-              ? Math.min(run.seq(), shape.window() > 0 ? shape.window() : run.seq())
-              : 0;
       var stages = new ArrayList<ModelFacts.Memory>();
       for (int stage = 0; stage < stages(); stage++) {
         stages.add(
@@ -100,7 +97,7 @@ public final class TransformerStep {
                 replicas,
                 model.weights(stage),
                 model.keptBytes(stage),
-                Division.ceil(cachedTokens, run.mesh().cp()) * blocks.cachedPerToken()));
+                layers.sum(model.weights(stage).segments(), blocks::cachedPerSequence)));
       }
       var facts =
           new ModelFacts(
@@ -130,7 +127,7 @@ public final class TransformerStep {
     return WholeModel.training(shape, run, passes, notes);
   }
 
-  private List<Segment> segments(Blocks blocks) {
+  private List<Segment> segments(Blocks blocks, LayerStack layers) {
     var segments = new ArrayList<Segment>();
     segments.add(
         new Segment(
@@ -139,25 +136,7 @@ public final class TransformerStep {
             block(List.of(blocks.embedding()), Recomputation.NONE),
             1,
             0));
-    int dense = shape.denseLayers();
-    if (dense > 0) {
-      segments.add(
-          new Segment(
-              "layer",
-              Segment.Kind.LAYER,
-              block(List.of(blocks.denseLayer()), passes.recompute()),
-              dense,
-              0));
-    }
-    if (dense < shape.layers()) {
-      segments.add(
-          new Segment(
-              "expert-layer",
-              Segment.Kind.LAYER,
-              block(blocks.expertLayers(), passes.recompute()),
-              shape.layers() - dense,
-              0));
-    }
+    segments.addAll(layers.segments());
     long tied =
         shape.traits().tied() ? Division.ceil(shape.vocab(), run.mesh().tp()) * shape.hidden() : 0;
     segments.add(
@@ -185,7 +164,10 @@ public final class TransformerStep {
   private double flops(Blocks blocks) {
     double layers =
         2 * shape.weightsPerToken() * run.queries()
-            + shape.layers() * blocks.attentionShape(1).flops() / run.microBatch();
+            + shape.stack().stream()
+                    .mapToDouble(layer -> blocks.attentionShape(layer, 1).flops())
+                    .sum()
+                / run.microBatch();
     double logits = 2.0 * shape.hidden() * shape.vocab() * (run.trains() ? run.seq() : 1);
     return (run.trains() ? 3 : 1) * (layers + logits) * (double) run.sequences();
   }

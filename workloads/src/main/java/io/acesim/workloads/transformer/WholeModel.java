@@ -58,11 +58,10 @@ final class WholeModel {
     var blocks = new Blocks(shape, run, false);
     var chain = new WholeModel();
     chain.add(blocks.embedding(), part -> "embedding");
-    TensorProgram block = null;
+    var kinds = new HashMap<Shape.Layer, TensorProgram>();
     for (int layer = 0; layer < shape.layers(); layer++) {
-      if (block == null || layer == shape.denseLayers()) {
-        block = layer < shape.denseLayers() ? blocks.denseLayer() : blocks.expertLayers().get(0);
-      }
+      TensorProgram block =
+          kinds.computeIfAbsent(shape.stack().get(layer), kind -> blocks.layer(kind).get(0));
       String name = "layer" + (layer + 1);
       chain.add(
           block,
