@@ -16,9 +16,15 @@ public final class Bottleneck {
 
   private Bottleneck() {}
 
-  /** {@code collectiveLimit} names what bounds the collectives when they run alone. */
+  /**
+   * {@code clockSeconds} is the part of the units' contention that a lower clock caused, and {@code
+   * collectiveLimit} names what bounds the collectives when they run alone.
+   */
   public static String sentence(
-      double seconds, Result.Breakdown breakdown, Optional<String> collectiveLimit) {
+      double seconds,
+      Result.Breakdown breakdown,
+      double clockSeconds,
+      Optional<String> collectiveLimit) {
     if (seconds == 0) {
       return "The workload takes no time.";
     }
@@ -28,7 +34,13 @@ public final class Bottleneck {
     costs.add(new Item("exposed communication" + bound, breakdown.exposedCommunication()));
     breakdown
         .contention()
-        .forEach((resource, lost) -> costs.add(new Item("contention for " + name(resource), lost)));
+        .forEach(
+            (resource, lost) ->
+                costs.add(
+                    new Item(
+                        "contention for " + name(resource),
+                        lost - (resource == ChipResource.SM ? clockSeconds : 0))));
+    costs.add(new Item("a clock lowered by the power that it draws", clockSeconds));
     Item largest = Collections.max(costs, Comparator.comparingDouble(Item::seconds));
     double communication = costs.stream().mapToDouble(Item::seconds).sum();
     if (communication > Math.max(breakdown.compute(), breakdown.idle())) {

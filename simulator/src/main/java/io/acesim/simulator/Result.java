@@ -324,7 +324,12 @@ public final class Result {
 
   /** A sentence on what limits the run, and another if some rank is much busier than the last. */
   public String bottleneck() {
-    String usual = Bottleneck.sentence(seconds(), breakdown(), collectiveLimit());
+    String usual =
+        Bottleneck.sentence(
+            seconds(),
+            breakdown(),
+            contentionCauses().getOrDefault(ContentionCause.CLOCK, 0.0),
+            collectiveLimit());
     return replay.map(trace -> trace.verdict(usual)).orElse(usual)
         + measurement
             .busiest()

@@ -35,7 +35,7 @@ class RecordedRunsTest {
   void aReplayIsWithinTenPercentOfTheDirectRun(String workload, @TempDir Path folder) {
     Scenario direct =
         Scenario.parse("{machine: {preset: dgx-a100, ranks: 4}, workload: %s}".formatted(workload));
-    var writer = new ProfilerWriter(/* continuous= */ true, Context.DEFAULT);
+    var writer = new ProfilerWriter(Context.DEFAULT);
     ScenarioAccess.run(direct.with("fold", "false"), writer);
     writer.files().forEach((name, content) -> OutputFiles.replace(folder.resolve(name), content));
     Scenario replay =

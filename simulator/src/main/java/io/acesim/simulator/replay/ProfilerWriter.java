@@ -32,14 +32,11 @@ public final class ProfilerWriter implements RunObserver {
   private static final long SLOT_NS = 4;
 
   private final Context context;
-  private final boolean continuous;
   private final List<RunTimeline> ranks = new ArrayList<>();
   private final List<Chip> chips = new ArrayList<>();
   private long events;
 
-  /** A {@code continuous} run is one step of a job that keeps its chips at their power limit. */
-  public ProfilerWriter(boolean continuous, Context context) {
-    this.continuous = continuous;
+  public ProfilerWriter(Context context) {
     this.context = context;
   }
 
@@ -97,8 +94,7 @@ public final class ProfilerWriter implements RunObserver {
     out.write(",\n\"deviceProperties\": ");
     out.write(Documents.jsonLine(List.of(RecordingChip.properties(chip, context))));
     out.write(",\n\"traceEvents\": [\n");
-    // The mark says that this is one step of a job that keeps the chip busy.
-    out.write(event("user_annotation", continuous ? "ProfilerStep#1" : "run", 0, hostNs, Map.of()));
+    out.write(event("user_annotation", "ProfilerStep#1", 0, hostNs, Map.of()));
     long waits = 0;
     for (int place = 0; place < launches.size(); place++) {
       Event launch = launches.get(place);

@@ -49,7 +49,11 @@ public record ScenarioDocument(
                   .with(MACHINE, Migrations.machine(stored, Deratings.isLongJob(root.mapping()))));
     }
     if (root.mapping().entries().get("workload") instanceof Node.Mapping stored) {
-      root = new Field("", root.mapping().with("workload", Migrations.workload(stored)));
+      // Every run is now taken to repeat, so a workload need not say so.
+      root =
+          new Field(
+              "",
+              root.mapping().with("workload", Migrations.workload(stored.without("continuous"))));
     }
     Node.Mapping tree = root.mapping().without(Resolved.GIVEN.name());
     Optional<List<String>> listed = Resolved.GIVEN.find(root);

@@ -97,6 +97,7 @@ class GovernorTest {
         .isCloseTo(50e-6, withinPercentage(2))
         .isEqualTo(result.breakdown().contention().get(ChipResource.SM));
     assertThat(result.breakdown().compute()).isCloseTo(free.run().seconds(), withinPercentage(0.5));
+    assertThat(result.bottleneck()).contains("a clock lowered");
     assertThat(free.run().breakdown().totalContention()).isLessThan(1e-7);
   }
 

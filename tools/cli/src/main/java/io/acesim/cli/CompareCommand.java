@@ -148,10 +148,13 @@ final class CompareCommand implements Runnable {
     boolean anyIdle =
         results.values().stream()
             .anyMatch(result -> result.breakdown().idle() * scale.perSecond() >= 0.0005);
-    var table = new TextTable("lrrrrrrrrrr");
+    var table = new TextTable("lrrrrrrrrrrrr");
+    boolean governed =
+        results.values().stream().allMatch(result -> Double.isFinite(result.power().limitWatts()));
     var heading = new ArrayList<>(List.of("system", "time", "compute"));
     heading.addAll(Names.all(ChipResource.class));
     heading.addAll(anyIdle ? List.of("exposed", "idle") : List.of("exposed"));
+    heading.addAll(governed ? List.of("W", "MHz") : List.of());
     heading.addAll(List.of("comm HBM", "speed-up"));
     table.row(heading);
     results.forEach(
@@ -165,6 +168,10 @@ final class CompareCommand implements Runnable {
           if (anyIdle) {
             cells.add(scale.cell(time.idle()));
           }
+          if (governed) {
+            cells.add(TextTable.fixed(result.power().meanWatts(), 0));
+            cells.add(TextTable.fixed(result.power().clockHz() / 1e6, 0));
+          }
           double bytes =
               result.bytesPerRank().hbmCommunicationRead()
                   + result.bytesPerRank().hbmCommunicationWrite();
@@ -175,7 +182,11 @@ final class CompareCommand implements Runnable {
                   : TextTable.fixed(baseline.getValue().seconds() / result.seconds(), 3) + "x");
           table.row(cells);
         });
-    return "Times in %s. sm, l2, noc, hbm: computation lost to contention for each. exposed: waiting for\ncommunication. comm HBM: its HBM traffic on each rank. Speed-up is over %s, as given.\n\n%s"
-        .formatted(scale.unit(), baseline.getKey(), table);
+    return "Times in %s. sm, l2, noc, hbm: computation lost to contention for each. exposed: waiting for\ncommunication. comm HBM: its HBM traffic on each rank. Speed-up is over %s, as given.%s\n\n%s"
+        .formatted(
+            scale.unit(),
+            baseline.getKey(),
+            governed ? "\nW, MHz: mean power and clock. What a lower clock costs is under sm." : "",
+            table);
   }
 }

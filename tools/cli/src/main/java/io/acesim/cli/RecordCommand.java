@@ -38,7 +38,7 @@ final class RecordCommand implements Runnable {
     Resolved resolved = overwriting.reading(() -> ScenarioAccess.resolve(unfolded));
     List<Integer> sizes = resolved.machine().fabric().topology().sizes();
     Graph graph = overwriting.reading(() -> Workloads.read(resolved.root().get("workload"), sizes));
-    var writer = new ProfilerWriter(graph.continuous(), resolved.context());
+    var writer = new ProfilerWriter(resolved.context());
     Result result = ScenarioAccess.run(unfolded, graph, writer);
     result.notes().forEach(output::note);
     if (graph.steadyState()) {

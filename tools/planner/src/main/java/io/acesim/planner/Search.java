@@ -188,12 +188,8 @@ public final class Search {
     return cost(new Candidate(graph));
   }
 
-  /**
-   * Checks and simulates a candidate under the input's run conditions, whatever time is left. Safe
-   * to call from many threads.
-   */
-  public Trial cost(Candidate given) {
-    var candidate = new Candidate(given.graph().continuous(input().continuous()), given.settings());
+  /** Checks and simulates a candidate, whatever time is left. Safe to call from many threads. */
+  public Trial cost(Candidate candidate) {
     GraphCheck.require(candidate.graph(), machine.ranks(), workload().node().origin());
     trials.incrementAndGet();
     return new Trial(

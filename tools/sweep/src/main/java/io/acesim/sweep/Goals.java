@@ -1,5 +1,6 @@
 package io.acesim.sweep;
 
+import io.acesim.core.InputException;
 import io.acesim.core.input.Field;
 import io.acesim.sweep.space.Column;
 import io.acesim.sweep.space.Conditions;
@@ -38,7 +39,17 @@ public record Goals(List<Objective> objectives, Conditions constraints) {
         .toList();
   }
 
+  /** Refuses a goal of area, power or energy for a row whose chip has no such figures. */
   public boolean feasible(Row row) {
+    if (row.failure().isEmpty() && row.number("time_s") >= 0) {
+      for (String column : columns()) {
+        if (Metric.OF_COSTS.contains(column) && Double.isNaN(row.number(column))) {
+          throw new InputException(
+              "%s cannot be a goal, since the chip of point %s has no areas or energies (machine.cost.basis is none). Give them, or leave that machine out."
+                  .formatted(column, row.point()));
+        }
+      }
+    }
     return row.failure().isEmpty() && constraints.hold(row::cell);
   }
 

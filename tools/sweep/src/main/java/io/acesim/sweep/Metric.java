@@ -1,13 +1,16 @@
 package io.acesim.sweep;
 
 import io.acesim.core.ChipResource;
+import io.acesim.core.ContentionCause;
 import io.acesim.core.probe.Probes;
 import io.acesim.simulator.ModelFigures;
 import io.acesim.simulator.Result;
 import io.acesim.sweep.space.Column;
 import java.util.Arrays;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.Stream;
 
 /** The figures that are kept of each point's result. */
 enum Metric {
@@ -50,7 +53,13 @@ enum Metric {
       "B",
       result -> result.memoryBytes().stream().asDoubleStream().findFirst().orElse(Double.NaN)),
   TOKENS("tokens_per_s", "", model(ModelFigures::tokensPerSecond)),
-  UTILISATION("flops_utilisation", "", model(ModelFigures::flopsUtilisation));
+  UTILISATION("flops_utilisation", "", model(ModelFigures::flopsUtilisation)),
+  IDLE_ENERGY("energy_idle_j", "J", result -> result.cost().energy().idle()),
+  POWER("power_w", "W", result -> result.power().meanWatts()),
+  CLOCK("clock_hz", "Hz", result -> result.power().clockHz()),
+  LOST_CLOCK("contention_clock_s", "s", cause(ContentionCause.CLOCK)),
+  EVICTION("contention_eviction_s", "s", cause(ContentionCause.EVICTION)),
+  DIE_LINKS("contention_die_links_s", "s", cause(ContentionCause.DIE_LINKS));
 
   static final List<Column> COLUMNS =
       Arrays.stream(values()).map(metric -> new Column(metric.name, metric.unit)).toList();
@@ -60,6 +69,13 @@ enum Metric {
 
   /** Those that only a model has. */
   static final List<Column> OF_MODELS = COLUMNS.subList(FITS.ordinal(), UTILISATION.ordinal() + 1);
+
+  /** Those that are empty for a chip without areas and energies. */
+  static final List<String> OF_COSTS =
+      Stream.concat(
+              EnumSet.range(ENGINE_AREA, FABRIC_ENERGY).stream(), Stream.of(IDLE_ENERGY, POWER))
+          .map(metric -> metric.name)
+          .toList();
 
   private final String name;
   private final String unit;
@@ -91,6 +107,10 @@ enum Metric {
 
   private static ToDoubleFunction<Result> contention(ChipResource resource) {
     return result -> result.breakdown().contention().getOrDefault(resource, 0.0);
+  }
+
+  private static ToDoubleFunction<Result> cause(ContentionCause cause) {
+    return result -> result.contentionCauses().getOrDefault(cause, 0.0);
   }
 
   private static ToDoubleFunction<Result> collectives(ToDoubleFunction<Result.Collectives> part) {

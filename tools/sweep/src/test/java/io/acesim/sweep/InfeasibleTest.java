@@ -4,8 +4,10 @@ import static io.acesim.sweep.Fixtures.csv;
 import static io.acesim.sweep.Fixtures.numbers;
 import static io.acesim.sweep.Fixtures.run;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
+import io.acesim.core.InputException;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -52,6 +54,18 @@ class InfeasibleTest {
         .containsEntry("reused", 2)
         .containsEntry("infeasible", 1);
     assertThat(csv(folder.resolve("out"))).isEqualTo(table);
+  }
+
+  @Test
+  void energyIsEmptyAndNoGoalForAChipThatHasNoEnergies() {
+    String yaml = MODEL + "vary: {machine.power.limit: [none], machine.cost.basis: [mine, none]}\n";
+
+    assertThat(run(folder, yaml).findings().rows())
+        .extracting(row -> Double.isNaN(row.number("energy_j")))
+        .containsExactly(false, true);
+    assertThatThrownBy(() -> run(folder, yaml + "objectives: {energy_j: min}"))
+        .isInstanceOf(InputException.class)
+        .hasMessageContaining("point 1 has no areas or energies");
   }
 
   @Test

@@ -39,16 +39,11 @@ public final class GraphYaml implements WorkloadFormat, WorkloadWriter {
           "a list of operations runs once",
           Types.BOOLEAN);
 
-  private static final Key<Boolean> CONTINUOUS =
-      new Key<>(
-          "continuous",
-          "false",
-          "whether they are one step of a long job, so that machine.compute.continuous applies",
-          "a list of operations is a short burst",
-          Types.BOOLEAN);
+  /** Stored graphs may say that they are one step of a long job, as every graph now is. */
+  private static final String FORMER_KEY = "continuous";
 
   /** The keys that may stand beside {@code ops} in a scenario. */
-  public static final List<Key<?>> INLINE_KEYS = TimedShares.keysWith(STEADY_STATE, CONTINUOUS);
+  public static final List<Key<?>> INLINE_KEYS = TimedShares.keysWith(STEADY_STATE);
 
   /** The keys of an operation, by its kind. */
   public static Map<String, List<String>> opKeys() {
@@ -63,12 +58,7 @@ public final class GraphYaml implements WorkloadFormat, WorkloadWriter {
   /** The keys of a workload that {@link #inline} reads back as {@code graph}, less its notes. */
   public static Map<String, Object> inlineKeys(Graph graph) {
     return Documents.map(
-        STEADY_STATE.name(),
-        graph.steadyState(),
-        CONTINUOUS.name(),
-        graph.continuous(),
-        "ops",
-        OpWriter.plain(graph.ops()));
+        STEADY_STATE.name(), graph.steadyState(), "ops", OpWriter.plain(graph.ops()));
   }
 
   /** The text of a file that reads back as {@code graph}. */
@@ -82,9 +72,6 @@ public final class GraphYaml implements WorkloadFormat, WorkloadWriter {
     ranks.ifPresent(count -> head.put("ranks", count));
     if (graph.steadyState()) {
       head.put(STEADY_STATE.name(), true);
-    }
-    if (graph.continuous()) {
-      head.put(CONTINUOUS.name(), true);
     }
     if (!graph.notes().isEmpty()) {
       head.put("notes", graph.notes());
@@ -173,7 +160,7 @@ public final class GraphYaml implements WorkloadFormat, WorkloadWriter {
     if (document.find("workload").isPresent()) {
       throw document.error("this is a scenario, not a graph. Run it directly.");
     }
-    document.allowOnly("schema", "ranks", STEADY_STATE.name(), CONTINUOUS.name(), "notes", "ops");
+    document.allowOnly("schema", "ranks", STEADY_STATE.name(), FORMER_KEY, "notes", "ops");
     return new Saved(
         graph(document, ops.of(document.get("ops"))),
         document.find("ranks").stream().mapToInt(count -> count.integer(1, 1 << 20)).findFirst());
@@ -188,11 +175,8 @@ public final class GraphYaml implements WorkloadFormat, WorkloadWriter {
 
   private static Graph graph(Field owner, List<Op> ops) {
     return new Graph(
-            ops,
-            STEADY_STATE.in(owner),
-            owner.find("notes").map(Field::items).orElse(List.of()).stream()
-                .map(Field::text)
-                .toList())
-        .continuous(CONTINUOUS.in(owner));
+        ops,
+        STEADY_STATE.in(owner),
+        owner.find("notes").map(Field::items).orElse(List.of()).stream().map(Field::text).toList());
   }
 }

@@ -9,7 +9,6 @@ import java.util.stream.Stream;
  *
  * @param steadyState whether the operations are one iteration of an endless loop, of which a result
  *     covers one pass once its period has settled
- * @param continuous whether it is one step of a job that keeps the chips at their power limit
  * @param notes what was skipped or approximated in making it, for the user to read
  * @param model present if it was built from a transformer
  * @param memory for each pipeline stage, among which the ranks are divided evenly and in order;
@@ -19,7 +18,6 @@ import java.util.stream.Stream;
 public record Graph(
     List<Op> ops,
     boolean steadyState,
-    boolean continuous,
     List<String> notes,
     Optional<ModelFacts> model,
     List<MemoryNeed> memory,
@@ -36,32 +34,19 @@ public record Graph(
   }
 
   public Graph(List<Op> ops, boolean steadyState, List<String> notes, Optional<ModelFacts> model) {
-    this(
-        ops,
-        steadyState,
-        model.isPresent(),
-        notes,
-        model,
-        List.of(),
-        Dataflow.UNKNOWN,
-        Optional.empty());
+    this(ops, steadyState, notes, model, List.of(), Dataflow.UNKNOWN, Optional.empty());
   }
 
   public Graph with(Dataflow known) {
-    return new Graph(ops, steadyState, continuous, notes, model, memory, known, recording);
-  }
-
-  public Graph continuous(boolean is) {
-    return new Graph(ops, steadyState, is, notes, model, memory, dataflow, recording);
+    return new Graph(ops, steadyState, notes, model, memory, known, recording);
   }
 
   public Graph recordedAs(TracedRun run) {
-    return new Graph(
-        ops, steadyState, continuous, notes, model, memory, dataflow, Optional.of(run));
+    return new Graph(ops, steadyState, notes, model, memory, dataflow, Optional.of(run));
   }
 
   public Graph needing(List<MemoryNeed> stages) {
-    return new Graph(ops, steadyState, continuous, notes, model, stages, dataflow, recording);
+    return new Graph(ops, steadyState, notes, model, stages, dataflow, recording);
   }
 
   /** Another schedule of the same job, which runs under the same conditions. */
@@ -69,7 +54,6 @@ public record Graph(
     return new Graph(
         others,
         steadyState,
-        continuous,
         notes,
         model,
         memory,
@@ -79,11 +63,11 @@ public record Graph(
 
   /** The same operations with other durations. */
   public Graph retimed(List<Op> others) {
-    return new Graph(others, steadyState, continuous, notes, model, memory, dataflow, recording);
+    return new Graph(others, steadyState, notes, model, memory, dataflow, recording);
   }
 
   public Graph noting(String note) {
     List<String> all = Stream.concat(notes.stream(), Stream.of(note)).toList();
-    return new Graph(ops, steadyState, continuous, all, model, memory, dataflow, recording);
+    return new Graph(ops, steadyState, all, model, memory, dataflow, recording);
   }
 }

@@ -1,7 +1,6 @@
 package io.acesim.planner.tag;
 
 import io.acesim.core.DataType;
-import io.acesim.planner.registry.Planners;
 import io.acesim.simulator.Scenario;
 import io.acesim.simulator.ScenarioAccess;
 import io.acesim.simulator.run.RunObserver;
@@ -66,8 +65,7 @@ final class Cases {
   static double seconds(Scenario scenario, Problem problem, Strategy strategy) {
     return ScenarioAccess.run(
             scenario,
-            GraphWriter.write(problem.compile(strategy), problem.layers())
-                .continuous(Planners.search(scenario, 1).input().continuous()),
+            GraphWriter.write(problem.compile(strategy), problem.layers()),
             RunObserver.NONE)
         .seconds();
   }

@@ -138,7 +138,9 @@ class TagPlannerTest {
     Scenario alone =
         SMALL
             .with("machine.groups", "[{name: one, count: 1, bandwidth: 1 GB/s}]")
-            .with("machine.group_links", "[]");
+            .with("machine.group_links", "[]")
+            // Layers are priced one by one, so none finds another's output in the cache.
+            .with("machine.cache.write", "through");
     String model =
         "{model: transformer, layers: 2, hidden: 512, heads: 8, seq: 256, vocab: 8000, batch: %s, micro_batch: %<s, %s}";
     Problem problem = Cases.problem(alone.with("workload", model.formatted(8, keys)), 1);

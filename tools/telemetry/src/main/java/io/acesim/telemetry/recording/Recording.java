@@ -239,7 +239,7 @@ public final class Recording {
       String sentence =
           seconds == 0 || history.warmingUp()
               ? ""
-              : Bottleneck.sentence(seconds, time, Optional.empty());
+              : Bottleneck.sentence(seconds, time, /* clockSeconds= */ 0, Optional.empty());
       publish(state, OptionalDouble.empty(), time, sentence);
     }
     if (++drains % DRAINS_BETWEEN_LOOKS == 0) {

@@ -34,8 +34,27 @@ function headlineView(parent, tools) {
       ["Its HBM traffic per rank", quantity(bytes.hbm_communication_read + bytes.hbm_communication_write, "B")],
       ["Ranks", format.count(run.result.ranks)],
       run.speed ? speed : ["Fidelity", run.settings.fidelity],
+      ...powerFacts(run.result.power ?? {}),
       ...(run.result.model ? modelFacts(run.result.model) : []),
     ];
+  }
+
+  /** A result that an earlier release saved has no power, and a chip may have no limit. */
+  function powerFacts({ mean_w, limit_w, clock_hz }) {
+    if (!limit_w) return [];
+    return [
+      [`Power, of ${quantity(limit_w, "W")}`, quantity(mean_w, "W", 3)],
+      ["Mean clock", quantity(clock_hz, "Hz", 3)],
+    ];
+  }
+
+  function causes(seconds) {
+    const names = { units: "units taken", clock: "a lower clock", hbm_bandwidth: "HBM bandwidth", noc_bandwidth: "network bandwidth" };
+    const listed = Object.entries(seconds)
+      .filter(([, lost]) => lost > 0)
+      .sort((one, other) => other[1] - one[1])
+      .map(([cause, lost]) => `${names[cause] ?? cause.replace("_", " ")} ${format.seconds(lost)}`);
+    return listed.length ? [element("p", { className: "subject", id: "causes" }, `Contention by cause: ${listed.join(", ")}.`)] : [];
   }
 
   function modelFacts({ tokens_per_s, flops_utilisation, memory_bytes_per_rank: memory }) {
@@ -76,6 +95,7 @@ function headlineView(parent, tools) {
     breakdown.replaceChildren(
       format.bar(parts, whole),
       element("div", { className: "legend" }, ...keys, element("span", { className: "scope" }, scope)),
+      ...causes(run.result?.contention_causes_s ?? {}),
     );
   };
 }

@@ -138,8 +138,7 @@ public final class ChakraTrace implements WorkloadFormat {
               ? restore(all.traces())
               : Optional.empty();
       if (restored.isPresent()) {
-        return new Graph(restored.get(), all.traces().get(0).steadyState, List.of())
-            .continuous(all.traces().get(0).continuous);
+        return new Graph(restored.get(), all.traces().get(0).steadyState, List.of());
       }
       notes.add(
           "This trace is not as acesim wrote it, so only Chakra's own fields are read: shapes, chunks and a steady state are lost.");

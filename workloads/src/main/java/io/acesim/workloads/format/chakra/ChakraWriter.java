@@ -99,9 +99,7 @@ public final class ChakraWriter implements WorkloadWriter {
 
     void write(int rank, OutputStream out) throws IOException {
       List<Message> attributes =
-          List.of(
-              attribute(TraceFile.STEADY_STATE, "bool", graph.steadyState()),
-              attribute(TraceFile.CONTINUOUS, "bool", graph.continuous()));
+          List.of(attribute(TraceFile.STEADY_STATE, "bool", graph.steadyState()));
       Protobuf.message(ChakraSchema.METADATA, "version", "0.0.4", "attr", attributes)
           .writeDelimitedTo(out);
       for (int id = 0; id < ops.size(); id++) {

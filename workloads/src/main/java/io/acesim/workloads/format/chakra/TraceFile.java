@@ -29,7 +29,6 @@ import java.util.stream.Stream;
 /** One rank's file, decoded record by record. */
 final class TraceFile {
   static final String STEADY_STATE = "acesim_steady_state";
-  static final String CONTINUOUS = "acesim_continuous";
 
   private static final int RECORD_LIMIT_BYTES = 1 << 24;
   private static final String GROUPS_NODE = "## process_group:init ##";
@@ -42,7 +41,6 @@ final class TraceFile {
 
   String schema = "";
   boolean steadyState;
-  boolean continuous;
 
   private final Map<String, String> shared = new HashMap<>();
 
@@ -121,7 +119,6 @@ final class TraceFile {
       switch (get(attribute, "name", String.class)) {
         case "schema" -> schema = get(attribute, "string", String.class);
         case STEADY_STATE -> steadyState |= number(attribute) > 0;
-        case CONTINUOUS -> continuous |= number(attribute) > 0;
         default -> {}
       }
     }

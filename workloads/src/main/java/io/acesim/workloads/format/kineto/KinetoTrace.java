@@ -35,16 +35,9 @@ public final class KinetoTrace implements WorkloadFormat {
   /** The most files that are read only to find who waited for whom: a node's. */
   private static final int PEER_LIMIT = 7;
 
-  /** Assumed: a power governor has settled by then, so a busy chip is at its limit. */
-  private static final long SETTLED_NS = 100_000_000;
-
   /** One rank's trace, reduced to what a graph needs. */
   private record Rank(
-      List<RankStep> steps,
-      RankTimes times,
-      List<String> notes,
-      Optional<TracedRun.Gpu> gpu,
-      boolean continuous) {}
+      List<RankStep> steps, RankTimes times, List<String> notes, Optional<TracedRun.Gpu> gpu) {}
 
   /** What the ranks' readers share. */
   private record Reading(
@@ -163,7 +156,6 @@ public final class KinetoTrace implements WorkloadFormat {
             everyRank ? RankPrograms.merge(programs) : RankPrograms.everywhere(programs.get(0)),
             false,
             notes)
-        .continuous(replayed.stream().anyMatch(Rank::continuous))
         .recordedAs(
             new TracedRun(
                 ReplayKeys.RECORDED_ON.in(workload),
@@ -230,8 +222,6 @@ public final class KinetoTrace implements WorkloadFormat {
         notes,
         trace.gpus.stream()
             .skip(device >= 0 && device < trace.gpus.size() ? device : 0)
-            .findFirst(),
-        2 * replay.times().occupiedNs > window.durationNs()
-            && (!trace.steps.isEmpty() || window.durationNs() > SETTLED_NS));
+            .findFirst());
   }
 }

@@ -26,7 +26,6 @@ final class RoundTrip {
 
   private static final Pattern NAME = Pattern.compile("acesim_([1-9]\\d{0,6})_ranks");
   private static final String STEADY = "_steady";
-  private static final String CONTINUOUS = "_continuous";
   private static final String ANNOTATION = " {\"op\":";
 
   private final InstructionMaker maker;
@@ -37,11 +36,7 @@ final class RoundTrip {
   }
 
   static String name(int ranks, Graph graph) {
-    return "acesim_"
-        + ranks
-        + "_ranks"
-        + (graph.steadyState() ? STEADY : "")
-        + (graph.continuous() ? CONTINUOUS : "");
+    return "acesim_" + ranks + "_ranks" + (graph.steadyState() ? STEADY : "");
   }
 
   /** Empty if the graph is not one of ours. */
@@ -65,9 +60,7 @@ final class RoundTrip {
                             annotated))
             && (first.isComposite() || annotated.isWhole(ranks));
     return intact
-        ? Optional.of(
-            new Graph(annotated.ops(), first.name().contains(STEADY), List.of())
-                .continuous(first.name().contains(CONTINUOUS)))
+        ? Optional.of(new Graph(annotated.ops(), first.name().contains(STEADY), List.of()))
         : Optional.empty();
   }
 
