@@ -78,7 +78,7 @@ public final class LibraryReader {
           "channels.tree_rate",
           Types.SHARE,
           "the share of those rates in a tree, whose threads are split between the ways up and down",
-          "0.737",
+          "0.494",
           FITTED);
   private static final Key<Double> STORE_EFFICIENCY =
       USED.key(
@@ -164,14 +164,14 @@ public final class LibraryReader {
           "channels.network_start",
           Types.LATENCY_PS,
           "the extra start-up time of a collective that leaves the node",
-          "15.5 us",
+          "23.1 us",
           FITTED);
   private static final Key<Long> SWITCH_START =
       USED.key(
           "channels.switch_start",
           Types.LATENCY_PS,
           "the same for one whose staged kernels reduce in the switch",
-          "64.6 us",
+          "78.8 us",
           FITTED);
   private static final Key<Double> SYMMETRIC_LAUNCH =
       USED.key(

@@ -68,7 +68,7 @@ fabric:
     - {topology: switch, size: 8, bandwidth: 450 GB/s, latency: 400 ns}
     - {topology: switch, size: 1, bandwidth: 400 Gb/s, latency: 1.5 us}
   efficiency: 0.889
-  network_efficiency: 0.975
+  network_efficiency: 0.927
   switch_reduction: 0.885
 power:
   limit: 700 W
