@@ -17,7 +17,7 @@ compute:
   tiles: [256x256, 256x192, 256x128, 192x128, 160x128, 128x128, 128x96, 256x64, 128x64, 64x64, 32x128, 32x32]
   store_rate: 0.5
   cluster: 2
-  softmax_overlap: 0.95
+  softmax_overlap: 0.9
 cache:
   capacity: 126 MiB
   slices: 128

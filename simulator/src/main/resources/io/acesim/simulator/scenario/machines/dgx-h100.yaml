@@ -17,7 +17,7 @@ compute:
   tiles: [256x128, 192x128, 160x128, 144x128, 128x128, 256x64, 192x64, 128x96, 128x80, 128x64, 64x64, 32x128, 32x32]
   store_rate: 0.5
   cluster: 2
-  softmax_overlap: 0.5
+  softmax_overlap: 0.25
 cache:
   capacity: 50 MiB
   slices: 80
