@@ -283,7 +283,8 @@ public final class SharedMemory {
     bank.write(way, access.owner);
     use(access, access.home, way);
     if (oldWriter != null && !present) {
-      writeBack(oldLine, cache.lineBytes(), oldWriter, access);
+      // It goes as the waiting writer's, or a write with priority would wait behind the other side.
+      writeBack(oldLine, cache.lineBytes(), access.owner, access);
     } else if (oldWriter == null && linesInHand == 0) {
       writeBack(line, access.bytes, access.owner, access);
     } else {

@@ -79,7 +79,9 @@ public final class CollectiveCost {
           demands.on(ChipModel.slotOf(Part.REQUESTS)) + burst.waitPs() / endpoint.bytesInFlight());
     }
 
-    /** How fast a drain passes beside them, as a share of its pace alone. */
+    /**
+     * How fast a time that holds all its trips passes beside them, as a share of its pace alone.
+     */
     double drainRate(Burst burst, double drainPs) {
       return drainPs == 0 ? 1 : burst.rate(1, 1 + memoryTrips * burst.waitPs() / drainPs);
     }
@@ -181,6 +183,30 @@ public final class CollectiveCost {
     return channelPs == 0
         ? Double.MAX_VALUE
         : 1 / Math.max(channelPs, psPerByte(execution.footprint().busiest()));
+  }
+
+  /**
+   * A member's highest rate beside these kernels' requests, in bytes a picosecond. A library's
+   * steps wait for each other, so their trips through a stream's queue hold up its bytes as well as
+   * its drain.
+   */
+  double cap(int member, Burst burst) {
+    Share share = shares.get(member);
+    double cap = share.cap(burst, chunks.bytes());
+    if (!stepsWait(burst)) {
+      return cap;
+    }
+    double freePs = Math.max(psPerByte, 1 / Math.min(cap, share.queuedRate(burst)));
+    return 1 / (freePs + psPerByte * (1 / share.drainRate(burst, soloPs) - 1));
+  }
+
+  /** How fast its drain passes beside them, as a share of its pace alone. */
+  double drainRate(int member, Burst burst) {
+    return shares.get(member).drainRate(burst, stepsWait(burst) ? soloPs : (double) drainPs());
+  }
+
+  private boolean stepsWait(Burst burst) {
+    return burst.steady() && burst.duty() > 0 && execution.tuning().isPresent();
   }
 
   private double walkedPs(List<Seat> seats) {

@@ -103,10 +103,7 @@ final class FlowTeam {
       CollectiveCost cost = requireNonNull(run).priced.cost();
       double slowest = 1;
       for (int i = 0; i < members.size(); i++) {
-        slowest =
-            Math.min(
-                slowest,
-                cost.share(i).drainRate(members.get(i).chip.burst(), (double) cost.drainPs()));
+        slowest = Math.min(slowest, cost.drainRate(i, members.get(i).chip.burst()));
       }
       if (slowest != rate) {
         rate = slowest;
@@ -254,7 +251,7 @@ final class FlowTeam {
       }
       double cap =
           Math.min(
-              share.cap(member.chip.burst(), run.priced.cost().chunks().bytes()),
+              run.priced.cost().cap(i, member.chip.burst()),
               run.priced.cost().channelCap(i, member.chip.clockShare()));
       double queuedRate = share.queuedRate(member.chip.burst());
       if (member.transfer == null || cap != member.cap || queuedRate != member.queuedRate) {
