@@ -2,6 +2,7 @@ package io.acesim.simulator;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
 
 import io.acesim.core.InputException;
 import io.acesim.workloads.graph.ModelFacts;
@@ -109,6 +110,55 @@ class ModelConfigurationTest {
     assertThatThrownBy(() -> facts(config + ", " + SMALL, "seq: 16"))
         .isInstanceOf(InputException.class)
         .hasMessageContainingAll("config.json:1", cause);
+  }
+
+  /** A layer has 163,840 weights in attention and 393,216 in its feed-forward half. */
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "quant_method: fp8, modules_to_not_convert: [lm_head, gate] | 8 | 8",
+        "quant_method: awq, bits: 4 | 4.25 | 4.25",
+        "quant_method: mxfp4, modules_to_not_convert: [model.layers.*.self_attn] | 16 | 4.25",
+        "quant_method: modelopt, quant_algo: NVFP4, ignore: [*.mlp*] | 4.5 | 16",
+        "quant_method: compressed-tensors, config_groups: {all: {weights: {type: int, num_bits: 4}, input_activations: null}} | 4.25 | 4.25"
+      })
+  void inferenceHoldsWeightsAsTheCheckpointDoes(String scheme, double attentionBits, double ffnBits)
+      throws IOException {
+    String config = "model_type: llama, quantization_config: {" + scheme + "}, " + SMALL;
+    double wide = facts(config, "mode: decode, dtype: bf16").memory().weights();
+
+    assertThat(wide - facts(config, "mode: decode").memory().weights())
+        .isCloseTo(
+            4 * (163_840 * (16 - attentionBits) + 393_216 * (16 - ffnBits)) / 8, within(1.0));
+    assertThat(facts(config, "seq: 16").memory().weights()).isCloseTo(wide, within(1.0));
+  }
+
+  @Test
+  void aQuantisationInAFileOfItsOwnIsRead() throws IOException {
+    Files.writeString(
+        folder.resolve("hf_quant_config.json"),
+        "{\"quantization\": {\"quant_algo\": \"FP8\", \"kv_cache_quant_algo\": \"FP8\"}}");
+
+    assertThat(facts("model_type: llama, " + SMALL, "mode: decode, seq: 64").memory().kvCache())
+        .isEqualTo(4 * 64 * CACHED_BYTES_PER_TOKEN / 2.0);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "quant_method: bitsandbytes | bitsandbytes is not modelled",
+        "quant_method: gptq, bits: 3 | 3 bits",
+        "quant_method: fp8, ignored_layers: [model.layers.0] | only 3 of 4 layers"
+      })
+  void otherQuantisationsAreRefused(String scheme, String cause) {
+    assertThatThrownBy(
+            () ->
+                facts(
+                    "model_type: llama, quantization_config: {" + scheme + "}, " + SMALL,
+                    "mode: decode"))
+        .hasMessageContainingAll(cause, "workload.dtype");
   }
 
   @Test

@@ -141,7 +141,7 @@ record AttentionTiles(Kernel.Attention kernel, long splits) {
   }
 
   private double elementBytes() {
-    return kernel.type().bytes();
+    return kernel.type().exactBytes();
   }
 
   private double stackedRows() {

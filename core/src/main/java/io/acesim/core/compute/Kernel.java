@@ -192,7 +192,7 @@ public sealed interface Kernel {
     }
 
     public double queryBytes() {
-      return (double) batch * heads * queries * headWidth * type.bytes();
+      return (double) batch * heads * queries * headWidth * type.exactBytes();
     }
 
     public double keyValueBytes() {
@@ -200,11 +200,11 @@ public sealed interface Kernel {
           * kvHeads
           * keys
           * (headWidth + (latent ? 0 : valueWidth))
-          * type.bytes();
+          * type.exactBytes();
     }
 
     public double resultBytes() {
-      return (double) batch * heads * queries * valueWidth * type.bytes();
+      return (double) batch * heads * queries * valueWidth * type.exactBytes();
     }
 
     public Attention backward() {
@@ -229,6 +229,7 @@ public sealed interface Kernel {
     /** On 16-bit operands. */
     MATRIX(DataType.BF16),
     MATRIX_FP8(DataType.FP8),
+    MATRIX_FP4(DataType.FP4),
     MATRIX_TF32(DataType.TF32),
     MATRIX_FP32(DataType.FP32),
     VECTOR(DataType.FP32);
@@ -242,7 +243,8 @@ public sealed interface Kernel {
     public static Pipe matrix(DataType type) {
       return switch (type) {
         case FP8 -> MATRIX_FP8;
-        case FP16, BF16 -> MATRIX;
+        case FP4 -> MATRIX_FP4;
+        case FP16, BF16, W4A16 -> MATRIX;
         case TF32 -> MATRIX_TF32;
         case FP32 -> MATRIX_FP32;
       };

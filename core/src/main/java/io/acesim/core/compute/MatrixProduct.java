@@ -21,19 +21,18 @@ public record MatrixProduct(
   }
 
   static MatrixProduct of(Kernel.Gemm gemm) {
-    double bytes = gemm.type().bytes();
     return new MatrixProduct(
         gemm.m(),
         gemm.n(),
         gemm.k(),
         gemm.batch(),
         gemm.type(),
-        bytes * gemm.m() * gemm.k(),
-        bytes * gemm.k() * gemm.n());
+        gemm.type().activations().exactBytes() * gemm.m() * gemm.k(),
+        gemm.type().exactBytes() * gemm.k() * gemm.n());
   }
 
   static MatrixProduct of(Kernel.Conv conv) {
-    double bytes = conv.type().bytes();
+    double bytes = conv.type().exactBytes();
     long taps = (long) conv.filterHeight() * conv.filterWidth();
     long inPixels = conv.batch() * conv.height() * conv.width();
     long outPixels = conv.batch() * conv.outHeight() * conv.outWidth();
@@ -55,6 +54,11 @@ public record MatrixProduct(
       case WEIGHT_GRADIENT ->
           new MatrixProduct(out, window, outPixels, groups, conv.type(), output, input);
     };
+  }
+
+  /** The bytes of so many rows of the left operand and columns of the right, at a depth of one. */
+  public double edgeBytes(double rows, double columns) {
+    return rows * type.activations().exactBytes() + columns * type.exactBytes();
   }
 
   /** One of {@code pieces} equal parts, cut across the rows. */

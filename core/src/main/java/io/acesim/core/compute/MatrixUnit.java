@@ -50,7 +50,11 @@ public sealed interface MatrixUnit {
   double cycles(TileShape tile, long k, DataType type);
 
   /** One unit's peak on operands of other widths than 16 bits. */
-  record OtherRates(double fp8FlopsPerCycle, double tf32FlopsPerCycle, double fp32FlopsPerCycle) {}
+  record OtherRates(
+      double fp4FlopsPerCycle,
+      double fp8FlopsPerCycle,
+      double tf32FlopsPerCycle,
+      double fp32FlopsPerCycle) {}
 
   /**
    * GPU-style matrix cores. A partly filled tile costs as much as a full one.
@@ -88,7 +92,8 @@ public sealed interface MatrixUnit {
     public double flopsPerCycle(DataType type) {
       return switch (type) {
         case FP8 -> others.fp8FlopsPerCycle();
-        case FP16, BF16 -> flopsPerCycle;
+        case FP4 -> others.fp4FlopsPerCycle();
+        case FP16, BF16, W4A16 -> flopsPerCycle;
         case TF32 -> others.tf32FlopsPerCycle();
         case FP32 -> others.fp32FlopsPerCycle();
       };

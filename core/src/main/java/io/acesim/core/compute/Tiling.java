@@ -59,29 +59,25 @@ public record Tiling(
   }
 
   public int outputElementBytes() {
-    return splits > 1 ? DataType.FP32.bytes() : product.type().bytes();
+    return splits > 1 ? DataType.FP32.bytes() : product.type().activations().bytes();
   }
 
   /** The operands that each wave reads, summed over the waves. */
   double bytesOfWaves(int units) {
     double perProduct = (double) tilesDown() * tilesAcross();
-    return waveEdge(units)
-        * depth()
-        * product.type().bytes()
-        * tiles()
-        / Math.min(units, perProduct);
+    return waveEdgeBytes(units) * depth() * tiles() / Math.min(units, perProduct);
   }
 
-  /** The rows and columns of the output that a wave covers. */
-  private double waveEdge(int units) {
-    return Math.min((double) product.m(), (double) Division.ceil(units, bandColumns) * shape.rows())
-        + Math.min((double) product.n(), (double) bandColumns * shape.columns());
+  /** The operands of the rows and columns that a wave covers, at a depth of one. */
+  private double waveEdgeBytes(int units) {
+    return product.edgeBytes(
+        Math.min((double) product.m(), (double) Division.ceil(units, bandColumns) * shape.rows()),
+        Math.min((double) product.n(), (double) bandColumns * shape.columns()));
   }
 
   /** Tiles that run together share only as much of their current slabs as the cache holds. */
   private double sharedInWave(int units, long cacheBytes) {
-    return Math.min(
-        1, cacheBytes / (waveEdge(units) * depth() / slabs(SLAB_BYTES) * product.type().bytes()));
+    return Math.min(1, cacheBytes / (waveEdgeBytes(units) * depth() / slabs(SLAB_BYTES)));
   }
 
   KernelTraffic traffic(int units, MemoryPath.Caches caches) {
@@ -92,7 +88,7 @@ public record Tiling(
       left = tilesDown() == 1 && sharers == 1 ? Math.min(left, (double) product.m() * units) : left;
       right = tilesAcross() == 1 ? Math.min(right, (double) product.n() * units) : right;
     }
-    double cacheRead = (left + right) * product.k() * product.type().bytes();
+    double cacheRead = product.edgeBytes(left, right) * product.k();
     double hbmRead = missedBytes(cacheRead, units, caches.sharedBytes(), 1);
     double homeRead = missedBytes(cacheRead, units, caches.dieBytes(), caches.dies());
     double written = (double) product.m() * product.n() * splits * outputElementBytes();

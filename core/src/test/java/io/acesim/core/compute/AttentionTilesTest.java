@@ -50,7 +50,7 @@ class AttentionTilesTest {
   private static KernelPlan.Divisible plan(Kernel kernel, double overlap, double psPerHbmByte) {
     var matrix =
         new MatrixUnit.TensorCores(
-            1024, new MatrixUnit.OtherRates(2048, 512, 128), List.of(), 1, 1, 0);
+            1024, new MatrixUnit.OtherRates(4096, 2048, 512, 128), List.of(), 1, 1, 0);
     var chip =
         new ComputeConfig(8, 1e9, matrix, 128, 64, 1 << 20, 1 << 16, LAUNCH_PS, 64, 1, overlap);
     return (KernelPlan.Divisible)

@@ -31,7 +31,7 @@ class ComputeUnitsTest {
           8,
           1e9,
           new MatrixUnit.TensorCores(
-              1024, new MatrixUnit.OtherRates(2048, 512, 128), TILES, 1, 1, 0),
+              1024, new MatrixUnit.OtherRates(4096, 2048, 512, 128), TILES, 1, 1, 0),
           128,
           64,
           1 << 20,

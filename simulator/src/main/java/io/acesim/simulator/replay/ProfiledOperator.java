@@ -140,6 +140,7 @@ record ProfiledOperator(String name, Map<String, Object> args, String kernel, lo
 
   private static String typeName(DataType type) {
     return switch (type) {
+      case FP4, W4A16 -> "Float4_e2m1fn_x2";
       case FP8 -> "Float8_e4m3fn";
       case FP16 -> "Half";
       case BF16 -> "BFloat16";

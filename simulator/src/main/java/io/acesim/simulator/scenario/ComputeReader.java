@@ -49,6 +49,13 @@ final class ComputeReader {
           "its peak on 8-bit matrices, as a multiple of that",
           "2",
           "assumed: in inverse proportion to the operands' width");
+  private static final Key<Double> FP4_RATE =
+      SM.key(
+          "fp4_rate",
+          Types.number(0.001, 1000),
+          "the same for FP4",
+          "1",
+          "a chip without FP4 widens it to 16 bits as it is read");
   private static final Key<Double> TF32_RATE =
       SM.key(
           "tf32_rate",
@@ -158,6 +165,7 @@ final class ComputeReader {
     return new MatrixUnit.TensorCores(
         matrixFlops,
         new MatrixUnit.OtherRates(
+            matrixFlops * FP4_RATE.in(keys),
             matrixFlops * FP8_RATE.in(keys),
             Math.max(vectorFlops, matrixFlops * TF32_RATE.in(keys)),
             vectorFlops),

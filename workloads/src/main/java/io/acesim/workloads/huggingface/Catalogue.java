@@ -22,8 +22,13 @@ final class Catalogue {
    * @param shape workload keys
    * @param defaults of the configuration's keys
    * @param names the family's own name for a key, where another family means something else by it
+   * @param modules where they differ from the usual ones
    */
-  record Family(Map<String, Field> shape, Map<String, Field> defaults, Map<String, Field> names) {}
+  record Family(
+      Map<String, Field> shape,
+      Map<String, Field> defaults,
+      Map<String, Field> names,
+      Map<String, Field> modules) {}
 
   private final Field data =
       new Field(
@@ -37,12 +42,15 @@ final class Catalogue {
         .map(
             entry ->
                 new Family(
-                    merged(entry, "shape"), merged(entry, "defaults"), merged(entry, "names")));
+                    merged(entry, "shape"),
+                    merged(entry, "defaults"),
+                    merged(entry, "names"),
+                    merged(entry, "modules")));
   }
 
   /** An unknown family has these layers, and no defaults. */
   Family unknownFamily() {
-    return new Family(family("llama").orElseThrow().shape(), Map.of(), Map.of());
+    return new Family(family("llama").orElseThrow().shape(), Map.of(), Map.of(), Map.of());
   }
 
   /** The model types whose layers are not modelled, each with what those are. */
@@ -66,6 +74,13 @@ final class Catalogue {
         .find(key)
         .map(others -> List.of((key + " " + others.text()).split(" ")))
         .orElse(List.of(key));
+  }
+
+  /** What checkpoints call one of the products in this part of a layer. */
+  List<String> modules(Family family, String part) {
+    return family.modules().getOrDefault(part, data.get("modules").get(part)).items().stream()
+        .map(Field::text)
+        .toList();
   }
 
   /** Matches the keys that change neither the weights nor the kernels. */

@@ -28,6 +28,7 @@ public final class ConfigKeys {
   private final Catalogue catalogue = new Catalogue();
   private final Field document;
   private final Field text;
+  private final Catalogue.Family family;
   private final Config config;
   private final Map<String, Field> values = new HashMap<>();
   private final List<String> notes = new ArrayList<>();
@@ -48,7 +49,7 @@ public final class ConfigKeys {
                       "%s has %s, which acesim does not model.%s".formatted(type, layers, BY_HAND));
             });
     Optional<Catalogue.Family> known = catalogue.family(type);
-    Catalogue.Family family = known.orElseGet(catalogue::unknownFamily);
+    family = known.orElseGet(catalogue::unknownFamily);
     config = new Config(text, catalogue, family);
     refuseUnmodelledKeys();
     family.shape().forEach((key, value) -> put(key, value.text(), text));
@@ -70,6 +71,11 @@ public final class ConfigKeys {
 
   public List<String> notes() {
     return notes;
+  }
+
+  /** What checkpoints call one of the products in this part of a layer. */
+  public List<String> modules(String part) {
+    return catalogue.modules(family, part);
   }
 
   private void refuseUnmodelledKeys() {

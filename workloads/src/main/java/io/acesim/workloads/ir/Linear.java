@@ -91,6 +91,11 @@ public record Linear(long groups, boolean ofExperts) implements Operator {
   }
 
   private Kernel gemm(Statement step, long m, long n, long k) {
-    return new Kernel.Gemm(m, n, k, groups, step.input(0).type());
+    return new Kernel.Gemm(m, n, k, groups, type(step));
+  }
+
+  /** Weights alone may be quantised. */
+  private static DataType type(Statement step) {
+    return step.input(1).type() == DataType.W4A16 ? DataType.W4A16 : step.input(0).type();
   }
 }

@@ -37,7 +37,7 @@ public record Tensor(String name, List<Long> shape, DataType type, Layout layout
   }
 
   public long localBytes() {
-    return Math.multiplyExact(localElements(), type.bytes());
+    return type.bytesOf(localElements());
   }
 
   /** A tensor of the same shape and type. */

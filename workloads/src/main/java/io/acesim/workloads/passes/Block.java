@@ -36,7 +36,7 @@ public record Block(
    * @param elements on one rank
    * @param makers the operations that complete its gradient, in the last phase; none for inference
    */
-  public record Weight(long elements, boolean expert, List<String> makers) {}
+  public record Weight(long elements, long bytes, boolean expert, List<String> makers) {}
 
   /**
    * Runs the passes on a forward program that starts with its input.
@@ -124,6 +124,10 @@ public record Block(
     return elements(false) + elements(true);
   }
 
+  public long weightBytes() {
+    return weights.stream().mapToLong(Weight::bytes).sum();
+  }
+
   private static Tensor input(TensorProgram forward) {
     return forward.steps().get(0).result();
   }
@@ -149,7 +153,11 @@ public record Block(
                   && all.get(name).binding().phase() == StepPhase.BACKWARD) {
                 makers = List.of(BlockLoop.END);
               }
-              return new Weight(parameter.localElements(), ofExperts.contains(parameter), makers);
+              return new Weight(
+                  parameter.localElements(),
+                  parameter.localBytes(),
+                  ofExperts.contains(parameter),
+                  makers);
             })
         .toList();
   }

@@ -47,12 +47,14 @@ final class BlockBuilder {
   private String part = "input";
 
   private int parameters;
+  private DataType products;
 
   /** {@code slicesSequence} divides the tokens between products among the ranks. */
   BlockBuilder(Run run, boolean slicesSequence, long width) {
     this.run = run;
     this.slicesSequence = slicesSequence;
     types = run.precision();
+    products = types.tensors();
     ranks = run.mesh().tp();
     input = new Tensor("input", List.of(run.tokens(), width), types.tensors(), stream());
     steps = TensorProgram.on(run.mesh(), MeshAxis.TENSOR);
@@ -70,6 +72,12 @@ final class BlockBuilder {
     return this;
   }
 
+  /** Sets the type of the products that follow, and so of the tensors that are made for them. */
+  BlockBuilder multiplyingIn(DataType type) {
+    products = type;
+    return this;
+  }
+
   /** Each rank looks up the tokens in its part of the vocabulary, and the rows are summed. */
   Tensor embed(long vocabulary, long positions) {
     long width = input.localWidth();
@@ -80,13 +88,13 @@ final class BlockBuilder {
 
   /** Normalises by {@code weights} trained values. Only products read a {@code narrow} result. */
   Tensor norm(Tensor values, long weights, boolean narrow) {
-    Tensor like = values.of(narrow ? types.products() : types.tensors());
+    Tensor like = values.of(narrow ? products.activations() : types.tensors());
     return apply(TokenWise.NORM, like, values, parameter(List.of(weights), WHOLE));
   }
 
   /** Normalises the first {@code width} features, for a product. */
   Tensor normPart(Tensor values, long width, long weights) {
-    Tensor like = shaped(values, values.shape().get(0), width).of(types.products());
+    Tensor like = shaped(values, values.shape().get(0), width).of(products.activations());
     return apply(TokenWise.NORM, like, values, parameter(List.of(weights), WHOLE));
   }
 
@@ -120,7 +128,7 @@ final class BlockBuilder {
 
   Tensor activate(Tensor values, boolean gated) {
     Tensor like = shaped(values, values.shape().get(0), values.shape().get(1) / (gated ? 2 : 1));
-    return apply(TokenWise.ACTIVATION, like.of(types.products()), values);
+    return apply(TokenWise.ACTIVATION, like.of(products.activations()), values);
   }
 
   Tensor rotate(Tensor values) {
@@ -142,8 +150,8 @@ final class BlockBuilder {
   /** Products of each head with weights of its own, for inference. */
   Tensor perHead(Tensor values, long heads, long from, long to) {
     long tokens = values.shape().get(0);
-    var product = new Fixed(new Kernel.Gemm(tokens, to, from, heads, types.products()));
-    Tensor weights = parameter(List.of(heads, from, to), WHOLE);
+    var product = new Fixed(new Kernel.Gemm(tokens, to, from, heads, products));
+    Tensor weights = matrix(List.of(heads, from, to), WHOLE);
     return steps.apply(
         part,
         "forward",
@@ -226,7 +234,7 @@ final class BlockBuilder {
     long copies = Math.max(1, experts.held());
     var operands =
         new ArrayList<>(
-            List.of(values, parameter(List.of(copies, values.shape().get(1), width), ofWeights)));
+            List.of(values, matrix(List.of(copies, values.shape().get(1), width), ofWeights)));
     if (bias) {
       operands.add(
           parameter(List.of(copies, width), ofResult.equals(sliced(1)) ? ofResult : WHOLE));
@@ -241,13 +249,13 @@ final class BlockBuilder {
   }
 
   private Tensor narrowed(Tensor values) {
-    return values.type() == types.products()
+    return values.type() == products.activations()
         ? values
-        : apply(TokenWise.CAST, values.of(types.products()), values);
+        : apply(TokenWise.CAST, values.of(products.activations()), values);
   }
 
   private Tensor gradientNarrowed(Tensor result) {
-    return run.trains() && types.products() != types.tensors()
+    return run.trains() && products.activations() != types.tensors()
         ? apply(TokenWise.CAST_GRADIENT, result, result)
         : result;
   }
@@ -274,9 +282,17 @@ final class BlockBuilder {
     return result;
   }
 
+  /** Training updates wide weights, and inference holds only the copy that products read. */
+  private Tensor matrix(List<Long> shape, Layout layout) {
+    return parameter(shape, run.trains() ? types.tensors() : products, layout);
+  }
+
   private Tensor parameter(List<Long> shape, Layout layout) {
-    return steps.parameter(
-        part, new Tensor(part + ":" + parameters++, shape, types.tensors(), layout));
+    return parameter(shape, types.tensors(), layout);
+  }
+
+  private Tensor parameter(List<Long> shape, DataType type, Layout layout) {
+    return steps.parameter(part, new Tensor(part + ":" + parameters++, shape, type, layout));
   }
 
   private static Tensor shaped(Tensor like, long tokens, long width) {

@@ -1,8 +1,17 @@
 package io.acesim.workloads.transformer;
 
+import static io.acesim.workloads.transformer.Inference.Part.EXPERTS;
+import static io.acesim.workloads.transformer.Inference.Part.FFN;
+import static io.acesim.workloads.transformer.Inference.Part.OUTPUT;
+import static io.acesim.workloads.transformer.Inference.Part.QKV;
+import static io.acesim.workloads.transformer.Inference.Part.SHARED;
+
+import io.acesim.core.DataType;
 import io.acesim.core.Division;
+import io.acesim.core.Names;
 import io.acesim.core.compute.Kernel;
 import io.acesim.workloads.ir.Tensor;
+import io.acesim.workloads.passes.TokenSplit;
 import io.acesim.workloads.spmd.TensorProgram;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -19,7 +28,18 @@ final class Blocks {
 
   private final boolean slicesSequence;
 
-  Blocks(Shape shape, Run run, boolean slicesSequence) {
+  private final Inference inference;
+
+  /** The tokens of each sequence before those of this pass. */
+  private final int earlier;
+
+  Blocks(Shape shape, Run run, boolean slicesSequence, Inference inference) {
+    this(shape, run, slicesSequence, inference, 0);
+  }
+
+  private Blocks(Shape shape, Run run, boolean slicesSequence, Inference inference, int earlier) {
+    this.inference = inference;
+    this.earlier = earlier;
     this.slicesSequence = slicesSequence;
     this.shape = shape;
     this.run = run;
@@ -48,6 +68,28 @@ final class Blocks {
 
   /** A layer as each place in an expert-parallel group runs it; one program if they are alike. */
   List<TensorProgram> layer(Shape.Layer layer) {
+    if (!inference.splitsTokens() || run.tokens() == 1) {
+      return whole(layer);
+    }
+    List<TensorProgram> first = half(0).whole(layer);
+    List<TensorProgram> second = half(1).whole(layer);
+    return IntStream.range(0, first.size())
+        .mapToObj(place -> TokenSplit.interleave(first.get(place), second.get(place)))
+        .toList();
+  }
+
+  /** Half of the sequences, or of each prompt if those do not divide. */
+  private Blocks half(int index) {
+    boolean bySequence = run.queries() == 1 || run.microBatch() % 2 == 0;
+    Run half =
+        bySequence
+            ? run.as(run.mode(), run.seq(), (run.microBatch() + index) / 2, 1)
+            : run.as(run.mode(), (run.seq() + index) / 2, run.microBatch(), 1);
+    return new Blocks(
+        shape, half, slicesSequence, inference, bySequence ? 0 : index * (run.seq() / 2));
+  }
+
+  private List<TensorProgram> whole(Shape.Layer layer) {
     return layer.experts() ? expertLayers(layer) : List.of(denseLayer(layer));
   }
 
@@ -56,7 +98,7 @@ final class Blocks {
     Attended attended = attention(net, layer, true);
     Tensor x = attended.stream();
     net.residual(
-        postNorm(net, feedForward(net, "ffn", attended.normal(), shape.ffn(), DENSE)), x, dropout);
+        postNorm(net, feedForward(net, FFN, attended.normal(), shape.ffn(), DENSE)), x, dropout);
     return net.program();
   }
 
@@ -84,7 +126,7 @@ final class Blocks {
   /** Attention with every head's own keys, on one of {@code ranks} ranks. */
   Kernel.Attention attentionShape(Shape.Layer layer, int ranks) {
     Shape.Heads heads = shape.heads(layer);
-    long keys = run.seq();
+    long keys = (long) earlier + run.seq();
     boolean causal = traits.causal();
     Shape.Window window = shape.window();
     if (layer.windowed() && window.size() < keys) {
@@ -92,14 +134,19 @@ final class Blocks {
         keys = window.chunked() ? (keys - 1) % window.size() + 1 : window.size();
       } else {
         // The mean number of keys that a query sees.
-        keys = causal ? Division.ceil(window.scores(keys), keys) : window.size();
+        keys =
+            causal
+                ? Division.ceil(window.scores(keys) - window.scores(earlier), run.seq())
+                : window.size();
       }
       causal = false;
     }
     return new Kernel.Attention(
         run.microBatch(),
         heads.count() / ranks,
-        Math.max(1, heads.kvCount() / ranks),
+        run.mode() == Run.Mode.DECODE && !inference.groupsQueries()
+            ? heads.count() / ranks
+            : Math.max(1, heads.kvCount() / ranks),
         run.queries(),
         keys,
         heads.width(),
@@ -127,25 +174,30 @@ final class Blocks {
     Attended attended = attention(net, layer, false);
     Tensor x = attended.stream();
     Tensor normal = attended.normal();
-    Tensor scores = net.part("router").project(normal, mixture.experts());
+    Tensor scores =
+        net.multiplyingIn(run.precision().tensors())
+            .part("router")
+            .project(normal, mixture.experts());
     Tensor routed = net.part("dispatch").permute(normal, sent);
     if (ep > 1) {
       routed = net.dispatch(routed, received, true, loads);
     }
-    routed = feedForward(net, "experts", routed, mixture.ffn(), experts);
+    routed = feedForward(net, EXPERTS, routed, mixture.ffn(), experts);
     net.part("combine");
     if (ep > 1) {
       routed = net.dispatch(routed, sent, false, loads);
     }
     x = net.residual(postNorm(net, net.combine(routed, scores)), x, dropout);
     if (mixture.sharedFfn() > 0) {
-      net.residual(feedForward(net, "shared", normal, mixture.sharedFfn(), DENSE), x, false);
+      net.residual(feedForward(net, SHARED, normal, mixture.sharedFfn(), DENSE), x, false);
     }
     return net.program();
   }
 
   private Tensor feedForward(
-      BlockBuilder net, String name, Tensor x, long width, BlockBuilder.Experts experts) {
+      BlockBuilder net, Inference.Part part, Tensor x, long width, BlockBuilder.Experts experts) {
+    String name = Names.of(part);
+    net.multiplyingIn(type(part));
     boolean bias = traits.bias() == Shape.Bias.ALL;
     long padded = Division.ceil(width, tp) * tp;
     Tensor wide =
@@ -160,14 +212,19 @@ final class Blocks {
   /** Only products read a {@code narrow} result. */
   private Attended attention(BlockBuilder net, Shape.Layer layer, boolean narrow) {
     long weights = shape.normWeights(shape.hidden());
-    Tensor x = net.part("attention-norm").norm(net.input(), weights, true);
+    Tensor x = net.multiplyingIn(type(QKV)).part("attention-norm").norm(net.input(), weights, true);
     Tensor context =
         shape.heads().latent() ? latentAttention(net, layer, x) : plainAttention(net, layer, x);
     Tensor result =
-        net.part("output").narrow(context, shape.hidden(), traits.bias() == Shape.Bias.ALL, DENSE);
+        net.multiplyingIn(type(OUTPUT))
+            .part("output")
+            .narrow(context, shape.hidden(), traits.bias() == Shape.Bias.ALL, DENSE);
     Tensor stream = net.residual(postNorm(net, result), net.input(), dropout);
     return new Attended(
-        stream, traits.norms() == 1 ? x : net.part("ffn-norm").norm(stream, weights, narrow));
+        stream,
+        traits.norms() == 1
+            ? x
+            : net.multiplyingIn(type(FFN)).part("ffn-norm").norm(stream, weights, narrow));
   }
 
   private Tensor postNorm(BlockBuilder net, Tensor branch) {
@@ -250,6 +307,12 @@ final class Blocks {
   /** With fewer heads of keys than ranks, several ranks hold copies of one. */
   private int kvHeads(Shape.Heads heads) {
     return Math.max(1, heads.kvCount() / tp);
+  }
+
+  private DataType type(Inference.Part part) {
+    return inference.unquantised().contains(part)
+        ? run.precision().tensors()
+        : run.precision().products();
   }
 
   private BlockBuilder builder() {

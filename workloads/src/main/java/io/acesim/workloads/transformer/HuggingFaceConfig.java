@@ -1,16 +1,25 @@
 package io.acesim.workloads.transformer;
 
+import io.acesim.core.DataType;
+import io.acesim.core.Names;
 import io.acesim.core.input.Documents;
 import io.acesim.core.input.Field;
+import io.acesim.core.input.Node;
 import io.acesim.core.input.TextFiles;
 import io.acesim.core.input.YamlReader;
 import io.acesim.core.key.Key;
+import io.acesim.core.key.Types;
 import io.acesim.workloads.format.WorkloadFile;
 import io.acesim.workloads.format.WorkloadFormat;
 import io.acesim.workloads.graph.Graph;
 import io.acesim.workloads.huggingface.ConfigKeys;
+import io.acesim.workloads.huggingface.Quantisation;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** A transformer described by the {@code config.json} of Hugging Face's Transformers library. */
@@ -19,6 +28,16 @@ public final class HuggingFaceConfig implements WorkloadFormat {
   private static final Pattern MARK =
       Pattern.compile("\"(model_type|architectures|num_hidden_layers|n_layer)\"\\s*:");
   private static final Pattern GRAPH = Pattern.compile("\"(ops|traceEvents)\"\\s*:");
+  private static final String CONFIG = "config.json";
+
+  private static final Key<Optional<DataType>> DTYPE =
+      new Key<>(
+          RunKeys.DTYPE.name(),
+          RunKeys.AUTO,
+          RunKeys.DTYPE.meaning()
+              + "; auto is the checkpoint's quantisation in inference, or else bf16",
+          "the file",
+          Types.choice(DataType.class).or(RunKeys.AUTO));
 
   @Override
   public String name() {
@@ -41,7 +60,9 @@ public final class HuggingFaceConfig implements WorkloadFormat {
 
   @Override
   public List<Key<?>> keys() {
-    return Transformer.keys(Map.of(), "the file");
+    return Transformer.keys(Map.of(), "the file").stream()
+        .<Key<?>>map(key -> key.equals(RunKeys.DTYPE) ? DTYPE : key)
+        .toList();
   }
 
   @Override
@@ -79,21 +100,75 @@ public final class HuggingFaceConfig implements WorkloadFormat {
   }
 
   public TransformerStep step(WorkloadFile file, Field workload, List<Integer> dimensionSizes) {
-    ConfigKeys config = config(file, workload);
+    Field document = document(file);
+    var config = new ConfigKeys(document, key -> isGiven(workload, key));
+    var notes = new ArrayList<>(config.notes());
+    Node.Mapping keys = workload.mapping();
+    if (DTYPE.in(workload).isEmpty()) {
+      keys = keys.without(DTYPE.name());
+      Optional<Quantisation> quantisation = Quantisation.in(document).or(() -> beside(file));
+      if (quantisation.isPresent() && RunKeys.MODE.in(workload) == Run.Mode.TRAIN) {
+        notes.add(
+            "The checkpoint is quantised for inference. Training is in bf16, unless workload.dtype is set.");
+      } else if (quantisation.isPresent()) {
+        Shape shape = new ShapeKeys(workload, config.values()).shape();
+        for (Map.Entry<String, Node> key :
+            quantisation.get().keys(layersByPart(shape), config::modules).entrySet()) {
+          keys = isGiven(workload, key.getKey()) ? keys : keys.with(key.getKey(), key.getValue());
+        }
+      }
+    }
     return Transformer.step(
-        workload,
+        new Field(workload.path(), keys),
         config.values(),
         dimensionSizes.stream().reduce(1, Math::multiplyExact),
-        config.notes());
+        notes);
   }
 
-  private static ConfigKeys config(WorkloadFile file, Field workload) {
+  private static boolean isGiven(Field workload, String key) {
+    return workload
+        .find(key)
+        .filter(
+            field ->
+                field.node() instanceof Node.Sequence list
+                    ? !list.items().isEmpty()
+                    : !RunKeys.isAuto(field))
+        .isPresent();
+  }
+
+  /** NVIDIA's Model Optimizer describes its quantisation in a file of its own. */
+  private static Optional<Quantisation> beside(WorkloadFile file) {
+    String name = String.valueOf(file.path().getFileName());
+    return Optional.of(file.path().resolveSibling(name.replace(CONFIG, "hf_quant_" + CONFIG)))
+        .filter(other -> name.endsWith(CONFIG) && Files.exists(other))
+        .map(other -> new Quantisation(document(file.beside(other)).get("quantization")));
+  }
+
+  private static Map<String, List<Integer>> layersByPart(Shape shape) {
+    var layers = new LinkedHashMap<String, List<Integer>>();
+    for (int layer = 0; layer < shape.layers(); layer++) {
+      boolean experts = shape.stack().get(layer).experts();
+      for (Inference.Part part : Inference.Part.values()) {
+        boolean has =
+            switch (part) {
+              case QKV, OUTPUT -> true;
+              case FFN -> !experts;
+              case SHARED -> experts && shape.mixture().sharedFfn() > 0;
+              case EXPERTS -> experts;
+            };
+        if (has) {
+          layers.computeIfAbsent(Names.of(part), unseen -> new ArrayList<>()).add(layer);
+        }
+      }
+    }
+    return layers;
+  }
+
+  private static Field document(WorkloadFile file) {
     byte[] bytes = file.read(in -> in.readNBytes(SIZE_LIMIT_BYTES + 1));
     if (bytes.length > SIZE_LIMIT_BYTES) {
       throw file.origin().error("is over the limit of 16 MiB for a config.json.");
     }
-    return new ConfigKeys(
-        new Field("", YamlReader.parse(TextFiles.decode(bytes, file.origin()), file.origin())),
-        key -> workload.find(key).filter(field -> !RunKeys.isAuto(field)).isPresent());
+    return new Field("", YamlReader.parse(TextFiles.decode(bytes, file.origin()), file.origin()));
   }
 }

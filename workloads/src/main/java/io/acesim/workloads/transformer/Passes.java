@@ -66,6 +66,19 @@ public record Passes(
         slicesSequence, context, backward, recompute, unfusing, chunking, pipeline, other, host);
   }
 
+  Passes with(HostTime other) {
+    return new Passes(
+        slicesSequence,
+        context,
+        backward,
+        recompute,
+        unfusing,
+        chunking,
+        pipeline,
+        dataParallel,
+        other);
+  }
+
   /** The same with so many micro-batches going through one chunk of the model before the next. */
   public Passes inGroupsOf(int microBatches) {
     return with(new Pipelining(pipeline.schedule().inGroupsOf(microBatches), pipeline.overlaps()));

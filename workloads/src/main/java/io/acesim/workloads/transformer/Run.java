@@ -23,12 +23,19 @@ record Run(
   enum Mode {
     TRAIN,
     PREFILL,
-    DECODE
+    DECODE,
+    /** A prefill and the decode steps after it. */
+    GENERATE
   }
 
   /** The same with each replica's so many sequences in one pass, on these ranks. */
   Run inOnePass(int sequences, Mesh ranks, double otherSkew) {
     return new Run(mode, seq, sequences, 1, ranks, fusedAttention, precision, otherSkew, seed);
+  }
+
+  /** The same model on the same ranks, with other work. */
+  Run as(Mode other, int length, int sequences, int passes) {
+    return new Run(other, length, sequences, passes, mesh, fusedAttention, precision, skew, seed);
   }
 
   boolean trains() {

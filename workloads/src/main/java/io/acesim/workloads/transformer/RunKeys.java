@@ -40,7 +40,7 @@ final class RunKeys {
       choice(
           "mode",
           Run.Mode.TRAIN,
-          "train, prefill, or decode of one token for each sequence",
+          "train, prefill, decode of one token for each sequence, or generate: a prefill and its decode steps",
           "a training step");
   static final Key<Optional<Integer>> GLOBAL_BATCH =
       optionalCount(
@@ -52,7 +52,7 @@ final class RunKeys {
   static final Key<Optional<Integer>> MICRO_BATCH =
       optionalCount(
           "micro_batch",
-          "sequences in one pass; auto is 1, or in decode a replica's batch divided among the stages");
+          "sequences in one pass; auto is 1, or in decode a replica's batch divided among the stages; in generate, the prompts that fit in 8192 tokens");
   static final Key<Integer> TP = Key.count("tp", 1, 1 << 12, "ranks that share each product", OFF);
   static final Key<Integer> PP = Key.count("pp", 1, 1 << 12, "pipeline stages", OFF);
   static final Key<Integer> CP = Key.count("cp", 1, 1 << 9, "ranks that share a sequence", OFF);
@@ -111,7 +111,7 @@ final class RunKeys {
       choice(
           "dtype",
           DataType.BF16,
-          "element type; with fp8, only the layers' products are 8-bit and the rest is bf16",
+          "element type; with fp8, fp4 or w4a16, only the layers' products are narrow and the rest is bf16",
           "mixed-precision training");
   static final Key<Optional<DataType>> GRADIENT_DTYPE =
       optional(
@@ -157,7 +157,7 @@ final class RunKeys {
       choice(
           "software",
           Software.MEGATRON,
-          "whose habits the keys that are auto follow: megatron, megatron-2022, pytorch, pytorch-2023, pytorch-compiled or xla",
+          "whose habits the keys that are auto follow: megatron, megatron-2022, pytorch, pytorch-2023, pytorch-compiled, xla, vllm, trtllm or trtllm-2023",
           "Megatron-Core with Transformer Engine");
   static final Key<Optional<Boolean>> DP_OVERLAP =
       optional(

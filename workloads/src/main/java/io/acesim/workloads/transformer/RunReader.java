@@ -18,6 +18,9 @@ import java.util.stream.IntStream;
 
 /** Reads what is done with a transformer, and refuses what its shape or the ranks cannot do. */
 final class RunReader {
+  /** The prompts that a server takes in one pass, as with vLLM's max_num_batched_tokens. */
+  private static final int PREFILL_TOKENS = 8192;
+
   private final Field workload;
   private final PipelineReader pipeline;
   private final SoftwareReader software;
@@ -31,7 +34,7 @@ final class RunReader {
   TransformerStep read(Shape shape, int seq, int ranks, List<String> notes) {
     Run.Mode mode = RunKeys.MODE.in(workload);
 
-    if (mode == Run.Mode.DECODE && !shape.traits().causal()) {
+    if ((mode == Run.Mode.DECODE || mode == Run.Mode.GENERATE) && !shape.traits().causal()) {
       throw error(RunKeys.MODE, "a model whose attention is not causal has no decode step.");
     }
     Mesh mesh = mesh(shape, ranks);
@@ -41,9 +44,16 @@ final class RunReader {
             .in(workload)
             .orElseGet(
                 () ->
-                    mode == Run.Mode.DECODE && batch.isPresent()
-                        ? batch.get() / greatestDivisor(batch.get(), mesh.pp())
-                        : 1);
+                    batch
+                        .map(
+                            sequences ->
+                                switch (mode) {
+                                  case TRAIN, PREFILL -> 1;
+                                  case DECODE -> sequences / greatestDivisor(sequences, mesh.pp());
+                                  case GENERATE ->
+                                      greatestDivisor(sequences, Math.max(1, PREFILL_TOKENS / seq));
+                                })
+                        .orElse(1));
     if (batch.isPresent() && batch.get() % microBatch != 0) {
       throw infeasible(
           RunKeys.MICRO_BATCH,
@@ -55,7 +65,7 @@ final class RunReader {
     int microBatches =
         batch.map(sequences -> sequences / microBatch).orElse(mesh.pp() * pipeline.copies());
     DataType productType = RunKeys.DTYPE.in(workload);
-    DataType type = productType == DataType.FP8 ? DataType.BF16 : productType;
+    DataType type = productType.bytes() == 1 ? DataType.BF16 : productType;
     var precision =
         new Precision(
             type,

@@ -6,7 +6,7 @@ import java.util.EnumSet;
 import java.util.Set;
 
 /**
- * What a training framework does where the user does not say. Its numbers are fitted to measured
+ * What a framework or a server does where the user does not say. Its numbers are fitted to measured
  * steps.
  */
 enum Software {
@@ -26,7 +26,16 @@ enum Software {
   PYTORCH_COMPILED(10, 60, 30, Habit.OVERLAPS, Habit.ACCUMULATES_APART),
 
   /** One compiled program for the whole step, as in MaxText. */
-  XLA(0, 0, 0, Habit.OVERLAPS, Habit.REPLAYS_GRAPH);
+  XLA(0, 0, 0, Habit.OVERLAPS, Habit.REPLAYS_GRAPH),
+
+  /** vLLM, whose prefill is launched from Python. */
+  VLLM(30, 2, 0, Habit.OVERLAPS, Habit.SERVES),
+
+  /** TensorRT-LLM up to 0.6, before its XQA kernel for grouped queries. */
+  TRTLLM_2023(20, 0, 0, Habit.OVERLAPS, Habit.SERVES, Habit.DECODES_EACH_HEAD),
+
+  /** TensorRT-LLM, which schedules a step while the last one runs. */
+  TRTLLM(10, 0, 0, Habit.OVERLAPS, Habit.SERVES);
 
   enum Habit {
     OVERLAPS,
@@ -34,7 +43,10 @@ enum Software {
     ACCUMULATES_APART,
     /** Gradients of BF16 weights are FP32, and buckets grow with the replicas. */
     MEGATRON_GRADIENTS,
-    REPLAYS_GRAPH
+    REPLAYS_GRAPH,
+    /** Its time between steps is that of inference: sampling and scheduling. */
+    SERVES,
+    DECODES_EACH_HEAD
   }
 
   final long launchPs;
@@ -57,7 +69,7 @@ enum Software {
 
   AttentionKernel attention() {
     return switch (this) {
-      case MEGATRON, XLA -> AttentionKernel.NATIVE;
+      case MEGATRON, XLA, VLLM, TRTLLM_2023, TRTLLM -> AttentionKernel.NATIVE;
       case PYTORCH, PYTORCH_COMPILED -> AttentionKernel.FLASH_2;
       case MEGATRON_2022, PYTORCH_2023 -> AttentionKernel.FLASH_1;
     };
@@ -65,7 +77,7 @@ enum Software {
 
   Set<Fusable> fuses() {
     return switch (this) {
-      case XLA -> EnumSet.allOf(Fusable.class);
+      case XLA, VLLM, TRTLLM_2023, TRTLLM -> EnumSet.allOf(Fusable.class);
       case MEGATRON_2022 ->
           EnumSet.complementOf(EnumSet.of(Fusable.LOSS, Fusable.ROTARY, Fusable.CAST));
       case PYTORCH, PYTORCH_2023 -> EnumSet.noneOf(Fusable.class);

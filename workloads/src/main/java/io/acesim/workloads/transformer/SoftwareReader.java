@@ -69,6 +69,10 @@ record SoftwareReader(Field workload) {
   Unfusing unfusing(Shape shape, Run run) {
     Set<Fusable> unfused = EnumSet.allOf(Fusable.class);
     unfused.removeAll(FUSES.in(workload).orElseGet(software()::fuses));
+    if (!run.trains() && FUSES.in(workload).isEmpty()) {
+      // Inference needs no tensor's maximum, and no copy by columns.
+      unfused.remove(Fusable.CAST);
+    }
     // Every framework has one kernel for layer normalisation, and one for a plain activation.
     if (shape.traits().norm() == Shape.Norm.LAYER) {
       unfused.remove(Fusable.NORM);
@@ -90,7 +94,9 @@ record SoftwareReader(Field workload) {
             .orElse(run.mode() == Run.Mode.DECODE || has(Software.Habit.REPLAYS_GRAPH));
     return new HostTime(
         replays ? 0 : HOST_LAUNCH.in(workload).orElse(software().launchPs),
-        HOST_STEP.in(workload).orElse(run.trains() ? software().stepPs : 0));
+        HOST_STEP
+            .in(workload)
+            .orElse(run.trains() != has(Software.Habit.SERVES) ? software().stepPs : 0));
   }
 
   /** For weights of this type. */

@@ -42,13 +42,16 @@ final class StageMemory {
             / whole;
     if (!run.trains()) {
       double cached = cachedPerSequence * run.microBatch() * run.microBatches();
-      double narrow = weights * inLayers;
+      double layerBytes =
+          layers.stream()
+              .mapToDouble(each -> each.count() * (double) each.block().weightBytes())
+              .sum();
       return new ModelFacts.Memory(
-          narrow * types.products().bytes() + (weights - narrow) * types.tensors().bytes(),
+          weights * layerBytes / whole + weights * (1 - inLayers) * types.tensors().bytes(),
           0,
           0,
           working,
-          cached * types.cache().bytes());
+          cached * types.cache().exactBytes());
     }
     // Beside the weights, FP8 training holds the copy that the products read.
     double copy = types.products() == types.tensors() ? 0 : inLayers * types.products().bytes();

@@ -115,7 +115,8 @@ public final class Transformer implements Model {
   }
 
   static List<Key<?>> keys(Map<String, String> model, String source) {
-    return Stream.of(RunKeys.ALL, SoftwareReader.KEYS, ShapeKeys.keys(model, source))
+    return Stream.of(
+            RunKeys.ALL, Inference.KEYS, SoftwareReader.KEYS, ShapeKeys.keys(model, source))
         .<Key<?>>flatMap(List::stream)
         .toList();
   }

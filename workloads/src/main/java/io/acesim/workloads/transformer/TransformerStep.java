@@ -72,8 +72,21 @@ public final class TransformerStep {
 
   /** Builds the forward programs, runs the passes, and lowers the result. */
   public Graph graph() {
+    Inference inference = Inference.read(workload, run);
+    if (run.mode() == Run.Mode.GENERATE) {
+      var software = new SoftwareReader(workload);
+      return new Generation(
+              shape,
+              run,
+              inference.outputTokens(),
+              phase ->
+                  new TransformerStep(
+                          workload, shape, phase, passes.with(software.host(phase)), notes)
+                      .graph())
+          .graph(workload.node().origin());
+    }
     try {
-      var blocks = new Blocks(shape, run, passes.slicesSequence());
+      var blocks = new Blocks(shape, run, passes.slicesSequence(), inference);
       DataParallel replicas = passes.dataParallel();
       if (!run.trains() && replicas.zero() < 3) {
         // Inference has neither gradients nor an optimiser to divide.

@@ -55,7 +55,7 @@ final class WholeModel {
   }
 
   private static TensorProgram forward(Shape shape, Run run) {
-    var blocks = new Blocks(shape, run, false);
+    var blocks = new Blocks(shape, run, false, Inference.NONE);
     var chain = new WholeModel();
     chain.add(blocks.embedding(), part -> "embedding");
     var kinds = new HashMap<Shape.Layer, TensorProgram>();

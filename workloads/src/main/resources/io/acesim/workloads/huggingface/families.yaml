@@ -86,6 +86,7 @@ families:
   gemma4_text:
     shape: {gated: true, norm: rms, rotary: true, qk_norm: true, norms: 4}
     names: {shared_expert_intermediate_size: intermediate_size}
+    modules: {shared: [mlp.down_proj], experts: [experts.0.down_proj]}
     defaults: {num_hidden_layers: 30, hidden_size: 2304, num_attention_heads: 8, num_key_value_heads: 4,
       head_dim: 256, intermediate_size: 9216, vocab_size: 262144, max_position_embeddings: 131072,
       tie_word_embeddings: true, sliding_window: 512, enable_moe_block: false, hidden_size_per_layer_input: 256,
@@ -323,6 +324,14 @@ spellings:
   shared_expert_intermediate_size: shared_intermediate_size
   first_k_dense_replace: moe_layer_start_index
   decoder_sparse_step: interleave_moe_layer_step moe_layer_interval
+
+# What checkpoints call one product in each part of a layer. A quantisation's exceptions are matched with these.
+modules:
+  qkv: [self_attn.q_proj, self_attn.q_b_proj, self_attn.qkv_proj]
+  output: [self_attn.o_proj]
+  ffn: [mlp.down_proj, feed_forward.down_proj]
+  shared: [mlp.shared_experts.down_proj, mlp.shared_expert.down_proj, feed_forward.shared_expert.down_proj]
+  experts: [mlp.experts.0.down_proj, block_sparse_moe.experts.0.w2, feed_forward.experts.0.down_proj]
 
 unmodelled_types:
   Mamba layers: [mamba, mamba2, falcon_mamba, falcon_h1, jamba, bamba, zamba, zamba2, nemotron_h, granitemoehybrid]

@@ -12,17 +12,17 @@ import io.acesim.core.port.AddressRange;
  */
 final class ProductProgram extends TileProgram {
   /** An operand as panels of {@code side} rows or columns, each as deep as one split. */
-  private record Operand(long address, long extent, long side, double storedBytes) {
+  private record Operand(
+      long address, long extent, long side, double storedBytes, double elementBytes) {
     void slab(
         Tiling tiling, long part, long panel, long fromDepth, long toDepth, AddressRange into) {
-      MatrixProduct product = tiling.product();
       long lines = Math.min(side, extent - panel * side);
       double partBytes = storedBytes / tiling.splits();
       double perElement = partBytes / extent / tiling.depth();
       double panelStart = part * partBytes + perElement * panel * side * tiling.depth();
       long start = (long) (panelStart + perElement * lines * fromDepth);
       long end = (long) (panelStart + perElement * lines * toDepth);
-      long bytes = lines * (toDepth - fromDepth) * product.type().bytes();
+      long bytes = (long) Math.ceil(lines * (toDepth - fromDepth) * elementBytes);
       into.setRepeating(address + start, bytes, Math.max(1, Math.min(bytes, end - start)));
     }
   }
@@ -42,13 +42,14 @@ final class ProductProgram extends TileProgram {
     MatrixProduct product = tiling.product();
     long rows = Math.min(product.m(), tiling.shape().rows());
     long columns = Math.min(product.n(), tiling.shape().columns());
-    left = new Operand(address, product.m(), rows, product.leftBytes());
+    left = new Operand(address, product.m(), rows, product.leftBytes(), product.edgeBytes(1, 0));
     right =
         new Operand(
             after(address, product.leftBytes() * product.batch()),
             product.n(),
             columns,
-            product.rightBytes());
+            product.rightBytes(),
+            product.edgeBytes(0, 1));
     outputAddress = after(right.address(), product.rightBytes() * product.batch());
     outputTileBytes = rows * columns * tiling.outputElementBytes();
     long slabBytes = Math.max(1, Math.min(Tiling.SLAB_BYTES, config.bufferBytes() / 2));

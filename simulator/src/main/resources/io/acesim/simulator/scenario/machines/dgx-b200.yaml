@@ -6,6 +6,7 @@ compute:
   clock: 1856 MHz
   matrix_flops_per_cycle: 8192
   fp8_rate: 2
+  fp4_rate: 4
   tf32_rate: 0.5
   vector_flops_per_cycle: 256
   efficiency: 0.92
@@ -97,6 +98,7 @@ sources:
   compute.clock: "derived: the clock that gives the rated 2250 TFLOPS"
   compute.matrix_flops_per_cycle: *spec
   compute.fp8_rate: *spec
+  compute.fp4_rate: *spec
   compute.tf32_rate: *spec
   compute.vector_flops_per_cycle: *spec
   compute.softmax_overlap: "fitted to the measured attention of GB200"

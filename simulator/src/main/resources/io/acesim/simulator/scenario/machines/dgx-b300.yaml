@@ -2,6 +2,8 @@ schema: 1
 description: "nodes of 8 B300s: a B200 with more memory and faster NICs"
 preset: dgx-b200
 
+compute:
+  fp4_rate: 6
 hbm:
   capacity: 270 GiB
 fabric:
@@ -13,6 +15,7 @@ power:
   boost: 1.095
 
 sources:
+  compute.fp4_rate: vendor's specification (unconfirmed)
   hbm.capacity: vendor's specification (unconfirmed)
   fabric.dimensions: B200's links; the NICs' rate is unconfirmed
   power.limit: "as set in measured-power.csv"
