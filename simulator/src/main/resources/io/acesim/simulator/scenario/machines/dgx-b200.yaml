@@ -53,8 +53,8 @@ endpoint:
   launch: 11.3 us
   channels:
     rate: 34.7 GB/s
-    barrier: 2.5 us
-    store_efficiency: 0.856
+    barrier: 5.56 us
+    store_efficiency: 0.878
     symmetric_launch: 0.85
     in_switch: 24
   bus_bandwidth: 1800 GB/s
@@ -72,7 +72,7 @@ fabric:
     - {topology: switch, size: 1, bandwidth: 400 Gb/s, latency: 1.5 us}
   efficiency: 0.889
   network_efficiency: 0.975
-  switch_reduction: 0.647
+  switch_reduction: 0.631
 power:
   limit: 1000 W
   burst_peak: 1.02
