@@ -49,7 +49,7 @@ public record TokenRouting(Phase phase, Form form, int experts, int perToken, in
 
   /** The bytes of one token. In FP8 it has an FP32 scale for each 128 values, as in DeepSeek-V3. */
   public static long tokenBytes(long width, DataType type) {
-    return width * type.bytes()
+    return type.bytesOf(width)
         + (type == DataType.FP8 ? Division.ceil(width, 128) * DataType.FP32.bytes() : 0);
   }
 

@@ -56,6 +56,9 @@ record TrainingRow(Row row) {
           "pp",
           "dp",
           "ep",
+          "expert_tp",
+          "ep_overlap",
+          "node_limit",
           "shards",
           "virtual_stages",
           "sequence_parallel",
@@ -96,6 +99,12 @@ record TrainingRow(Row row) {
     Map<String, Object> keys =
         Documents.map("machine.ranks", row.get("ranks").integer(1, 1 << 20), "workload", workload);
     row.find("ranks_per_node").ifPresent(unused -> keys.putAll(testbed.ranks(row)));
+    // HybridEP is a branch of DeepEP, and moves the same tokens.
+    row.find("dispatcher")
+        .map(cell -> cell.text().toLowerCase(Locale.ROOT))
+        .ifPresent(
+            name ->
+                keys.put("machine.endpoint.library", name.equals("hybridep") ? "deepep" : name));
     return testbed.simulate(row, keys, TrainingRow::step);
   }
 

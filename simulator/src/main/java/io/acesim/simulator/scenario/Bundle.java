@@ -35,6 +35,7 @@ public final class Bundle {
           "ace-dlrm",
           "h100-llama3",
           "h100-long-context",
+          "h800-deepseek-v3",
           "coconet-mlp",
           "coconet-adam",
           "coconet-lamb",

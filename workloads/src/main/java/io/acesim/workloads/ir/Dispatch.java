@@ -1,7 +1,9 @@
 package io.acesim.workloads.ir;
 
 import io.acesim.core.CollectiveKind;
+import io.acesim.core.DataType;
 import io.acesim.core.Skew;
+import io.acesim.core.TokenRouting;
 import io.acesim.core.input.Origin;
 import io.acesim.workloads.graph.Dataflow;
 import io.acesim.workloads.graph.Work;
@@ -9,25 +11,38 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * The all-to-all that takes tokens to their experts' ranks, or brings the results back.
+ * The all-to-all that takes tokens to their experts' ranks, or brings the results back. The
+ * gradient of either is the other, in the other's type.
  *
- * @param bytes of the mean rank's tokens
+ * @param copies of the mean rank's tokens: one for each expert that a token visits
+ * @param out the type in which tokens travel to the experts, and {@code back} from them
  * @param loads what each rank's experts receive; empty if all receive the same
  */
-public record Dispatch(boolean outward, long bytes, List<Double> loads) implements Operator {
+public record Dispatch(
+    TokenRouting routing, long copies, DataType out, DataType back, List<Double> loads)
+    implements Operator {
   @Override
   public Work work(Statement step, Origin origin) {
+    DataType type = routing.combines() ? back : out;
+    long bytes =
+        Math.multiplyExact(copies, TokenRouting.tokenBytes(step.result().localWidth(), type));
     Optional<Skew> skew =
         loads.isEmpty()
             ? Optional.empty()
-            : Optional.of(new Skew(outward ? Skew.Form.TO : Skew.Form.FROM, loads));
-    return new Work.Collective(
-        CollectiveKind.ALL_TO_ALL, bytes, step.result().type(), 0, Optional.empty(), skew);
+            : Optional.of(new Skew(routing.combines() ? Skew.Form.FROM : Skew.Form.TO, loads));
+    return new Work.Collective(CollectiveKind.ALL_TO_ALL, bytes, type, 0, Optional.empty(), skew)
+        .routed(Optional.of(routing));
+  }
+
+  public Dispatch reversed() {
+    return new Dispatch(routing.reversed(), copies, out, back, loads);
   }
 
   @Override
   public void differentiate(Statement step, Tensor gradient, Gradients backward) {
-    backward.derive(step, 0, "gradient-all-to-all", new Dispatch(!outward, bytes, loads), gradient);
+    Tensor tokens = step.input(0);
+    backward.contribute(
+        tokens, backward.add(step, "gradient-all-to-all", reversed(), tokens.of(back), gradient));
   }
 
   @Override

@@ -30,9 +30,13 @@ import java.util.Map;
  */
 final class BlockBuilder {
 
-  /** How many experts a rank holds, and how many of them are sent any token. */
-  record Experts(long held, long used) {
-    static final Experts NONE = new Experts(0, 1);
+  /**
+   * How many experts a rank holds, and how many of them are sent any token.
+   *
+   * @param whole whether tensor-parallel ranks hold different experts, and so different tokens
+   */
+  record Experts(long held, long used, boolean whole) {
+    static final Experts NONE = new Experts(0, 1, false);
   }
 
   private static final Layout WHOLE = new Layout.Replicated();
@@ -100,12 +104,18 @@ final class BlockBuilder {
 
   /** A product whose columns are divided among the ranks, each of which needs all the tokens. */
   Tensor widen(Tensor values, long width, boolean bias, Experts experts) {
+    if (experts.whole()) {
+      return undivided(values, width, bias, experts);
+    }
     Tensor all = gathered.computeIfAbsent(values.name(), unused -> moved(narrowed(values), WHOLE));
     return gradientNarrowed(product(all, width, bias, experts, sliced(2), sliced(1)));
   }
 
   /** A product whose rows are divided among the ranks, and the sum of their results. */
   Tensor narrow(Tensor values, long width, boolean bias, Experts experts) {
+    if (experts.whole()) {
+      return undivided(values, width, bias, experts);
+    }
     return gradientNarrowed(
         reduced(product(narrowed(values), width, bias, experts, sliced(1), partial())));
   }
@@ -197,25 +207,24 @@ final class BlockBuilder {
   }
 
   /** Copies each token once for each of its experts, in their order. */
-  Tensor permute(Tensor values, long tokens) {
-    return apply(TokenWise.PERMUTE, shaped(values, tokens, values.localWidth()), values);
+  Tensor permute(Tensor values, long tokens, DataType type, Experts experts) {
+    Layout layout = experts.whole() ? sliced(0) : values.layout();
+    return apply(
+        TokenWise.PERMUTE,
+        new Tensor("", List.of(tokens, values.localWidth()), type, layout),
+        values);
   }
 
-  /**
-   * Sends tokens to their experts' ranks or back, which leaves this group with {@code tokens}.
-   *
-   * @param loads what each rank of the expert-parallel group receives; empty if they are alike
-   */
-  Tensor dispatch(Tensor values, long tokens, boolean outward, List<Double> loads) {
-    Tensor result = shaped(values, tokens, values.localWidth());
-    var exchange = new Dispatch(outward, (outward ? values : result).localBytes(), loads);
-    return steps.apply(part, "all-to-all", exchange, List.of(values), result);
+  /** Sends tokens to their experts' ranks or back, which leaves this group with {@code tokens}. */
+  Tensor exchange(Tensor values, long tokens, Dispatch dispatch) {
+    return steps.apply(
+        part, "all-to-all", dispatch, List.of(values), shaped(values, tokens, values.localWidth()));
   }
 
   /** Weighs {@code values} by the router's {@code scores}, and sums each token's copies. */
   Tensor combine(Tensor values, Tensor scores) {
     Tensor like = shaped(values, scores.shape().get(0), values.localWidth());
-    return apply(TokenWise.COMBINE, like, values, scores);
+    return moved(apply(TokenWise.COMBINE, like, values, scores), stream());
   }
 
   Tensor residual(Tensor branch, Tensor stream, boolean dropout) {
@@ -246,6 +255,11 @@ final class BlockBuilder {
         linear,
         operands,
         new Tensor("", List.of(values.shape().get(0), width), types.tensors(), ofResult));
+  }
+
+  private Tensor undivided(Tensor values, long width, boolean bias, Experts experts) {
+    return gradientNarrowed(
+        product(narrowed(values), width, bias, experts, WHOLE, values.layout()));
   }
 
   private Tensor narrowed(Tensor values) {

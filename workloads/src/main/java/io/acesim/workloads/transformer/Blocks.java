@@ -103,10 +103,9 @@ final class Blocks {
   }
 
   private List<TensorProgram> expertLayers(Shape.Layer layer) {
-    int ep = run.mesh().ep();
-    var routing = new Routing(shape.mixture(), ep, run.skew(), run.seed());
-    return IntStream.range(0, run.skew() > 0 ? ep : 1)
-        .mapToObj(place -> expertLayer(layer, routing, place))
+    var experts = new ExpertLayer(shape.mixture(), run);
+    return IntStream.range(0, experts.places())
+        .mapToObj(place -> expertLayer(layer, experts, place))
         .toList();
   }
 
@@ -157,37 +156,20 @@ final class Blocks {
         run.mode() == Run.Mode.DECODE ? run.precision().cache() : run.precision().tensors());
   }
 
-  private TensorProgram expertLayer(Shape.Layer layer, Routing routing, int place) {
+  private TensorProgram expertLayer(Shape.Layer layer, ExpertLayer experts, int place) {
     Shape.Mixture mixture = shape.mixture();
-    int ep = run.mesh().ep();
-    List<Double> loads = run.skew() > 0 ? routing.loads() : List.of();
-    long sent = run.tokens() * mixture.perToken();
-    long received =
-        loads.isEmpty()
-            ? sent
-            : Math.max(1, Math.round(loads.get(place) * ep * (double) run.tokens()));
-    var experts =
-        new BlockBuilder.Experts(
-            mixture.experts() / ep, Math.min(received, routing.used(place, run.tokens() * ep)));
-
     BlockBuilder net = builder();
     Attended attended = attention(net, layer, false);
     Tensor x = attended.stream();
     Tensor normal = attended.normal();
-    Tensor scores =
-        net.multiplyingIn(run.precision().tensors())
-            .part("router")
-            .project(normal, mixture.experts());
-    Tensor routed = net.part("dispatch").permute(normal, sent);
-    if (ep > 1) {
-      routed = net.dispatch(routed, received, true, loads);
-    }
-    routed = feedForward(net, EXPERTS, routed, mixture.ffn(), experts);
-    net.part("combine");
-    if (ep > 1) {
-      routed = net.dispatch(routed, sent, false, loads);
-    }
-    x = net.residual(postNorm(net, net.combine(routed, scores)), x, dropout);
+    Tensor routed =
+        experts.apply(
+            net,
+            normal,
+            place,
+            type(EXPERTS),
+            (tokens, held) -> feedForward(net, EXPERTS, tokens, mixture.ffn(), held));
+    x = net.residual(postNorm(net, routed), x, dropout);
     if (mixture.sharedFfn() > 0) {
       net.residual(feedForward(net, SHARED, normal, mixture.sharedFfn(), DENSE), x, false);
     }

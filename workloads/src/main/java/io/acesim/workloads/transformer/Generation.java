@@ -64,7 +64,9 @@ record Generation(Shape shape, Run run, int outputTokens, Function<Run, Graph> g
   }
 
   private Graph decodeAt(int length) {
-    return graphOf.apply(run.as(Run.Mode.DECODE, length, run.microBatch() * run.microBatches(), 1));
+    int passes = run.dispatcher().together();
+    return graphOf.apply(
+        run.as(Run.Mode.DECODE, length, run.microBatch() * run.microBatches() / passes, passes));
   }
 
   /** Each run of the step starts when the one before has ended. */

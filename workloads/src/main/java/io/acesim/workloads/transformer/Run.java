@@ -1,7 +1,10 @@
 package io.acesim.workloads.transformer;
 
+import io.acesim.core.DataType;
+import io.acesim.core.TokenRouting;
 import io.acesim.workloads.ir.Mesh;
 import io.acesim.workloads.passes.Precision;
+import java.util.Optional;
 
 /**
  * What a transformer computes in one step, and on which ranks.
@@ -19,7 +22,16 @@ record Run(
     boolean fusedAttention,
     Precision precision,
     double skew,
-    long seed) {
+    long seed,
+    Dispatcher dispatcher) {
+  /**
+   * How tokens travel to their experts.
+   *
+   * @param type empty for the one that the experts read
+   * @param together the passes that run at once
+   */
+  record Dispatcher(TokenRouting.Form form, Optional<DataType> type, int together) {}
+
   enum Mode {
     TRAIN,
     PREFILL,
@@ -30,12 +42,14 @@ record Run(
 
   /** The same with each replica's so many sequences in one pass, on these ranks. */
   Run inOnePass(int sequences, Mesh ranks, double otherSkew) {
-    return new Run(mode, seq, sequences, 1, ranks, fusedAttention, precision, otherSkew, seed);
+    return new Run(
+        mode, seq, sequences, 1, ranks, fusedAttention, precision, otherSkew, seed, dispatcher);
   }
 
   /** The same model on the same ranks, with other work. */
   Run as(Mode other, int length, int sequences, int passes) {
-    return new Run(other, length, sequences, passes, mesh, fusedAttention, precision, skew, seed);
+    return new Run(
+        other, length, sequences, passes, mesh, fusedAttention, precision, skew, seed, dispatcher);
   }
 
   boolean trains() {

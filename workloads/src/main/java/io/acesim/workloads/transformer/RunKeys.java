@@ -65,7 +65,12 @@ final class RunKeys {
   static final Key<Optional<Integer>> DP =
       optionalCount("dp", "replicas; auto is ranks / (tp x cp x pp)");
   static final Key<Integer> EP =
-      Key.count("ep", 1, 1 << 12, "replicas among which the experts are divided", OFF);
+      Key.count(
+          "ep",
+          1,
+          1 << 12,
+          "replicas among which the experts are divided; ranks, if expert_tp is 1",
+          OFF);
   static final Key<Integer> VIRTUAL_STAGES =
       Key.count(
           "virtual_stages",
@@ -201,6 +206,10 @@ final class RunKeys {
           DP,
           EP,
           VIRTUAL_STAGES,
+          ExpertReader.EXPERT_TP,
+          ExpertReader.DISPATCH,
+          ExpertReader.DISPATCH_DTYPE,
+          ExpertReader.OVERLAP,
           PIPELINE_SCHEDULE,
           ZERO,
           SHARDS,

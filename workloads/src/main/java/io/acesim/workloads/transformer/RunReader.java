@@ -12,6 +12,7 @@ import io.acesim.workloads.passes.Chunking;
 import io.acesim.workloads.passes.ContextParallel;
 import io.acesim.workloads.passes.DataParallel;
 import io.acesim.workloads.passes.Precision;
+import java.math.BigInteger;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -23,11 +24,13 @@ final class RunReader {
 
   private final Field workload;
   private final PipelineReader pipeline;
+  private final ExpertReader expertKeys;
   private final SoftwareReader software;
 
   RunReader(Field workload) {
     this.workload = workload;
     pipeline = new PipelineReader(workload);
+    expertKeys = new ExpertReader(workload);
     software = new SoftwareReader(workload);
   }
 
@@ -49,9 +52,15 @@ final class RunReader {
                             sequences ->
                                 switch (mode) {
                                   case TRAIN, PREFILL -> 1;
-                                  case DECODE -> sequences / greatestDivisor(sequences, mesh.pp());
+                                  case DECODE ->
+                                      sequences
+                                          / greatestDivisor(
+                                              sequences, mesh.pp() * expertKeys.together());
                                   case GENERATE ->
-                                      greatestDivisor(sequences, Math.max(1, PREFILL_TOKENS / seq));
+                                      greatestDivisor(
+                                          sequences
+                                              / greatestDivisor(sequences, expertKeys.together()),
+                                          Math.max(1, PREFILL_TOKENS / seq));
                                 })
                         .orElse(1));
     if (batch.isPresent() && batch.get() % microBatch != 0) {
@@ -63,7 +72,9 @@ final class RunReader {
       throw error(RunKeys.MICRO_BATCH, "one pass is over the limit of 2^32 tokens.");
     }
     int microBatches =
-        batch.map(sequences -> sequences / microBatch).orElse(mesh.pp() * pipeline.copies());
+        batch
+            .map(sequences -> sequences / microBatch)
+            .orElse(mesh.pp() * Math.max(pipeline.copies(), expertKeys.together()));
     DataType productType = RunKeys.DTYPE.in(workload);
     DataType type = productType.bytes() == 1 ? DataType.BF16 : productType;
     var precision =
@@ -82,9 +93,12 @@ final class RunReader {
             RunKeys.ATTENTION.in(workload) == RunKeys.Attention.FUSED,
             precision,
             RunKeys.SKEW.in(workload),
-            RunKeys.SEED.in(workload));
+            RunKeys.SEED.in(workload),
+            expertKeys.dispatcher(shape.mixture(), mesh));
     requireDivisibleSequence(shape, run);
-    return new TransformerStep(workload, shape, run, passes(shape, run), notes);
+    Passes passes = passes(shape, run);
+    expertKeys.requireSlicedSequence(run, passes.slicesSequence());
+    return new TransformerStep(workload, shape, run, passes, notes);
   }
 
   private Passes passes(Shape shape, Run run) {
@@ -103,7 +117,7 @@ final class RunReader {
         RunKeys.RECOMPUTE.in(workload),
         software.unfusing(shape, run),
         new Chunking(MeshAxis.TENSOR, RunKeys.TP_CHUNKS.in(workload)),
-        pipeline.read(run, overlaps),
+        expertKeys.overlapped(run, pipeline.read(run, overlaps)),
         new DataParallel(
             RunKeys.ZERO.in(workload),
             RunKeys.DP_OVERLAP.in(workload).orElse(overlaps),
@@ -132,6 +146,7 @@ final class RunReader {
     }
     int dp = ranks / (tp * cp * pp);
     int experts = shape.mixture().experts();
+    int spread = expertKeys.spread(tp);
     if (RunKeys.DP.in(workload).orElse(dp) != dp) {
       throw infeasible(
           RunKeys.DP,
@@ -162,13 +177,20 @@ final class RunReader {
               .formatted(shape.layers(), pp, chunks));
     } else if (ep > 1 && experts == 0) {
       throw error(RunKeys.EP, "this model has no experts.");
-    } else if (experts % ep != 0 || dp * cp % ep != 0) {
+    } else if (experts % ep != 0 || spread * dp * cp % ep != 0) {
       throw infeasible(
           RunKeys.EP,
           "%s must divide both the %s experts and the %s replicas%s."
-              .formatted(ep, experts, dp, cp > 1 ? " x cp" : ""));
+              .formatted(ep, experts, dp, (cp > 1 ? " x cp" : "") + (spread > 1 ? " x tp" : "")));
     }
-    return new Mesh(tp, cp, dp, pp, ep, shards(dp, cp, ep));
+    return new Mesh(
+        tp,
+        cp,
+        dp,
+        pp,
+        ep,
+        shards(dp, cp, ep / BigInteger.valueOf(ep).gcd(BigInteger.valueOf(spread)).intValue()),
+        tp / spread);
   }
 
   private void requireDivisibleSequence(Shape shape, Run run) {

@@ -89,8 +89,9 @@ record Shape(
    * The experts; a dense model has none.
    *
    * @param sharedFfn the width of the experts that every token visits, together
+   * @param nodeLimit the most nodes that a token goes to; 0 for any number
    */
-  record Mixture(int experts, int perToken, int ffn, int sharedFfn) {}
+  record Mixture(int experts, int perToken, int ffn, int sharedFfn, int nodeLimit) {}
 
   int layers() {
     return stack.size();

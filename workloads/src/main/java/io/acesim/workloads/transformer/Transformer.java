@@ -63,7 +63,7 @@ public final class Transformer implements Model {
               "DeepSeek-V3: latent attention, 8 of 256 experts, 671 billion parameters",
               "its config.json",
               LLAMA
-                  + "layers=61 hidden=7168 heads=128 head_width=192 value_width=128 rotary_width=64 query_rank=1536 kv_rank=512 ffn=18432 vocab=129280 seq=4096 experts=256 experts_per_token=8 expert_ffn=2048 shared_ffn=2048 dense_layers=3"));
+                  + "layers=61 hidden=7168 heads=128 head_width=192 value_width=128 rotary_width=64 query_rank=1536 kv_rank=512 ffn=18432 vocab=129280 seq=4096 experts=256 experts_per_token=8 expert_ffn=2048 shared_ffn=2048 dense_layers=3 node_limit=4"));
 
   private final String name;
   private final String description;
