@@ -34,6 +34,16 @@ class SoftwareTest {
   }
 
   @Test
+  void aLessEfficientProductTakesLongerInProportion() {
+    String scenario =
+        "{machine: {ranks: 1}, workload: {ops: [{id: a, op: gemm, m: 8192, n: 8192, k: 32768, efficiency: %s}]}}";
+
+    assertThat(Scenario.parse(scenario.formatted(0.25)).run().seconds())
+        .isCloseTo(
+            2 * Scenario.parse(scenario.formatted(0.5)).run().seconds(), withinPercentage(2));
+  }
+
+  @Test
   void slowerPointwiseKernelsMoveTheSameBytes() {
     Scenario scenario = llama(1, "seq: 4096");
     Result slow = scenario.with("workload.pointwise_intensity", "100").run();

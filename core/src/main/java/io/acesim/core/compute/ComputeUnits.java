@@ -129,21 +129,26 @@ public final class ComputeUnits {
 
   private KernelPlan fastestTiling(MatrixProduct product, Request request) {
     int units = request.units();
+    double efficiency = request.kernel() instanceof Kernel.Gemm gemm ? gemm.efficiency() : 1;
     KernelPlan.Tiled best = null;
     for (MatrixUnit.TileShape shape : config.matrix().tileShapes(product.m(), product.n())) {
       Tiling whole = Tiling.of(product, shape, 1, units, config.cluster());
-      best = faster(best, tiled(whole, units, 0, tunedFor), units);
+      best = faster(best, tiled(whole, 1, units, 0, tunedFor), units);
       long splits = Math.min((long) (units / whole.tiles()), product.k() / LEAST_SPLIT_DEPTH);
       for (; splits > 1; splits /= 2) {
         best =
             faster(
                 best,
                 tiled(
-                    Tiling.of(product, shape, splits, units, config.cluster()), units, 0, tunedFor),
+                    Tiling.of(product, shape, splits, units, config.cluster()),
+                    1,
+                    units,
+                    0,
+                    tunedFor),
                 units);
       }
     }
-    return tiled(requireNonNull(best).tiling(), units, request.cachedBytes(), memory);
+    return tiled(requireNonNull(best).tiling(), efficiency, units, request.cachedBytes(), memory);
   }
 
   private static KernelPlan.Tiled faster(
@@ -151,7 +156,8 @@ public final class ComputeUnits {
     return best == null || other.timePs(1, units) < best.timePs(1, units) ? other : best;
   }
 
-  private KernelPlan.Tiled tiled(Tiling tiling, int units, double cachedBytes, MemoryPath memory) {
+  private KernelPlan.Tiled tiled(
+      Tiling tiling, double efficiency, int units, double cachedBytes, MemoryPath memory) {
     double tiles = tiling.tiles();
     double width = Math.min(tiles, units);
     KernelTraffic traffic = tiling.traffic(units, memory.caches()).finding(cachedBytes);
@@ -159,6 +165,7 @@ public final class ComputeUnits {
     double mathPs =
         config.cyclePs()
             * (config.matrix().cycles(tiling.shape(), tiling.depth(), tiling.product().type())
+                    / efficiency
                 + config.matrix().epilogueCycles(tiling.shape()));
     // No more can be on its way than the buffer has room for.
     double prefetchPs = ofTile.hbmReadBytes() * memory.latencyPs() / config.bufferBytes();

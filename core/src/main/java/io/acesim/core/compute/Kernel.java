@@ -22,8 +22,21 @@ public sealed interface Kernel {
         : Optional.empty();
   }
 
-  /** {@code batch} independent products of an m × k and a k × n matrix. */
-  record Gemm(long m, long n, long k, long batch, DataType type) implements Kernel {
+  /**
+   * {@code batch} independent products of an m × k and a k × n matrix.
+   *
+   * @param efficiency the rate of its inner loop, as a share of the best library's on that chip
+   */
+  record Gemm(long m, long n, long k, long batch, DataType type, double efficiency)
+      implements Kernel {
+    public Gemm(long m, long n, long k, long batch, DataType type) {
+      this(m, n, k, batch, type, 1);
+    }
+
+    public Gemm at(double otherEfficiency) {
+      return new Gemm(m, n, k, batch, type, otherEfficiency);
+    }
+
     @Override
     public double flops() {
       return 2.0 * m * n * k * batch;

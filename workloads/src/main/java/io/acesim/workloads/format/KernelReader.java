@@ -22,7 +22,12 @@ final class KernelReader {
 
   static Kernel gemm(Field op) {
     return new Kernel.Gemm(
-        extent(op.get("m")), extent(op.get("n")), extent(op.get("k")), batch(op), type(op));
+        extent(op.get("m")),
+        extent(op.get("n")),
+        extent(op.get("k")),
+        batch(op),
+        type(op),
+        op.find("efficiency").map(share -> share.number(0.001, 1)).orElse(1.0));
   }
 
   static Kernel conv(Field op) {

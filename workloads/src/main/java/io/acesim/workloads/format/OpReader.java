@@ -39,7 +39,7 @@ final class OpReader {
   static final Map<String, List<String>> KEYS = new LinkedHashMap<>();
 
   static {
-    kind("gemm", KERNEL + "m n k batch dtype");
+    kind("gemm", KERNEL + "m n k batch dtype efficiency");
     kind(
         "conv",
         KERNEL

@@ -102,6 +102,7 @@ final class OpWriter {
     if (kernel instanceof Kernel.Gemm gemm) {
       put("op", "gemm", "m", gemm.m(), "n", gemm.n(), "k", gemm.k());
       putUnless(1L, "batch", gemm.batch());
+      putUnless(1.0, "efficiency", gemm.efficiency());
       type(gemm.type());
     } else if (kernel instanceof Kernel.Conv conv) {
       put("op", "conv", "pass", Names.of(conv.pass()), "batch", conv.batch());

@@ -26,11 +26,22 @@ import java.util.stream.Stream;
  * takes its tensors through memory.
  *
  * @param attention the kernel that the software has for fused attention
+ * @param productEfficiency of the layers' products, as a share of the best library's
  * @param flopsPerByte the least that a pointwise kernel issues, which may keep it from the memory's
  *     rate
  */
 public record Unfusing(
-    Set<Fusable> unfused, AttentionKernel attention, double flopsPerByte, Precision types) {
+    Set<Fusable> unfused,
+    AttentionKernel attention,
+    double flopsPerByte,
+    double productEfficiency,
+    Precision types) {
+  /**
+   * An FP8 gradient moves its partial sums to FP32 as it goes, which a forward product need not.
+   * Fitted.
+   */
+  private static final double FP8_GRADIENT_EFFICIENCY = 0.78;
+
   /** Names that kernel in a forward program, from which its gradient takes it. */
   public TensorProgram withAttention(TensorProgram forward) {
     return forward.with(
@@ -51,6 +62,7 @@ public record Unfusing(
             .flatMap(this::withReordering)
             .flatMap(this::kernels)
             .map(this::issuing)
+            .map(this::multiplying)
             .toList());
   }
 
@@ -116,6 +128,20 @@ public record Unfusing(
             List.of(whole.as(Statement.name(step.layer(), action), whole.layout())),
             step.binding());
     return gathers ? Stream.of(copy, step) : Stream.of(step, copy);
+  }
+
+  private Statement multiplying(Statement step) {
+    boolean gradient = step.operator() instanceof Linear.Gradient;
+    if (!((gradient || step.operator() instanceof Linear)
+        && step.work() instanceof Work.Compute compute
+        && compute.kernel() instanceof Kernel.Gemm gemm)) {
+      return step;
+    }
+    double efficiency =
+        productEfficiency * (gradient && gemm.type() == DataType.FP8 ? FP8_GRADIENT_EFFICIENCY : 1);
+    return efficiency == 1
+        ? step
+        : step.with(new Fixed(gemm.at(efficiency), step.operator().tokenCut(step)));
   }
 
   private Statement issuing(Statement step) {

@@ -14,16 +14,16 @@ enum Software {
   MEGATRON(10, 0, 0, Habit.OVERLAPS, Habit.SLICES_SEQUENCE, Habit.MEGATRON_GRADIENTS),
 
   /** Megatron-LM of 2021 and 2022, which overlapped only the gradient of a product's input. */
-  MEGATRON_2022(10, 30, 19, Habit.ACCUMULATES_APART, Habit.MEGATRON_GRADIENTS),
+  MEGATRON_2022(10, 30, 17, Habit.ACCUMULATES_APART, Habit.MEGATRON_GRADIENTS),
 
   /** PyTorch's own operators under FSDP. */
-  PYTORCH(10, 60, 0, Habit.OVERLAPS, Habit.ACCUMULATES_APART),
+  PYTORCH(10, 30, 0, Habit.OVERLAPS, Habit.ACCUMULATES_APART),
 
   /** The same with the first FlashAttention, as in LLM Foundry's benchmarks. */
-  PYTORCH_2023(10, 120, 55, Habit.OVERLAPS, Habit.ACCUMULATES_APART),
+  PYTORCH_2023(10, 120, 0, Habit.OVERLAPS, Habit.ACCUMULATES_APART),
 
   /** PyTorch with each layer compiled, as in torchtitan. */
-  PYTORCH_COMPILED(10, 60, 30, Habit.OVERLAPS, Habit.ACCUMULATES_APART),
+  PYTORCH_COMPILED(10, 30, 0, Habit.OVERLAPS, Habit.ACCUMULATES_APART),
 
   /** One compiled program for the whole step, as in MaxText. */
   XLA(0, 0, 0, Habit.OVERLAPS, Habit.REPLAYS_GRAPH),
@@ -65,6 +65,16 @@ enum Software {
 
   boolean has(Habit habit) {
     return habits.contains(habit);
+  }
+
+  double productEfficiency() {
+    return switch (this) {
+      case MEGATRON, XLA -> 0.91;
+      case MEGATRON_2022 -> 0.95;
+      case PYTORCH, PYTORCH_COMPILED -> 0.74;
+      case PYTORCH_2023 -> 0.81;
+      default -> 1;
+    };
   }
 
   AttentionKernel attention() {

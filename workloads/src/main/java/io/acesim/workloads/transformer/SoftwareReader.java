@@ -43,6 +43,11 @@ record SoftwareReader(Field workload) {
           "pointwise_intensity",
           "the least vector operations, indexing included, that a kernel between products issues for each byte; auto is fitted for the software",
           Types.number(0, 1000));
+  static final Key<Optional<Double>> PRODUCT_EFFICIENCY =
+      RunKeys.optional(
+          "product_efficiency",
+          "the rate of the layers' products, as a share of the best library's; auto is fitted for the software's training",
+          Types.SHARE);
   static final Key<Optional<Long>> HOST_LAUNCH =
       RunKeys.optional(
           "host_launch",
@@ -60,7 +65,14 @@ record SoftwareReader(Field workload) {
           Types.BOOLEAN);
 
   static final List<Key<?>> KEYS =
-      List.of(FUSES, POINTWISE_INTENSITY, ATTENTION_KERNEL, HOST_LAUNCH, HOST_STEP, GRAPH_REPLAY);
+      List.of(
+          FUSES,
+          POINTWISE_INTENSITY,
+          PRODUCT_EFFICIENCY,
+          ATTENTION_KERNEL,
+          HOST_LAUNCH,
+          HOST_STEP,
+          GRAPH_REPLAY);
 
   boolean has(Software.Habit habit) {
     return software().has(habit);
@@ -84,6 +96,7 @@ record SoftwareReader(Field workload) {
         unfused,
         ATTENTION_KERNEL.in(workload).orElseGet(software()::attention),
         POINTWISE_INTENSITY.in(workload).orElse(software().flopsPerByte),
+        PRODUCT_EFFICIENCY.in(workload).orElse(run.trains() ? software().productEfficiency() : 1),
         run.precision());
   }
 

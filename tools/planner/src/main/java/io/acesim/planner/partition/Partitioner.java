@@ -150,14 +150,17 @@ final class Partitioner {
     Kernel kernel =
         switch (requireNonNull(dataflow.axes().get(claim.axis()).cuts().get(op.id())).form()) {
           case ROWS -> gemm;
-          case COLUMNS -> new Kernel.Gemm(gemm.n(), gemm.m(), gemm.k(), gemm.batch(), gemm.type());
+          case COLUMNS ->
+              new Kernel.Gemm(
+                  gemm.n(), gemm.m(), gemm.k(), gemm.batch(), gemm.type(), gemm.efficiency());
           case DEPTH ->
               new Kernel.Gemm(
                   gemm.m() * claim.pieces(),
                   gemm.n(),
                   Division.ceil(gemm.k(), claim.pieces()),
                   gemm.batch(),
-                  gemm.type());
+                  gemm.type(),
+                  gemm.efficiency());
         };
     return new Work.Compute(kernel, compute.stream(), compute.maxUnits());
   }
