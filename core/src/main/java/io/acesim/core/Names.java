@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 
 /** The names users type and read: {@code ALL_REDUCE} is {@code all-reduce}. */
@@ -15,17 +14,24 @@ public final class Names {
   private static final int LONGEST_SUGGESTED = 100;
 
   /** Readers ask for the same few names millions of times. */
-  private static final Map<Enum<?>, String> SPELT = new ConcurrentHashMap<>();
+  private static final ClassValue<List<String>> SPELT =
+      new ClassValue<>() {
+        @Override
+        protected List<String> computeValue(Class<?> type) {
+          return Arrays.stream(type.getEnumConstants())
+              .map(each -> ((Enum<?>) each).name().toLowerCase(Locale.ROOT).replace('_', '-'))
+              .toList();
+        }
+      };
 
   private Names() {}
 
   public static String of(Enum<?> constant) {
-    return SPELT.computeIfAbsent(
-        constant, unseen -> unseen.name().toLowerCase(Locale.ROOT).replace('_', '-'));
+    return SPELT.get(constant.getDeclaringClass()).get(constant.ordinal());
   }
 
   public static List<String> all(Class<? extends Enum<?>> type) {
-    return Arrays.stream(type.getEnumConstants()).map(Names::of).toList();
+    return SPELT.get(type);
   }
 
   /** Finds a constant in any letter case, with {@code _} or {@code -} between its words. */

@@ -2,7 +2,6 @@ package io.acesim.simulator;
 
 import io.acesim.core.extension.Context;
 import io.acesim.core.input.Field;
-import io.acesim.core.input.FileGuard;
 import io.acesim.core.input.Node;
 import io.acesim.workloads.Workloads;
 import io.acesim.workloads.graph.Graph;
@@ -50,9 +49,7 @@ final class RecentGraphs {
       }
     }
     var readsFile = new AtomicBoolean();
-    Graph graph =
-        FileGuard.during(
-            file -> readsFile.set(true), () -> Workloads.read(workload, dimensionSizes));
+    Graph graph = Workloads.read(workload.guardedBy(file -> readsFile.set(true)), dimensionSizes);
     if (!readsFile.get() && weight(graph) <= opLimit) {
       keep(request, graph);
     }

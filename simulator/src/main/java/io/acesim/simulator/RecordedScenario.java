@@ -21,7 +21,7 @@ final class RecordedScenario {
 
   /** The scenario with every default written out, so that it runs the same from any folder. */
   static Map<String, Object> of(Field root) {
-    Node.Mapping tree = PolicyReader.withAbsolutePaths(root.mapping().without("compare"));
+    Node.Mapping tree = PolicyReader.withAbsolutePaths(root).without("compare");
     Field workload = root.get("workload");
     for (Setting setting : Workloads.settings(workload)) {
       List<String> path = Trees.path("workload." + setting.key(), workload.node().origin());

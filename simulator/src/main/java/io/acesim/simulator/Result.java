@@ -6,6 +6,7 @@ import io.acesim.core.ContentionCause;
 import io.acesim.core.Time;
 import io.acesim.core.Traffic;
 import io.acesim.core.input.Documents;
+import io.acesim.core.output.RelativePaths;
 import io.acesim.core.probe.Probes;
 import io.acesim.simulator.cost.Cost;
 import io.acesim.simulator.placement.Placement;
@@ -13,6 +14,7 @@ import io.acesim.simulator.replay.Replay;
 import io.acesim.simulator.run.Ledger;
 import io.acesim.simulator.run.Measurement;
 import io.acesim.simulator.run.Tally;
+import java.nio.file.Path;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -351,8 +353,15 @@ public final class Result {
     return ResultData.of(this, lastRank, scenario, wallSeconds);
   }
 
-  /** The text of {@code result.json}. */
+  /**
+   * The text of {@code result.json}, which names files by absolute paths and so runs from anywhere.
+   */
   public String toJson() {
     return Documents.json(toData());
+  }
+
+  /** The same for sharing: it names files from the {@code folder} that it will be saved in. */
+  public String toJson(Path folder) {
+    return Documents.json(RelativePaths.in(toData(), folder));
   }
 }

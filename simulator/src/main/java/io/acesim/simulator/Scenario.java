@@ -3,6 +3,7 @@ package io.acesim.simulator;
 import io.acesim.core.InputException;
 import io.acesim.core.input.Documents;
 import io.acesim.core.input.Field;
+import io.acesim.core.input.FileGuard;
 import io.acesim.core.input.Node;
 import io.acesim.core.input.Origin;
 import io.acesim.core.input.YamlReader;
@@ -46,17 +47,20 @@ public final class Scenario {
   /** Loads a file or, if there is none of that name, a bundled example. */
   public static Scenario load(String fileOrExample) {
     return ScenarioAccess.load(
-        new Field("", new Node.Scalar(fileOrExample, true, Origin.named("scenario"))));
+        new Field(
+            "",
+            new Node.Scalar(fileOrExample, true, Origin.named("scenario")),
+            FileGuard.ANY_FILE));
   }
 
   /** Loads a scenario file, or the scenario inside a saved result. */
   public static Scenario load(Path file) {
-    return ScenarioAccess.of(YamlReader.read(file));
+    return ScenarioAccess.of(YamlReader.read(file, FileGuard.ANY_FILE));
   }
 
   /** Reads YAML or JSON text. Paths in it are relative to the working folder. */
   public static Scenario parse(String yaml) {
-    return ScenarioAccess.of(YamlReader.parse(yaml, Origin.named("scenario")));
+    return ScenarioAccess.of(YamlReader.parse(yaml, Origin.named("scenario")), FileGuard.ANY_FILE);
   }
 
   /** A copy in which the YAML {@code value} replaces what this has at the dotted {@code key}. */

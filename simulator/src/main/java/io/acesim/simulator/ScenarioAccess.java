@@ -4,8 +4,8 @@ import io.acesim.aceengine.endpoint.Endpoint;
 import io.acesim.core.Names;
 import io.acesim.core.extension.Context;
 import io.acesim.core.input.Field;
+import io.acesim.core.input.FileGuard;
 import io.acesim.core.input.Node;
-import io.acesim.core.input.YamlReader;
 import io.acesim.simulator.run.RunObserver;
 import io.acesim.simulator.scenario.Bundle;
 import io.acesim.simulator.scenario.Resolved;
@@ -23,20 +23,30 @@ public final class ScenarioAccess {
   private ScenarioAccess() {}
 
   /** A scenario from a document that has been parsed already. */
-  public static Scenario of(Node node) {
-    return new Scenario(ScenarioDocument.of(node, Context.DEFAULT), 1);
+  public static Scenario of(Node node, FileGuard guard) {
+    return new Scenario(ScenarioDocument.of(node, Context.DEFAULT.guardedBy(guard)), 1);
+  }
+
+  /** The same under the document's own guard. */
+  public static Scenario of(Field document) {
+    return of(document.node(), document.guard());
+  }
+
+  /** A copy whose files {@code another} guard is asked about too. */
+  public static Scenario guarded(Scenario scenario, FileGuard another) {
+    return scenario.changedTo(scenario.document.in(scenario.document.context().guardedBy(another)));
   }
 
   /** Loads the file or bundled example that a key of another document names. */
   public static Scenario load(Field name) {
-    return of(read(name));
+    return of(read(name), name.guard());
   }
 
   /** The same as a document. */
   public static Node read(Field name) {
     Path file = name.file();
     if (Files.exists(file) && !(Files.isDirectory(file) && Bundle.EXAMPLES.contains(name.text()))) {
-      return YamlReader.read(file);
+      return name.document().node();
     } else if (Bundle.EXAMPLES.contains(name.text())) {
       return Bundle.document("examples/" + name.text());
     }

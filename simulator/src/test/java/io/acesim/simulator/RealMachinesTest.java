@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 
 import io.acesim.aceengine.endpoint.Part;
 import io.acesim.core.compute.Kernel;
+import io.acesim.core.input.FileGuard;
 import io.acesim.core.input.Node;
 import io.acesim.core.input.Origin;
 import io.acesim.simulator.run.KernelLaunch;
@@ -20,7 +21,7 @@ class RealMachinesTest {
   private static final double GIGABYTE = 1e9;
 
   private static Scenario on(String machine, int ranks, String operations) {
-    return ScenarioAccess.of(new Node.Mapping(Map.of(), Origin.named("test")))
+    return ScenarioAccess.of(new Node.Mapping(Map.of(), Origin.named("test")), FileGuard.ANY_FILE)
         .with("machine.preset", machine)
         .with("machine.ranks", Integer.toString(ranks))
         .with("workload.ops", "[" + operations + "]");

@@ -42,7 +42,8 @@ final class AstraTrainingTable implements TableKind {
     var file =
         new Field(
             "workload",
-            new Node.Scalar(name.endsWith(".txt") ? name : name + ".txt", true, row.origin()));
+            new Node.Scalar(name.endsWith(".txt") ? name : name + ".txt", true, row.origin()),
+            row.guard());
     var workload = new HashMap<>(Map.of("file", file.node(), "passes", row.get("passes").node()));
     row.find("compute_scale").ifPresent(scale -> workload.put("compute_scale", scale.node()));
     Map<String, String> system =
@@ -55,7 +56,8 @@ final class AstraTrainingTable implements TableKind {
             MEMORY_RATE);
     Scenario scenario =
         ScenarioAccess.with(
-            AstraRow.scenario(row, "Ring", "ring", system, "1"),
+            ScenarioAccess.guarded(
+                AstraRow.scenario(row, "Ring", "ring", system, "1"), row.guard()),
             "workload",
             new Node.Mapping(workload, row.origin()));
     if (!Files.exists(file.file())) {

@@ -16,7 +16,7 @@ record Measurements(Table table, List<String> notes) {
   private static final String MACHINE = "machine";
 
   static Measurements read(Path file, Testbed testbed, LogHints hints) {
-    return parse(TextFiles.read(file), Origin.of(file), testbed, hints);
+    return parse(TextFiles.read(file, testbed.guard()), Origin.of(file), testbed, hints);
   }
 
   /** Where a machine is given that some rows name, the others are left out. */

@@ -1,6 +1,7 @@
 package io.acesim.validation;
 
 import io.acesim.core.input.Csv;
+import io.acesim.core.input.FileGuard;
 import io.acesim.core.input.Origin;
 import io.acesim.core.input.TextFiles;
 import java.io.IOException;
@@ -35,7 +36,7 @@ record Table(Origin headerOrigin, List<String> columns, List<Row> rows) {
   }
 
   static Table read(Path file) {
-    return parse(TextFiles.read(file), Origin.of(file));
+    return parse(TextFiles.read(file, FileGuard.ANY_FILE), Origin.of(file));
   }
 
   static Table parse(String text, Origin origin) {

@@ -4,6 +4,7 @@ import io.acesim.core.InputException;
 import io.acesim.core.Names;
 import io.acesim.core.input.Documents;
 import io.acesim.core.input.Field;
+import io.acesim.core.input.FileGuard;
 import io.acesim.core.input.Node;
 import io.acesim.core.input.Origin;
 import io.acesim.core.input.YamlReader;
@@ -25,9 +26,10 @@ import java.util.stream.IntStream;
  *
  * @param machine in place of each row's own
  * @param settings by dotted key, laid over each row's scenario
+ * @param guard is asked about the table, and the files that its rows lead to
  */
-public record Testbed(Optional<String> machine, Map<String, Node> settings) {
-  static final Testbed AS_GIVEN = new Testbed(Optional.empty(), Map.of());
+public record Testbed(Optional<String> machine, Map<String, Node> settings, FileGuard guard) {
+  static final Testbed AS_GIVEN = new Testbed(Optional.empty(), Map.of(), FileGuard.ANY_FILE);
 
   private static final String COLUMN = "machine";
   private static final int MOST_ON_A_TRAY = 4;
@@ -48,7 +50,7 @@ public record Testbed(Optional<String> machine, Map<String, Node> settings) {
   Testbed with(Map<String, Node> more) {
     var all = new LinkedHashMap<>(settings);
     all.putAll(more);
-    return new Testbed(machine, all);
+    return new Testbed(machine, all, guard);
   }
 
   /**
@@ -130,7 +132,7 @@ public record Testbed(Optional<String> machine, Map<String, Node> settings) {
     Field preset = preset(row);
     return machine.isPresent()
         || Bundle.MACHINES.contains(preset.text())
-        || Files.exists(preset.file());
+        || Files.exists(new Field(COLUMN, preset.node(), guard).file());
   }
 
   static Supplier<Prediction> skip(String reason) {
@@ -148,7 +150,7 @@ public record Testbed(Optional<String> machine, Map<String, Node> settings) {
     Scenario scenario =
         ScenarioAccess.varying(
             ScenarioAccess.with(
-                ScenarioAccess.of(new Node.Mapping(Map.of(), row.origin())),
+                ScenarioAccess.of(new Node.Mapping(Map.of(), row.origin()), guard),
                 "machine.preset",
                 preset(row).node()),
             keys.keySet());

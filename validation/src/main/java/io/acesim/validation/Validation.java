@@ -4,6 +4,7 @@ import io.acesim.core.Parallel;
 import io.acesim.core.Units;
 import io.acesim.core.input.Documents;
 import io.acesim.core.input.Field;
+import io.acesim.core.input.FileGuard;
 import io.acesim.core.input.Node;
 import io.acesim.core.input.Origin;
 import java.nio.file.Path;
@@ -37,7 +38,8 @@ public record Validation(
   /** Simulates every row of a table or of an nccl-tests log. */
   public static Validation run(Path file, Testbed testbed, LogHints hints, int threads) {
     Measurements data = Measurements.read(file, testbed, hints);
-    if (!testbed.equals(Testbed.AS_GIVEN) && data.kind(testbed).fitParameters().isEmpty()) {
+    if ((testbed.machine().isPresent() || !testbed.settings().isEmpty())
+        && data.kind(testbed).fitParameters().isEmpty()) {
       throw Origin.of(file)
           .error(
               "the "
@@ -49,18 +51,24 @@ public record Validation(
 
   static Validation run(Path csv, int threads, List<TableKind> kinds) {
     Table table = Table.read(csv);
-    return run(new Measurements(table, List.of()), TableKinds.recognise(table, kinds), threads);
+    return run(
+        new Measurements(table, List.of()),
+        TableKinds.recognise(table, kinds),
+        FileGuard.MISSING,
+        threads);
   }
 
   static Validation run(Measurements data, Testbed testbed, int threads) {
-    return run(data, data.kind(testbed), threads);
+    return run(data, data.kind(testbed), testbed.guard(), threads);
   }
 
-  private static Validation run(Measurements data, TableKind kind, int threads) {
+  private static Validation run(Measurements data, TableKind kind, FileGuard guard, int threads) {
     return of(
         kind,
         Parallel.map(
-            data.table().rows().stream().map(row -> plan(kind, row)).toList(),
+            data.table().rows().stream()
+                .map(row -> plan(kind, new Row(row.origin(), row.cells(), guard)))
+                .toList(),
             threads,
             "result",
             Supplier::get),

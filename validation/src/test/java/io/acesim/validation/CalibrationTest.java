@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 
 import io.acesim.core.InputException;
 import io.acesim.core.input.Field;
+import io.acesim.core.input.FileGuard;
 import io.acesim.core.input.Origin;
 import io.acesim.simulator.ScenarioAccess;
 import java.util.List;
@@ -34,7 +35,8 @@ class CalibrationTest {
     var truth =
         new Testbed(
             Optional.empty(),
-            Map.of(LAUNCH, FitParameter.LAUNCH.node(40e-6), STORES, FitParameter.STORES.node(0.5)));
+            Map.of(LAUNCH, FitParameter.LAUNCH.node(40e-6), STORES, FitParameter.STORES.node(0.5)),
+            FileGuard.ANY_FILE);
     List<RowResult> rows =
         Validation.run(table(header + String.join("\n", settings)), truth, 1).rows();
     var text = new StringBuilder(header);

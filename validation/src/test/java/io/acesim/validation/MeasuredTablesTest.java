@@ -3,6 +3,7 @@ package io.acesim.validation;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.acesim.core.input.FileGuard;
 import io.acesim.core.input.Origin;
 import io.acesim.core.input.TextFiles;
 import io.acesim.simulator.scenario.Bundle;
@@ -35,7 +36,8 @@ class MeasuredTablesTest {
                 .map(root -> Path.of(root, "docs/validation.md"))
                 .filter(Files::exists)
                 .findFirst()
-                .orElseThrow());
+                .orElseThrow(),
+            FileGuard.ANY_FILE);
     Validation result = validate(table);
 
     assertThat(result.rows()).allMatch(row -> row.prediction() instanceof Prediction.Values);

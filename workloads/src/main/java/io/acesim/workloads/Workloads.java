@@ -280,7 +280,7 @@ public final class Workloads {
   private static WorkloadFile open(Field workload) {
     Field field = workload.get("file");
     Path path = field.file();
-    return field.blame(() -> WorkloadFile.open(RankFiles.first(path)));
+    return field.blame(() -> WorkloadFile.open(RankFiles.first(path), field.guard()));
   }
 
   private static WorkloadFormat format(WorkloadFile file) {

@@ -8,6 +8,7 @@ import io.acesim.core.InputException;
 import io.acesim.core.compute.Kernel;
 import io.acesim.core.input.Documents;
 import io.acesim.core.input.Field;
+import io.acesim.core.input.FileGuard;
 import io.acesim.core.input.Origin;
 import io.acesim.core.input.YamlReader;
 import io.acesim.core.output.OutputFiles;
@@ -34,7 +35,8 @@ public final class Fixtures {
   }
 
   public static Field workload(String yaml) {
-    return new Field("workload", YamlReader.parse(yaml, Origin.named("test.yaml")));
+    return new Field(
+        "workload", YamlReader.parse(yaml, Origin.named("test.yaml")), FileGuard.ANY_FILE);
   }
 
   public static Graph read(String yaml, Integer... dimensionSizes) {

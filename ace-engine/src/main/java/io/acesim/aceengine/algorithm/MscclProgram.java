@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.acesim.core.InputException;
 import io.acesim.core.Names;
+import io.acesim.core.input.FileGuard;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -14,8 +15,8 @@ import java.util.List;
  * @param maxBytes exclusive
  */
 record MscclProgram(String file, String protocol, long minBytes, long maxBytes, Schedule schedule) {
-  static MscclProgram read(Path path) {
-    MscclFile file = MscclReader.read(path);
+  static MscclProgram read(Path path, FileGuard guard) {
+    MscclFile file = MscclReader.read(path, guard);
     // No attribute names a root; it is the one for which the program is right.
     InputException fault = null;
     for (int root = 0; root < (file.kind().rooted() ? file.gpus() : 1); root++) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.acesim.core.CollectiveKind;
 import io.acesim.core.Names;
 import io.acesim.core.input.Field;
+import io.acesim.core.input.FileGuard;
 import io.acesim.core.input.Node;
 import io.acesim.core.input.Origin;
 import io.acesim.core.input.TextFiles;
@@ -65,12 +66,12 @@ final class MscclReader {
     this.origin = origin;
   }
 
-  static MscclFile read(Path path) {
+  static MscclFile read(Path path, FileGuard guard) {
     var reader = new MscclReader(Origin.of(path));
     if (path.toFile().length() > LIMIT_BYTES) {
       throw reader.origin.error("is over the limit of 64 MiB for an MSCCL file.");
     }
-    String text = TextFiles.read(path);
+    String text = TextFiles.read(path, guard);
     // A declaration after blank lines is an error in XML, and says nothing that is needed.
     return reader.parse(text.replaceFirst("(?i)^(\\s*)<\\?xml[^>\\n]*>", "$1"));
   }

@@ -90,7 +90,7 @@ public record Selection(
         (kind, key) -> key.find(keys).ifPresent(rule -> byKind.put(kind, rule.with(hierarchy))));
     return new Selection(
         MSCCL.in(keys).stream()
-            .map(MscclProgram::read)
+            .map(file -> MscclProgram.read(file, keys.guard()))
             .map(program -> underRccl ? program.includingMax() : program)
             .toList(),
         ANY_SIZE.in(keys),

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.acesim.core.InputException;
+import io.acesim.core.input.FileGuard;
 import io.acesim.core.output.OutputFiles;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -43,7 +44,7 @@ class MscclProgramTest {
 
   private MscclProgram read(String xml) {
     OutputFiles.replace(folder.resolve("a.xml"), xml);
-    return MscclProgram.read(folder.resolve("a.xml"));
+    return MscclProgram.read(folder.resolve("a.xml"), FileGuard.ANY_FILE);
   }
 
   @Test
@@ -104,10 +105,10 @@ class MscclProgramTest {
       String name, int blocks, int instructions, int sent, int steps) {
     Path file = Path.of(System.getProperty("acesim.shared", ""), "samples/msccl", name);
     assumeTrue(Files.exists(file));
-    Schedule schedule = MscclProgram.read(file).schedule();
+    Schedule schedule = MscclProgram.read(file, FileGuard.ANY_FILE).schedule();
     Exchange exchange = schedule.phases().get(0).exchange();
 
-    assertThat(MscclReader.read(file).blocks())
+    assertThat(MscclReader.read(file, FileGuard.ANY_FILE).blocks())
         .hasSize(blocks)
         .flatMap(MscclFile.Block::instructions)
         .hasSize(instructions);

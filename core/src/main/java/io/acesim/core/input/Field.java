@@ -21,8 +21,19 @@ import java.util.function.Supplier;
  * A value read as the type its key calls for. Every refusal names the file, line and key.
  *
  * @param path the dotted key, such as {@code machine.hbm.bandwidth}; empty for a whole document
+ * @param guard is asked about each file that this value, or one inside it, names
  */
-public record Field(String path, Node node) {
+public record Field(String path, Node node, FileGuard guard) {
+  /** A value that names no file. */
+  public Field(String path, Node node) {
+    this(path, node, FileGuard.MISSING);
+  }
+
+  /** The same, where {@code another} guard is asked too. */
+  public Field guardedBy(FileGuard another) {
+    return new Field(path, node, guard.and(another));
+  }
+
   public InputException error(String cause) {
     return node.origin().error(path.isEmpty() ? cause : path + ": " + cause);
   }
@@ -91,7 +102,7 @@ public record Field(String path, Node node) {
     }
     var items = new ArrayList<Field>(sequence.items().size());
     for (Node item : sequence.items()) {
-      items.add(new Field(path + "[" + items.size() + "]", item));
+      items.add(new Field(path + "[" + items.size() + "]", item, guard));
     }
     return items;
   }
@@ -105,7 +116,7 @@ public record Field(String path, Node node) {
 
   /** A piece of this value's text, to be read under the same key and line. */
   public Field part(String text) {
-    return new Field(path, new Node.Scalar(text, false, node.origin()));
+    return new Field(path, new Node.Scalar(text, false, node.origin()), guard);
   }
 
   public boolean bool() {
@@ -189,10 +200,19 @@ public record Field(String path, Node node) {
   public Path file() {
     try {
       Path file = node.origin().folder().resolve(text());
-      return blame(() -> FileGuard.check(file));
+      return blame(
+          () -> {
+            guard.check(file);
+            return file;
+          });
     } catch (InvalidPathException e) {
       throw error(found() + " is not a usable path: " + e.getReason() + ".");
     }
+  }
+
+  /** The YAML or JSON document in the file that this names. */
+  public Field document() {
+    return YamlReader.read(file(), guard);
   }
 
   /** Runs {@code work}, giving a refusal from it this field's file, line and key. */
@@ -235,7 +255,7 @@ public record Field(String path, Node node) {
   }
 
   private Field child(String key, Node value) {
-    return new Field(pathOf(key), value);
+    return new Field(pathOf(key), value, guard);
   }
 
   private String found() {

@@ -1,33 +1,30 @@
 package io.acesim.core.input;
 
 import java.nio.file.Path;
-import java.util.function.Consumer;
-import java.util.function.Supplier;
 
 /**
- * Lets a caller see, and refuse, every file that a scenario names or reads on the caller's thread.
- * Whatever opens an input file calls {@link #check} first.
+ * Sees, and may refuse, every file that an input names or that is opened for it. Whatever opens an
+ * input takes one. It may be called from any thread.
  */
-public final class FileGuard {
-  private static final ThreadLocal<Consumer<Path>> GUARD =
-      ThreadLocal.withInitial(() -> file -> {});
+@FunctionalInterface
+public interface FileGuard {
+  /** For an entry point whose caller may read any file. */
+  FileGuard ANY_FILE = file -> {};
 
-  private FileGuard() {}
+  /** That of a value which was given no guard, so that forgetting one lets no file through. */
+  FileGuard MISSING =
+      file -> {
+        throw new IllegalStateException("a value without a guard named the file " + file);
+      };
 
-  /** Runs {@code work}. {@code guard} refuses a file by throwing an input error. */
-  public static <T> T during(Consumer<Path> guard, Supplier<T> work) {
-    Consumer<Path> outer = GUARD.get();
-    GUARD.set(outer.andThen(guard));
-    try {
-      return work.get();
-    } finally {
-      GUARD.set(outer);
-    }
-  }
+  /** Refuses a file by throwing an input error. */
+  void check(Path file);
 
-  /** Returns {@code file}, unless this thread's guard refuses it. */
-  public static Path check(Path file) {
-    GUARD.get().accept(file);
-    return file;
+  /** One that asks this, and then {@code next}. */
+  default FileGuard and(FileGuard next) {
+    return file -> {
+      check(file);
+      next.check(file);
+    };
   }
 }

@@ -30,8 +30,9 @@ public final class TextFiles {
   private TextFiles() {}
 
   /** Reads UTF-8, or UTF-16 with a byte-order mark. Every line ends in a line feed alone. */
-  public static String read(Path file) {
-    Origin origin = Origin.of(FileGuard.check(file));
+  public static String read(Path file, FileGuard guard) {
+    guard.check(file);
+    Origin origin = Origin.of(file);
     if (Files.isDirectory(file)) {
       throw origin.error("is a folder, not a file.");
     }

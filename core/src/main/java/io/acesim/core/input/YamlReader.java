@@ -72,8 +72,8 @@ public final class YamlReader {
     return new YamlReader(origin, true, lists).document(source);
   }
 
-  public static Node read(Path file) {
-    return parse(TextFiles.read(file), Origin.of(file));
+  public static Field read(Path file, FileGuard guard) {
+    return new Field("", parse(TextFiles.read(file, guard), Origin.of(file)), guard);
   }
 
   /** Parses a document; each node has {@code origin} with its own line. */

@@ -32,7 +32,7 @@ import java.util.stream.Collectors;
  * <pre>{@code
  * OutputFiles files = OutputFiles.results(folder, List.of("result.json"), protection);
  * Result result = scenario.run();
- * files.write(Map.of("result.json", Content.of(result.toJson())));
+ * files.write(Map.of("result.json", Content.of(result.toJson(folder))));
  * }</pre>
  */
 public final class OutputFiles implements AutoCloseable {
@@ -50,6 +50,7 @@ public final class OutputFiles implements AutoCloseable {
   private final Kind kind;
   private final boolean force;
   private final Set<Path> inputs = new LinkedHashSet<>();
+  private boolean inputClaimed;
   private final Set<String> staged = new LinkedHashSet<>();
 
   private OutputFiles(Path folder, List<String> names, Kind kind, Protection protection) {
@@ -115,9 +116,12 @@ public final class OutputFiles implements AutoCloseable {
   }
 
   /** Adds an input that was met after the claim, and refuses if it is among the claimed files. */
-  public void protect(Path input) {
-    if (inputs.add(input)) {
+  public synchronized void protect(Path input) {
+    if (inputs.add(input) || inputClaimed) {
+      // A caller may set a refusal aside, as validate does a row's, so it is repeated.
+      inputClaimed = true;
       requireNoInput();
+      inputClaimed = false;
     }
   }
 

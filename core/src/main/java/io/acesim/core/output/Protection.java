@@ -4,7 +4,6 @@ import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 
 /**
  * Which files a command must leave alone.
@@ -16,10 +15,4 @@ import java.util.stream.Stream;
 public record Protection(boolean force, Supplier<? extends Collection<Path>> inputs) {
   /** For a caller with no inputs to add. */
   public static final Protection DEFAULT = new Protection(false, List::of);
-
-  /** The same with further inputs. */
-  public Protection and(Supplier<? extends Collection<Path>> more) {
-    return new Protection(
-        force, () -> Stream.concat(more.get().stream(), inputs.get().stream()).toList());
-  }
 }

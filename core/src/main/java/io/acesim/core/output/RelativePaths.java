@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -45,6 +46,13 @@ public final class RelativePaths {
     files.forEach(file -> paths.collect(file.toString()));
     paths.collect(data);
     return paths.relativeByFolder.isEmpty() ? new LinkedHashMap<>(data) : paths.copy(data);
+  }
+
+  /** A note that may mention {@code files}, or others in their folders. */
+  public static String inNote(String note, Path folder, Collection<Path> files) {
+    var paths = new RelativePaths(folder);
+    files.forEach(file -> paths.collect(file.toString()));
+    return paths.shortened(note);
   }
 
   /** {@code text} with each of {@code files}, spelt as there, named from {@code folder}. */
@@ -115,7 +123,13 @@ public final class RelativePaths {
         Path parent = Path.of(text).getParent();
         if (parent != null && parent.getParent() != null && Files.isDirectory(parent)) {
           String way = of(parent, folder);
-          relativeByFolder.put(parent + File.separator, way.isEmpty() ? "" : way + "/");
+          // A path drops doubled separators, so the text's own spelling is kept too.
+          String typed = text.substring(0, text.lastIndexOf(File.separatorChar) + 1);
+          for (String spelling : List.of(parent + File.separator, typed)) {
+            if (spelling.endsWith(File.separator) && Path.of(spelling).equals(parent)) {
+              relativeByFolder.put(spelling, way.isEmpty() ? "" : way + "/");
+            }
+          }
         }
       } catch (InvalidPathException e) {
         // It is text that only starts like a path.

@@ -9,6 +9,7 @@ import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import net.jqwik.api.Assume;
@@ -21,6 +22,18 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class YamlReaderTest {
+  @Test
+  void aValueNamesFilesOnlyThroughItsDocumentsGuard() {
+    Node node = YamlReader.parse("a: [{file: x.yaml}]", Origin.named("test"));
+    var seen = new ArrayList<Path>();
+
+    new Field("", node, seen::add).get("a").items().get(0).get("file").file();
+
+    assertThat(seen).containsExactly(Path.of("x.yaml"));
+    assertThatThrownBy(() -> new Field("", node).get("a").items().get(0).get("file").file())
+        .isInstanceOf(IllegalStateException.class);
+  }
+
   @TempDir Path folder;
 
   private static Field parse(String text) {
@@ -111,7 +124,8 @@ class YamlReaderTest {
         Files.write(
             folder.resolve("f.yaml"),
             "\uFEFFname: café\r\nsize: 4\r\n".getBytes(Charset.forName(charset)));
-    assertThat(YamlReader.read(file).plain()).isEqualTo(Map.of("name", "café", "size", 4L));
+    assertThat(YamlReader.read(file, FileGuard.ANY_FILE).node().plain())
+        .isEqualTo(Map.of("name", "café", "size", 4L));
   }
 
   @Test
@@ -119,7 +133,7 @@ class YamlReaderTest {
     Path file =
         Files.write(
             folder.resolve("f.yaml"), "a: 1\nname: café!\n".getBytes(StandardCharsets.ISO_8859_1));
-    assertThatThrownBy(() -> YamlReader.read(file))
+    assertThatThrownBy(() -> YamlReader.read(file, FileGuard.ANY_FILE).node())
         .hasMessageContaining("f.yaml:2: this is not UTF-8");
   }
 

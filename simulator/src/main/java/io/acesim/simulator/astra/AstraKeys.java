@@ -2,6 +2,7 @@ package io.acesim.simulator.astra;
 
 import io.acesim.core.Names;
 import io.acesim.core.input.Field;
+import io.acesim.core.input.FileGuard;
 import io.acesim.core.input.Node;
 import io.acesim.core.input.Origin;
 import io.acesim.core.input.TextFiles;
@@ -37,22 +38,27 @@ final class AstraKeys {
 
   /** Keys match in any letter case, but for single letters: g and G are two keys. */
   AstraKeys(Node.Mapping given) {
+    this(given, FileGuard.MISSING);
+  }
+
+  /** Those that name files. */
+  AstraKeys(Node.Mapping given, FileGuard guard) {
     var entries = new LinkedHashMap<String, Node>();
     given
         .entries()
         .forEach(
             (key, value) ->
                 put(entries, key.length() == 1 ? key : key.toLowerCase(Locale.ROOT), value));
-    keys = new Field("", new Node.Mapping(entries, given.origin()));
+    keys = new Field("", new Node.Mapping(entries, given.origin()), guard);
   }
 
   /** Reads JSON, YAML, or pairs such as {@code endpoint-delay: 10} parted by any white space. */
-  static Node.Mapping parse(Path file) {
+  static Node.Mapping parse(Path file, FileGuard guard) {
     Origin origin = Origin.of(file);
     if (file.toFile().length() > LIMIT_BYTES) {
       throw origin.error("is over the limit of 1 MiB for an ASTRA-sim configuration.");
     }
-    String text = TextFiles.read(file);
+    String text = TextFiles.read(file, guard);
     if (text.isBlank()) {
       throw origin.error("the file is empty.");
     } else if (Pattern.compile("[\\[{#]|^\\h*-\\s", Pattern.MULTILINE).matcher(text).find()) {

@@ -1,6 +1,7 @@
 package io.acesim.simulator.astra;
 
 import io.acesim.core.input.Field;
+import io.acesim.core.input.FileGuard;
 import io.acesim.core.input.Node;
 import io.acesim.simulator.Scenario;
 import io.acesim.simulator.ScenarioAccess;
@@ -28,14 +29,20 @@ public record AstraSetup(Scenario scenario, List<String> ignored) {
   /**
    * Reads the files that {@code flags} name. Its keys are ASTRA-sim's flags without their dashes.
    */
-  public static AstraSetup read(Node.Mapping flags) {
-    var given = new AstraKeys(flags);
-    var system = new AstraKeys(AstraKeys.parse(file(given.get("system-configuration"), ".txt")));
-    var network = new AstraKeys(AstraKeys.parse(file(given.get("network-configuration"), ".txt")));
+  public static AstraSetup read(Node.Mapping flags, FileGuard guard) {
+    var given = new AstraKeys(flags, guard);
+    var system =
+        new AstraKeys(AstraKeys.parse(file(given.get("system-configuration"), ".txt"), guard));
+    var network =
+        new AstraKeys(AstraKeys.parse(file(given.get("network-configuration"), ".txt"), guard));
     Node workload = workload(given, Roofline.isOn(system));
     Scenario scenario =
         Roofline.applied(
-            system, ScenarioAccess.with(scenario(system, network, given), "workload", workload));
+            system,
+            ScenarioAccess.with(
+                ScenarioAccess.guarded(scenario(system, network, given), guard),
+                "workload",
+                workload));
 
     given
         .find("remote-memory-configuration")
@@ -43,7 +50,7 @@ public record AstraSetup(Scenario scenario, List<String> ignored) {
         .ifPresent(
             field -> {
               Optional<Field> type =
-                  new AstraKeys(AstraKeys.parse(field.file())).find("memory-type");
+                  new AstraKeys(AstraKeys.parse(field.file(), guard)).find("memory-type");
               if (type.filter(each -> !each.text().equalsIgnoreCase("NO_MEMORY_EXPANSION"))
                   .isPresent()) {
                 given.ignore("remote memory is not modelled.", field.path());
@@ -109,7 +116,7 @@ public record AstraSetup(Scenario scenario, List<String> ignored) {
     keys.put("file", new Node.Scalar(path.toString(), true, named.node().origin()));
     var workload = new Node.Mapping(keys, named.node().origin());
     Set<String> taken =
-        Workloads.settings(new Field("workload", workload)).stream()
+        Workloads.settings(new Field("workload", workload, named.guard())).stream()
             .map(Setting::key)
             .collect(Collectors.toSet());
 

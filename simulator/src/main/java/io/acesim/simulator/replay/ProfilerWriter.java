@@ -70,9 +70,13 @@ public final class ProfilerWriter implements RunObserver {
     var files = new LinkedHashMap<String, Content>();
     for (int each = 0; each < ranks.size(); each++) {
       int rank = each;
-      files.put("rank" + rank + ".json", Content.text(out -> write(rank, out)));
+      files.put(fileName(rank), Content.text(out -> write(rank, out)));
     }
     return files;
+  }
+
+  public static String fileName(int rank) {
+    return "rank" + rank + ".json";
   }
 
   private void count(int more) {

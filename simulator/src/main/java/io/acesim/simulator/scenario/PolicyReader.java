@@ -109,8 +109,9 @@ public final class PolicyReader {
   }
 
   /** The scenario with its MSCCL files named so that they are found from any folder. */
-  public static Node.Mapping withAbsolutePaths(Node.Mapping scenario) {
-    Field files = new Field("", scenario).get("collectives").get("msccl");
+  public static Node.Mapping withAbsolutePaths(Field root) {
+    Node.Mapping scenario = root.mapping();
+    Field files = root.get("collectives").get("msccl");
     List<Node> absolute =
         files.items().stream()
             .<Node>map(

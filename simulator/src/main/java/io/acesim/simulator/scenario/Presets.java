@@ -3,9 +3,9 @@ package io.acesim.simulator.scenario;
 import io.acesim.core.Names;
 import io.acesim.core.extension.Context;
 import io.acesim.core.input.Field;
+import io.acesim.core.input.FileGuard;
 import io.acesim.core.input.Node;
 import io.acesim.core.input.Origin;
-import io.acesim.core.input.YamlReader;
 import io.acesim.core.key.Condition;
 import java.nio.file.Files;
 import java.util.ArrayList;
@@ -34,6 +34,7 @@ final class Presets {
   final List<Node.Mapping> handWritten = new ArrayList<>();
 
   private final Keys keys;
+  private final FileGuard guard;
   private final Node.Mapping defaults =
       new Field("", Keys.BUILT_IN.defaults()).get("machine").mapping();
   private final Node.Mapping paper =
@@ -44,6 +45,7 @@ final class Presets {
   Presets(Keys keys, Context context, boolean longJob) {
     this.longJob = longJob;
     this.keys = keys;
+    guard = context.guard();
     derived = new DerivedKeys(context);
   }
 
@@ -107,7 +109,7 @@ final class Presets {
 
   /** A machine that {@code standsAlone} describes a chip, which may not be the paper's. */
   private Node.Mapping base(Node.Mapping machine, int depth, boolean standsAlone) {
-    var own = new Field("machine", machine);
+    var own = new Field("machine", machine, guard);
     Optional<Field> preset = own.find("preset");
     if (preset.isPresent()) {
       return preset(preset.get(), depth);
@@ -144,7 +146,7 @@ final class Presets {
           "\"%s\" is neither a bundled machine nor a file. %s"
               .formatted(name.text(), Names.suggest(name.text(), Bundle.MACHINES)));
     }
-    var document = new Field("", YamlReader.read(name.file()));
+    Field document = name.document();
     Resolved.requireSchema(document);
     var own = new Field("", Migrations.machine(withoutNotes(document.mapping()), longJob));
     keys.check(own, "machine");

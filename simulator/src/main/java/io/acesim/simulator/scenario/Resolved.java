@@ -132,14 +132,14 @@ public final class Resolved {
                       .toList(),
                   origin));
     }
-    root = new Field("", keys.ordered(tree, ""));
+    root = new Field("", keys.ordered(tree, ""), context.guard());
   }
 
   private Resolved(Resolved other, Node.Mapping machine) {
     context = other.context;
     keys = other.keys;
     presets = other.presets;
-    root = new Field("", other.root.mapping().with("machine", machine));
+    root = new Field("", other.root.mapping().with("machine", machine), context.guard());
   }
 
   /** Refuses a document written by a later release. */

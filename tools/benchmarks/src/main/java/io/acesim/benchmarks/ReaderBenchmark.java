@@ -1,6 +1,7 @@
 package io.acesim.benchmarks;
 
 import io.acesim.core.input.Field;
+import io.acesim.core.input.FileGuard;
 import io.acesim.core.input.Node;
 import io.acesim.core.input.Origin;
 import io.acesim.workloads.Workloads;
@@ -70,7 +71,8 @@ public class ReaderBenchmark {
             new Field(
                 "workload",
                 new Node.Mapping(
-                    Map.of("file", new Node.Scalar(file.toString(), true, origin)), origin)),
+                    Map.of("file", new Node.Scalar(file.toString(), true, origin)), origin),
+                FileGuard.ANY_FILE),
             List.of(LongChain.RANKS));
     if (graph.ops().size() < ops) {
       throw new IllegalStateException("only " + graph.ops().size() + " operations were read");

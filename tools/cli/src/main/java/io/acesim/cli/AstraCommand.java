@@ -100,7 +100,7 @@ final class AstraCommand implements Runnable {
 
   @Override
   public void run() {
-    AstraSetup setup = runs.reading(() -> AstraSetup.read(flags()));
+    AstraSetup setup = AstraSetup.read(flags(), runs.guard());
     setup.ignored().forEach(output::note);
     runs.run(
         Map.of("astra", overrides.applyTo(setup.scenario())),

@@ -56,17 +56,18 @@ final class CalibrateCommand implements Runnable {
   @Override
   public void run() {
     Path file = folder == null ? newFile() : folder.resolve(MachineFile.NAME);
-    Protection protection = overwriting.protection(input::visitFiles);
+    Protection protection = overwriting.protection(() -> input.visitFiles(overwriting));
     OutputFiles files =
         folder == null
             ? OutputFiles.fresh(List.of(file), protection)
             : OutputFiles.results(folder, List.of(MachineFile.NAME, REPORT), protection);
     Calibration calibration =
-        overwriting.reading(
-            files,
-            () ->
-                Calibration.run(
-                    input.file(), input.testbed(), input.hints(), keys, threads.count()));
+        Calibration.run(
+            input.file(),
+            input.testbed(overwriting.and(files::protect)),
+            input.hints(),
+            keys,
+            threads.count());
     calibration.before().notes().forEach(output::note);
     if (!calibration.unused().isEmpty()) {
       output.note(
@@ -74,8 +75,7 @@ final class CalibrateCommand implements Runnable {
               + String.join(", ", calibration.unused())
               + ", so nothing was fitted there.");
     }
-    Resolved machine =
-        overwriting.reading(files, () -> ScenarioAccess.resolve(calibration.machine()));
+    Resolved machine = ScenarioAccess.resolve(calibration.machine());
     Map<String, Object> document =
         MachineFile.document(
             machine,

@@ -74,7 +74,9 @@ final class CollectiveCommand implements Runnable {
             .map(
                 size ->
                     machine.running(
-                        "{id: %s, op: %<s, size: %s}".formatted(Names.of(kind), size), "SIZE"))
+                        "{id: %s, op: %<s, size: %s}".formatted(Names.of(kind), size),
+                        "SIZE",
+                        overwriting))
             .toList();
     Protection protection = overwriting.protection(() -> scenarios.forEach(Scenario::validate));
     Optional<OutputFiles> files =

@@ -38,7 +38,7 @@ final class CompareCommand implements Runnable {
 
   @Override
   public void run() {
-    Scenario base = runs.reading(scenario::load);
+    Scenario base = scenario.load(runs.guard());
     Map<String, Scenario> variants = base.variants();
     runs.run(variants, output, results -> answer(base, variants, results));
   }

@@ -4,9 +4,11 @@ import io.acesim.core.Names;
 import io.acesim.core.input.Documents;
 import io.acesim.core.input.Origin;
 import io.acesim.core.output.OutputFiles;
+import io.acesim.core.output.RelativePaths;
 import io.acesim.workloads.Standalone;
 import io.acesim.workloads.Workloads;
 import io.acesim.workloads.format.WorkloadWriter;
+import io.acesim.workloads.graph.Graph;
 import java.nio.file.Path;
 import java.util.Iterator;
 import java.util.List;
@@ -53,8 +55,12 @@ final class ConvertCommand implements Runnable {
   public void run() {
     OutputFiles.nameOf(out);
     WorkloadWriter writer = format == null ? byEnding() : named(format);
-    Standalone file = overwriting.reading(() -> workload.read(/* toRun= */ true, output));
-    WorkloadWriter.Output planned = writer.plan(file.graph(), file.ranks(), out);
+    Standalone file = workload.read(/* toRun= */ true, output, overwriting);
+    Path folder = Origin.of(out).folder();
+    Graph graph =
+        file.graph()
+            .withNotesMapped(note -> RelativePaths.inNote(note, folder, overwriting.inputs()));
+    WorkloadWriter.Output planned = writer.plan(graph, file.ranks(), out);
     List<String> written = NewFiles.write(planned.files(), overwriting.protection());
     planned.notes().forEach(output::note);
     if (file.graph().recording().isPresent()) {

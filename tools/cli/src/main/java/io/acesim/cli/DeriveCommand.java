@@ -38,7 +38,7 @@ final class DeriveCommand implements Runnable {
 
   @Override
   public void run() {
-    Resolved resolved = overwriting.reading(machine::resolved);
+    Resolved resolved = machine.resolved(overwriting);
     Field before = resolved.root().get("machine");
     Optional<OutputFiles> files =
         Optional.ofNullable(folder)

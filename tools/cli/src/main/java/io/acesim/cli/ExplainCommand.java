@@ -1,6 +1,7 @@
 package io.acesim.cli;
 
 import io.acesim.core.input.Documents;
+import io.acesim.core.input.FileGuard;
 import io.acesim.simulator.Scenario;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -16,7 +17,7 @@ final class ExplainCommand implements Runnable {
 
   @Override
   public void run() {
-    List<Scenario.Setting> settings = scenario.load().explain();
+    List<Scenario.Setting> settings = scenario.load(FileGuard.ANY_FILE).explain();
     output.print(
         () ->
             Documents.map(

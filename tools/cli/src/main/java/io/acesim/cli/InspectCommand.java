@@ -3,6 +3,7 @@ package io.acesim.cli;
 import io.acesim.core.Time;
 import io.acesim.core.Units;
 import io.acesim.core.input.Documents;
+import io.acesim.core.input.FileGuard;
 import io.acesim.report.TextTable;
 import io.acesim.workloads.Standalone;
 import io.acesim.workloads.graph.DeviceCounts;
@@ -23,7 +24,7 @@ final class InspectCommand implements Runnable {
 
   @Override
   public void run() {
-    Standalone file = workload.read(/* toRun= */ false, output);
+    Standalone file = workload.read(/* toRun= */ false, output, FileGuard.ANY_FILE);
     var census = new DeviceCounts(file.graph(), 0);
     output.print(() -> data(file, census), () -> text(file, census));
   }

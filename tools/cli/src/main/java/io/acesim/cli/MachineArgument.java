@@ -1,5 +1,6 @@
 package io.acesim.cli;
 
+import io.acesim.core.input.FileGuard;
 import io.acesim.core.input.Node;
 import io.acesim.core.input.Origin;
 import io.acesim.core.input.YamlReader;
@@ -21,8 +22,8 @@ final class MachineArgument {
 
   @Mixin private Overrides overrides = new Overrides();
 
-  Resolved resolved() {
-    return ScenarioAccess.resolve(running("", "--machine"));
+  Resolved resolved(FileGuard guard) {
+    return ScenarioAccess.resolve(running("", "--machine", guard));
   }
 
   List<String> overriddenKeys() {
@@ -30,15 +31,19 @@ final class MachineArgument {
   }
 
   Chip chip() {
-    return resolved().machine().chipOf(0);
+    return resolved(FileGuard.ANY_FILE).machine().chipOf(0);
   }
 
   /** A scenario of one operation, given as YAML, on this machine. */
   Scenario running(String operation, String blamed) {
+    return running(operation, blamed, FileGuard.ANY_FILE);
+  }
+
+  Scenario running(String operation, String blamed, FileGuard guard) {
     return overrides.applyTo(
         ScenarioAccess.with(
             ScenarioAccess.with(
-                Scenario.parse("{}"),
+                Arguments.emptyScenario(guard),
                 "machine.preset",
                 new Node.Scalar(name, true, Origin.named("--machine"))),
             "workload.ops",

@@ -2,6 +2,7 @@ package io.acesim.cli;
 
 import io.acesim.core.CollectiveKind;
 import io.acesim.core.Names;
+import io.acesim.core.input.FileGuard;
 import io.acesim.core.input.Node;
 import io.acesim.core.input.Origin;
 import io.acesim.core.input.YamlReader;
@@ -58,7 +59,7 @@ final class MeasurementArguments {
     return file;
   }
 
-  Testbed testbed() {
+  Testbed testbed(FileGuard guard) {
     var settings = new LinkedHashMap<String, Node>();
     overrides
         .parsed()
@@ -68,13 +69,13 @@ final class MeasurementArguments {
                     assignment.key(),
                     YamlReader.parseValue(
                         assignment.value(), Origin.named("--set " + assignment.key()))));
-    return new Testbed(Optional.ofNullable(machine), settings);
+    return new Testbed(Optional.ofNullable(machine), settings, guard);
   }
 
   /** Names the table, and opens the machine files that the command line leads to. */
-  void visitFiles() {
-    Arguments.field("FILE", file.toString()).file();
-    Scenario scenario = Scenario.parse("{}");
+  void visitFiles(FileGuard guard) {
+    guard.check(file);
+    Scenario scenario = Arguments.emptyScenario(guard);
     if (machine != null) {
       scenario =
           ScenarioAccess.with(

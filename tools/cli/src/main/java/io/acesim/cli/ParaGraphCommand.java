@@ -3,10 +3,12 @@ package io.acesim.cli;
 import io.acesim.core.Names;
 import io.acesim.core.Units;
 import io.acesim.core.input.Documents;
+import io.acesim.core.input.YamlReader;
 import io.acesim.core.output.Content;
 import io.acesim.core.output.OutputFiles;
 import io.acesim.report.TextTable;
 import io.acesim.validation.ParaGraphStudy;
+import io.acesim.workloads.format.WorkloadFile;
 import io.acesim.workloads.format.trace.RankFiles;
 import io.acesim.workloads.paragraph.ParaGraph;
 import io.acesim.workloads.paragraph.Translator;
@@ -59,8 +61,8 @@ final class ParaGraphCommand {
     public void run() {
       OutputFiles.nameOf(out);
       List<ParaGraph> lowered =
-          overwriting.reading(
-              () -> Translator.read(configuration).translate(ParaGraph.read(graph, output::note)));
+          new Translator(YamlReader.read(configuration, overwriting))
+              .translate(ParaGraph.read(WorkloadFile.open(graph, overwriting), output::note));
       if (lowered.size() > 1) {
         RankFiles.requireNoneBeyond(out, lowered.size(), ".pb");
       }

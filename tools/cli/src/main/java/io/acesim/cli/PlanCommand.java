@@ -83,8 +83,7 @@ final class PlanCommand implements Runnable {
   @Override
   public void run() {
     Planner chosen = Planners.named(planner);
-    Scenario scenario =
-        with(with(overwriting.reading(argument::load), "budget", budget), "seed", seed);
+    Scenario scenario = with(with(argument.load(overwriting), "budget", budget), "seed", seed);
     Optional<OutputFiles> files =
         Optional.ofNullable(folder)
             .map(
@@ -148,12 +147,14 @@ final class PlanCommand implements Runnable {
 
   private PlanReport save(OutputFiles files, PlanResult outcome) {
     PlanReport report = outcome.report();
-    Object data = RelativePaths.in(outcome.toData(), files.folder(), overwriting.inputs());
+    List<Path> inputs = overwriting.inputs();
+    Object data = RelativePaths.in(outcome.toData(), files.folder(), inputs);
     files.write(
         Map.of(
-            PLANNED, Content.of(outcome.toYaml(files.folder())),
+            PLANNED, Content.of(outcome.toYaml(files.folder(), inputs)),
             PLAN, Content.of(Documents.json(data)),
-            REPORT, Content.of(report.toHtml("Plan for " + argument.name()))));
+            REPORT,
+                Content.of(report.toHtml("Plan for " + argument.name(), files.folder(), inputs))));
     return report;
   }
 

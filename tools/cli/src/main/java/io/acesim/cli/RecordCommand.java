@@ -1,7 +1,7 @@
 package io.acesim.cli;
 
 import io.acesim.core.input.Documents;
-import io.acesim.core.output.Content;
+import io.acesim.core.output.OutputFiles;
 import io.acesim.simulator.Result;
 import io.acesim.simulator.Scenario;
 import io.acesim.simulator.ScenarioAccess;
@@ -10,8 +10,8 @@ import io.acesim.simulator.scenario.Resolved;
 import io.acesim.workloads.Workloads;
 import io.acesim.workloads.graph.Graph;
 import java.nio.file.Path;
-import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.stream.IntStream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -34,19 +34,24 @@ final class RecordCommand implements Runnable {
 
   @Override
   public void run() {
-    Scenario unfolded = overwriting.reading(scenario::load).with("fold", "false");
-    Resolved resolved = overwriting.reading(() -> ScenarioAccess.resolve(unfolded));
+    Scenario unfolded = scenario.load(overwriting).with("fold", "false");
+    Resolved resolved = ScenarioAccess.resolve(unfolded);
     List<Integer> sizes = resolved.machine().fabric().topology().sizes();
-    Graph graph = overwriting.reading(() -> Workloads.read(resolved.root().get("workload"), sizes));
+    Graph graph = Workloads.read(resolved.root().get("workload"), sizes);
+    List<String> names =
+        IntStream.range(0, sizes.stream().reduce(1, Math::multiplyExact))
+            .mapToObj(ProfilerWriter::fileName)
+            .toList();
+    OutputFiles files =
+        OutputFiles.results(folder, names, overwriting.protection(unfolded::validate));
     var writer = new ProfilerWriter(resolved.context());
     Result result = ScenarioAccess.run(unfolded, graph, writer);
     result.notes().forEach(output::note);
     if (graph.steadyState()) {
       output.note("The workload repeats, and the trace holds every iteration that was run.");
     }
-    var files = new LinkedHashMap<Path, Content>();
-    writer.files().forEach((name, content) -> files.put(folder.resolve(name), content));
-    List<String> written = NewFiles.write(files, overwriting.protection());
+    files.write(writer.files());
+    List<String> written = names.stream().map(name -> folder.resolve(name).toString()).toList();
     output.print(
         () -> Documents.map("time_s", result.seconds(), "files", written),
         () -> NewFiles.summary(written));

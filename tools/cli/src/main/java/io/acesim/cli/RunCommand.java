@@ -17,7 +17,7 @@ final class RunCommand implements Runnable {
 
   @Override
   public void run() {
-    runs.run(Map.of(scenario.name(), runs.reading(scenario::load)), output, this::answer);
+    runs.run(Map.of(scenario.name(), scenario.load(runs.guard())), output, this::answer);
   }
 
   private Supplier<Map<String, Object>> answer(Map<String, Result> results) {

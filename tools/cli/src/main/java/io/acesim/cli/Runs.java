@@ -3,6 +3,7 @@ package io.acesim.cli;
 import io.acesim.core.InputException;
 import io.acesim.core.SimulationException;
 import io.acesim.core.input.Documents;
+import io.acesim.core.input.FileGuard;
 import io.acesim.core.output.Content;
 import io.acesim.core.output.OutputFiles;
 import io.acesim.core.output.RelativePaths;
@@ -52,9 +53,9 @@ final class Runs {
     return threads;
   }
 
-  /** Runs {@code work}, whose files the results must not replace. */
-  <T> T reading(Supplier<T> work) {
-    return overwriting.reading(work);
+  /** Sees the inputs, which the results must not replace. */
+  FileGuard guard() {
+    return overwriting;
   }
 
   /**

@@ -1,6 +1,8 @@
 package io.acesim.cli;
 
+import io.acesim.core.input.FileGuard;
 import io.acesim.simulator.Scenario;
+import io.acesim.simulator.ScenarioAccess;
 import java.util.List;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -21,8 +23,8 @@ final class ScenarioArgument {
     return name.substring(name.lastIndexOf('/') + 1);
   }
 
-  Scenario load() {
-    return overrides.applyTo(Scenario.load(name));
+  Scenario load(FileGuard guard) {
+    return overrides.applyTo(ScenarioAccess.load(Arguments.field("scenario", name, guard)));
   }
 
   List<String> overriddenKeys() {

@@ -1,6 +1,7 @@
 package io.acesim.cli;
 
 import io.acesim.core.input.Documents;
+import io.acesim.core.input.FileGuard;
 import io.acesim.core.output.Content;
 import io.acesim.core.output.OutputFiles;
 import io.acesim.core.output.RelativePaths;
@@ -46,16 +47,13 @@ final class ValidateCommand implements Runnable {
                     OutputFiles.results(
                         into,
                         List.of(Runs.RESULT, REPORT),
-                        overwriting.protection(input::visitFiles)));
+                        overwriting.protection(() -> input.visitFiles(overwriting))));
+    FileGuard guard = overwriting.and(file -> files.ifPresent(each -> each.protect(file)));
     Validation validation =
-        files.map(each -> overwriting.reading(each, this::validate)).orElseGet(this::validate);
+        Validation.run(input.file(), input.testbed(guard), input.hints(), threads.count());
     validation.notes().forEach(output::note);
     output.print(validation::toData, () -> rows(validation) + summary(validation));
     files.ifPresent(each -> save(each, validation));
-  }
-
-  private Validation validate() {
-    return Validation.run(input.file(), input.testbed(), input.hints(), threads.count());
   }
 
   private void save(OutputFiles files, Validation validation) {

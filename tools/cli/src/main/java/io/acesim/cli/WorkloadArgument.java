@@ -1,6 +1,7 @@
 package io.acesim.cli;
 
 import io.acesim.core.input.Field;
+import io.acesim.core.input.FileGuard;
 import io.acesim.core.input.Node;
 import io.acesim.core.input.Origin;
 import io.acesim.simulator.Scenario;
@@ -34,7 +35,7 @@ final class WorkloadArgument {
   @Mixin private Overrides overrides = new Overrides();
 
   /** {@code toRun} refuses a file that lacks something a run needs. */
-  Standalone read(boolean toRun, Output output) {
+  Standalone read(boolean toRun, Output output, FileGuard guard) {
     for (String key : overrides.keys()) {
       if (!key.startsWith("workload.")) {
         throw Origin.named("--set " + key).error("only keys under workload apply here.");
@@ -42,7 +43,7 @@ final class WorkloadArgument {
     }
     Scenario scenario =
         ScenarioAccess.with(
-            Scenario.parse("{}"),
+            Arguments.emptyScenario(guard),
             "workload.file",
             new Node.Scalar(name, true, Origin.named("command line")));
     Field workload = ScenarioAccess.resolve(overrides.applyTo(scenario)).root().get("workload");

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.acesim.core.input.FileGuard;
 import io.acesim.core.input.TextFiles;
 import io.acesim.core.output.OutputFiles;
 import java.io.IOException;
@@ -155,8 +156,8 @@ class AstraCommandTest {
                 Call call =
                     astra(
                         MICRO,
-                        system ? TextFiles.read(file) : SYSTEM,
-                        system ? RING : TextFiles.read(file));
+                        system ? TextFiles.read(file, FileGuard.ANY_FILE) : SYSTEM,
+                        system ? RING : TextFiles.read(file, FileGuard.ANY_FILE));
                 assertThat(nanoseconds(call)).isPositive();
                 assertThat(call.err()).doesNotContain("is not known");
               });

@@ -3,6 +3,7 @@ package io.acesim.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.acesim.core.input.Field;
+import io.acesim.core.input.FileGuard;
 import io.acesim.core.input.TextFiles;
 import io.acesim.core.output.OutputFiles;
 import java.nio.file.Path;
@@ -33,8 +34,8 @@ class MeasurementCommandsTest {
 
     assertThat(Call.number(fit.get("left_out").items().get(0).get("mean"))).isLessThan(0.02);
     assertThat(Call.number(check.get("errors").items().get(0).get("worst"))).isLessThan(0.02);
-    assertThat(TextFiles.read(machine)).contains("fitted to mine.csv");
-    assertThat(TextFiles.read(folder.resolve("report.html")))
+    assertThat(TextFiles.read(machine, FileGuard.ANY_FILE)).contains("fitted to mine.csv");
+    assertThat(TextFiles.read(folder.resolve("report.html"), FileGuard.ANY_FILE))
         .contains("Predicted against reference");
   }
 

@@ -39,6 +39,11 @@ class OutputSafetyTest {
     put("chip.yaml", "preset: dgx-a100\nranks: 2\ncompute: {units: 100}");
     put("s.yaml", "machine: {preset: chip.yaml}\nworkload: {file: g.yaml}");
     put("m.csv", TABLE.formatted("chip.yaml"));
+    put(
+        "noted.yaml",
+        "notes: ['from %s']\nops: [{id: a, op: gemm, m: 1024, n: 1024, k: 1024}, {id: b, op: all-reduce, size: 2 MiB, after: [a]}]"
+            .formatted(home.resolve("t.txt")));
+    put("t.txt", "DATA 1 a -1 10 NONE 0 10 NONE 0 10 ALLREDUCE 64000000 1 a note names this line");
     put("study/sweep.yaml", "scenario: " + home.resolve("s.yaml") + "\nvariants: [sm, ace]");
   }
 
@@ -49,9 +54,11 @@ class OutputSafetyTest {
         "compare @/s.yaml",
         "collective all-reduce 1MiB --machine @/chip.yaml",
         "plan coconet-mlp --with coconet --set machine.preset=@/chip.yaml --set machine.ranks=16",
+        "plan @/s.yaml --with centauri --set workload.file=@/noted.yaml --budget 1s",
         "validate @/m.csv",
         "calibrate @/m.csv --fit machine.compute.launch",
         "sweep @/study/sweep.yaml --set workload.file=@/g.yaml",
+        "sweep @/study/sweep.yaml --set workload.file=@//./g.yaml",
         "study @/study"
       })
   void resultsNameNoFolderAndReplaceOnlyTheirOwn(String command) throws IOException {
@@ -114,6 +121,27 @@ class OutputSafetyTest {
 
     assertRefused("convert @/ranks/g.0.et @/linked/g.et --force", "would replace this input");
     assertRefused("convert @/g.yaml @/g.yaml --force", "would replace this input");
+  }
+
+  @Test
+  void aConvertedFilesNotesNameNoFolder() throws IOException {
+    succeed("convert @/t.txt @/out/t.yaml");
+
+    assertThat(Files.readString(home.resolve("out/t.yaml")))
+        .contains("../t.txt:1")
+        .doesNotContain(home.toString());
+  }
+
+  @Test
+  void recordReplacesOnlyItsOwnTraces() throws IOException {
+    succeed("record @/s.yaml @/out");
+    succeed("record @/s.yaml @/out");
+    assertRefused(
+        "record @/s.yaml @/out --force --set workload.file=@/out/rank0.json --set workload.recorded_on=same",
+        "would replace this input");
+
+    put("theirs/rank1.json", "{\"traceEvents\": []}");
+    assertRefused("record @/s.yaml @/theirs", "exists already");
   }
 
   @Test

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.acesim.core.input.Documents;
 import io.acesim.core.input.Field;
+import io.acesim.core.input.FileGuard;
 import io.acesim.core.input.Origin;
 import io.acesim.core.input.TextFiles;
 import io.acesim.core.input.YamlReader;
@@ -82,7 +83,9 @@ final class Seeds {
             .toList());
     Graph sample =
         Workloads.read(
-            new Field("", YamlReader.parse("file: graph.yaml", Origin.of(graph))), List.of(2));
+            new Field(
+                "", YamlReader.parse("file: graph.yaml", Origin.of(graph)), FileGuard.ANY_FILE),
+            List.of(2));
     for (WorkloadWriter writer : Workloads.writers()) {
       Path written = workloads.resolve("written" + writer.extensions().get(0));
       ranks(written, List.copyOf(writer.plan(sample, 2, written).files().values()));

@@ -3,6 +3,7 @@ package io.acesim.fuzz;
 import io.acesim.core.Names;
 import io.acesim.core.input.Documents;
 import io.acesim.core.input.Field;
+import io.acesim.core.input.FileGuard;
 import io.acesim.core.input.Node;
 import io.acesim.core.input.Origin;
 import io.acesim.core.input.YamlReader;
@@ -51,15 +52,16 @@ enum Target {
   private static final int MOST_RUN = 64;
 
   /** Returns if the input is accepted. {@code folder} holds the seeds, and may be written in. */
-  void read(byte[] input, Path folder) throws IOException {
+  void read(byte[] input, Path folder, FileGuard guard) throws IOException {
     // Some file systems wait for the disk when a file is overwritten.
     Path file = folder.resolve("input");
     Files.deleteIfExists(file);
     Files.write(file, input);
     switch (this) {
-      case WORKLOAD -> workload(rankFiles(input, folder));
+      case WORKLOAD -> workload(rankFiles(input, folder), guard);
       case SCENARIO -> {
-        Scenario scenario = Scenario.load(file).with("machine.derive", "false");
+        Scenario scenario =
+            ScenarioAccess.of(YamlReader.read(file, guard)).with("machine.derive", "false");
         scenario.explain();
         scenario.variants();
       }
@@ -67,37 +69,44 @@ enum Target {
           ScenarioAccess.of(
                   yaml(
                       folder,
+                      guard,
                       "{machine: {preset: input, derive: false}, workload: {ops: [{id: a, op: gemm, m: 512, n: 512, k: 512}, {id: b, op: all-reduce, size: 1 MiB}]}}"))
               .run()
               .toData();
       case SWEEP -> {
-        Sweep sweep = Sweep.load(file);
+        Sweep sweep = Sweep.load(new Sweep.Source(file.toString(), List.of()), guard);
         sweep.scenario(sweep.size() - 1).resolved();
       }
       case MSCCL ->
           ScenarioAccess.of(
                   yaml(
                       folder,
+                      guard,
                       "{machine: {fabric: {shape: 2}}, collectives: {msccl: [input]}, workload: {ops: [{id: a, op: all-reduce, size: 64 KiB}]}}"))
               .run();
-      case ASTRA_SYSTEM -> astra(folder, "input", "astra-network/1.json");
-      case ASTRA_NETWORK -> astra(folder, "astra-system/1.txt", "input");
+      case ASTRA_SYSTEM -> astra(folder, "input", "astra-network/1.json", guard);
+      case ASTRA_NETWORK -> astra(folder, "astra-system/1.txt", "input", guard);
       case NCCL_LOG ->
-          Validation.run(file, new Testbed(Optional.of("dgx-a100"), Map.of()), LogHints.NONE, 1)
+          Validation.run(
+                  file, new Testbed(Optional.of("dgx-a100"), Map.of(), guard), LogHints.NONE, 1)
               .toData();
-      case TABLE -> Validation.run(file).toData();
+      case TABLE ->
+          Validation.run(file, new Testbed(Optional.empty(), Map.of(), guard), LogHints.NONE, 1)
+              .toData();
       case TRANSLATION ->
           ScenarioAccess.of(
                   yaml(
                       folder,
+                      guard,
                       "{machine: {fabric: {shape: 4}}, workload: {file: workload/paragraph.textproto, translation: input}}"))
               .run();
       case PLAN -> {
         Scenario scenario =
-            Scenario.load(file).with("machine", "{endpoint: {kind: sm}, fabric: {shape: 4}}");
+            ScenarioAccess.of(YamlReader.read(file, guard))
+                .with("machine", "{endpoint: {kind: sm}, fabric: {shape: 4}}");
         scenario.run();
         // Without a schedule there would be a search, which is slow and reads nothing more.
-        if (new Field("", YamlReader.read(file))
+        if (YamlReader.read(file, guard)
             .find("plan")
             .flatMap(plan -> plan.find("schedule"))
             .isPresent()) {
@@ -107,11 +116,11 @@ enum Target {
     }
   }
 
-  private static Node yaml(Path folder, String text) {
-    return YamlReader.parse(text, Origin.of(folder.resolve("fuzz.yaml")));
+  private static Field yaml(Path folder, FileGuard guard, String text) {
+    return new Field("", YamlReader.parse(text, Origin.of(folder.resolve("fuzz.yaml"))), guard);
   }
 
-  private static void astra(Path folder, String system, String network) {
+  private static void astra(Path folder, String system, String network, FileGuard guard) {
     String flags =
         Documents.jsonLine(
             Map.of(
@@ -121,7 +130,7 @@ enum Target {
                 folder.resolve(system).toString(),
                 "network-configuration",
                 folder.resolve(network).toString()));
-    AstraSetup.read(new Field("", yaml(folder, flags)).mapping()).scenario().validate();
+    AstraSetup.read(yaml(folder, guard, flags).mapping(), guard).scenario().validate();
   }
 
   private static Path rankFiles(byte[] input, Path folder) throws IOException {
@@ -137,14 +146,17 @@ enum Target {
   }
 
   /** Inspects it and then, if it is small, runs it and converts it. */
-  private static void workload(Path file) throws IOException {
+  private static void workload(Path file, FileGuard guard) throws IOException {
     Node keys =
         YamlReader.parse(Documents.jsonLine(Map.of("file", file.toString())), Origin.named("fuzz"));
     Standalone read =
-        Workloads.standalone(new Field("workload", keys), List.of(), /* toRun= */ false);
+        Workloads.standalone(new Field("workload", keys, guard), List.of(), /* toRun= */ false);
     if (read.ranks() <= MOST_RUN && runs(read.graph().ops()) <= MOST_RUN) {
       ScenarioAccess.with(
-              Scenario.parse("machine: {fabric: {shape: " + read.ranks() + "}}"), "workload", keys)
+              ScenarioAccess.guarded(
+                  Scenario.parse("machine: {fabric: {shape: " + read.ranks() + "}}"), guard),
+              "workload",
+              keys)
           .run();
       // Writing is slow, so the file's length picks a writer, or more often none.
       for (WorkloadWriter writer :

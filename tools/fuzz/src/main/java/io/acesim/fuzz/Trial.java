@@ -3,7 +3,6 @@ package io.acesim.fuzz;
 import io.acesim.core.InputException;
 import io.acesim.core.Names;
 import io.acesim.core.SimulationException;
-import io.acesim.core.input.FileGuard;
 import io.acesim.core.input.Origin;
 import io.acesim.core.output.Content;
 import io.acesim.core.output.OutputFiles;
@@ -41,16 +40,9 @@ public final class Trial {
     }
     byte[] input = Arrays.copyOfRange(data, 1, data.length);
     try {
-      FileGuard.during(
-          Trial::requireWithinWork,
-          () -> {
-            try {
-              target.read(input, WORK);
-              return true;
-            } catch (IOException e) {
-              throw new UncheckedIOException(e);
-            }
-          });
+      target.read(input, WORK, Trial::requireWithinWork);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     } catch (InputException | SimulationException refused) {
       // These are the right answers to a bad input.
     } catch (RuntimeException | StackOverflowError | OutOfMemoryError | AssertionError fault) {

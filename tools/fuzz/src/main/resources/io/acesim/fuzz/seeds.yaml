@@ -49,7 +49,7 @@ workload:
      "num_attention_heads": 4, "kv_lora_rank": 16, "q_lora_rank": 16, "qk_nope_head_dim": 8, "qk_rope_head_dim": 4, "v_head_dim": 8,
      "n_routed_experts": 8, "n_shared_experts": 1, "num_experts_per_tok": 2, "vocab_size": 256, "max_position_embeddings": 128}
   kineto.json: |
-    {"deviceProperties": [{"numSms": 8}], "distributedInfo": {"rank": 0, "world_size": 4, "pg_config": [{"pg_name": "1", "ranks": [0, 1]}]}, "traceEvents": [
+    {"deviceProperties": [{"name": "NVIDIA H100 80GB HBM3", "numSms": 132}], "distributedInfo": {"rank": 0, "world_size": 4, "pg_config": [{"pg_name": "1", "ranks": [0, 1]}]}, "traceEvents": [
     {"ph": "X", "cat": "user_annotation", "name": "ProfilerStep#1", "tid": 1, "ts": 0, "dur": 300},
     {"ph": "X", "cat": "cpu_op", "name": "aten::mm", "tid": 1, "ts": 1, "dur": 8, "args": {"Input Dims": [[8, 4], [4, 8]], "Input type": ["float", "float"]}},
     {"ph": "X", "cat": "cuda_runtime", "name": "cudaLaunchKernel", "tid": 1, "ts": 2, "dur": 2, "args": {"correlation": 1}},

@@ -2,6 +2,7 @@ package io.acesim.fuzz;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.acesim.core.input.FileGuard;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,7 +22,8 @@ class SeedsTest {
           .allSatisfy(
               seed ->
                   softly
-                      .assertThatCode(() -> target.read(Files.readAllBytes(seed), folder))
+                      .assertThatCode(
+                          () -> target.read(Files.readAllBytes(seed), folder, FileGuard.ANY_FILE))
                       .as(seed.toString())
                       .doesNotThrowAnyException());
     }

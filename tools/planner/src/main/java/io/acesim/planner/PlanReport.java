@@ -5,12 +5,15 @@ import io.acesim.core.Names;
 import io.acesim.core.Time;
 import io.acesim.core.Units;
 import io.acesim.core.input.Documents;
+import io.acesim.core.output.RelativePaths;
 import io.acesim.report.Figure;
 import io.acesim.report.Listing;
 import io.acesim.report.Report;
 import io.acesim.report.TextTable;
 import io.acesim.simulator.Result;
+import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -45,14 +48,17 @@ public final class PlanReport {
     return text.add(timelines()).add(verdict() + "\n").toString();
   }
 
-  public String toHtml(String title) {
+  /** For saving in {@code folder}, from which its notes name the {@code inputs}. */
+  public String toHtml(String title, Path folder, Collection<Path> inputs) {
     var sections = new ArrayList<Report.Section>();
     sections.add(
         new Report.Section(
             "",
             "",
             List.of(outcome.summary(), verdict()),
-            outcome.notes(),
+            outcome.notes().stream()
+                .map(note -> RelativePaths.inNote(note, folder, inputs))
+                .toList(),
             List.of(breakdown()),
             List.of(steps())));
     sections.addAll(plan.sections());

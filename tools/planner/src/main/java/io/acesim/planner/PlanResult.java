@@ -10,8 +10,10 @@ import io.acesim.simulator.ScenarioAccess;
 import io.acesim.simulator.Subject;
 import io.acesim.simulator.scenario.Resolved;
 import io.acesim.workloads.format.GraphYaml;
+import io.acesim.workloads.graph.Graph;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -85,18 +87,22 @@ public final class PlanResult {
 
   /** A scenario that holds its own workload, and takes the planned time. */
   public String toYaml() {
-    return toYaml(Path.of(""));
+    return toYaml(Path.of(""), List.of());
   }
 
-  /** The same for saving in {@code folder}, from which it names any MSCCL files. */
-  public String toYaml(Path folder) {
+  /**
+   * The same for saving in {@code folder}, from which it names any MSCCL files and {@code inputs}.
+   */
+  public String toYaml(Path folder, Collection<Path> inputs) {
     Candidate candidate = planned().candidate();
     Map<String, Object> keys =
         RelativePaths.in(candidate.applyTo(search.scenario()).resolved(), folder);
     keys.keySet().removeAll(List.of("plan", "workload", "description"));
-    keys.put("workload", GraphYaml.inlineKeys(candidate.graph()));
+    Graph graph =
+        candidate.graph().withNotesMapped(note -> RelativePaths.inNote(note, folder, inputs));
+    keys.put("workload", GraphYaml.inlineKeys(graph));
     var text = new StringBuilder("# Planned with " + planner + ". `acesim run FILE` replays it.\n");
-    Stream.concat(steps.stream().map(Plan.Step::description), candidate.graph().notes().stream())
+    Stream.concat(steps.stream().map(Plan.Step::description), graph.notes().stream())
         .forEach(
             line ->
                 text.append("# ")

@@ -11,9 +11,6 @@ public interface Planner {
   /** What {@code plan --with} calls it. */
   String name();
 
-  /** One line, for a listing. */
-  String description();
-
   /** Its own keys under the scenario's {@code plan}; {@link Search#setting} reads them. */
   default List<Key<?>> keys() {
     return List.of();

@@ -12,6 +12,7 @@ import io.acesim.planner.registry.Planners;
 import io.acesim.simulator.Scenario;
 import io.acesim.workloads.Workloads;
 import io.acesim.workloads.graph.Graph;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -32,11 +33,6 @@ class PlanResultTest {
     @Override
     public String name() {
       return "fixed";
-    }
-
-    @Override
-    public String description() {
-      return "proposes what the test says";
     }
 
     @Override
@@ -64,7 +60,8 @@ class PlanResultTest {
         .isEqualTo(outcome.planned().seconds());
     assertThat(outcome.report().toText())
         .contains("  " + ".".repeat(54) + "#".repeat(18) + "\n", "  " + "#".repeat(18) + "\n");
-    assertThat(outcome.report().toHtml("plan")).contains("\"\\u003c/script>\"");
+    assertThat(outcome.report().toHtml("plan", Path.of(""), List.of()))
+        .contains("\"\\u003c/script>\"");
   }
 
   @Test

@@ -2,6 +2,7 @@ package io.acesim.sweepspark;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.acesim.core.input.FileGuard;
 import io.acesim.core.input.TextFiles;
 import io.acesim.core.output.OutputFiles;
 import io.acesim.sweep.LocalWorkers;
@@ -49,9 +50,9 @@ class SparkSweepTest {
     } finally {
       cluster.keySet().forEach(System::clearProperty);
     }
-    assertThat(TextFiles.read(folder.resolve("spark/results.csv")))
+    assertThat(TextFiles.read(folder.resolve("spark/results.csv"), FileGuard.ANY_FILE))
         .hasLineCount(41)
-        .isEqualTo(TextFiles.read(folder.resolve("threads/results.csv")));
+        .isEqualTo(TextFiles.read(folder.resolve("threads/results.csv"), FileGuard.ANY_FILE));
   }
 
   @Test
@@ -59,7 +60,8 @@ class SparkSweepTest {
     Path file = write("scenario: ace-resnet50\nvary: {machine.endpoint.fsms: [16, 1]}");
 
     assertThat(SparkSweep.execute(file.toString(), "--out", folder.toString())).isEqualTo(2);
-    assertThat(TextFiles.read(folder.resolve("points.journal"))).hasLineCount(1);
+    assertThat(TextFiles.read(folder.resolve("points.journal"), FileGuard.ANY_FILE))
+        .hasLineCount(1);
   }
 
   private Path write(String yaml) {

@@ -39,17 +39,15 @@ final class Fingerprints {
   /** Two builds of one version number may differ, so this covers the classes themselves. */
   static final String MODEL = hashModel();
 
-  private static final Map<List<Object>, String> HASH_BY_STATE = new ConcurrentHashMap<>();
-  private static final Map<Path, List<Path>> FAMILIES = new ConcurrentHashMap<>();
-
-  private Fingerprints() {}
+  private final Map<List<Object>, String> hashByState = new ConcurrentHashMap<>();
+  private final Map<Path, List<Path>> families = new ConcurrentHashMap<>();
 
   /**
    * A key for plain data, in which the path of an input file stands for its content.
    *
    * @param found is told of those files
    */
-  static long key(Object data, Consumer<Path> found) {
+  long key(Object data, Consumer<Path> found) {
     var text = new StringBuilder(MODEL);
     PluginJars.loaded().forEach(found.andThen(jar -> text.append(ofFile(jar))));
     describe(data, text, found.andThen(file -> text.append(ofFile(file))));
@@ -58,18 +56,18 @@ final class Fingerprints {
   }
 
   /** The SHA-256 of a file, which is read again only if it has changed. */
-  static String ofFile(Path file) {
+  String ofFile(Path file) {
     try {
       BasicFileAttributes state = Files.readAttributes(file, BasicFileAttributes.class);
       List<Object> identity =
           List.of(file.toAbsolutePath(), state.size(), state.lastModifiedTime());
-      String hash = HASH_BY_STATE.get(identity);
+      String hash = hashByState.get(identity);
       if (hash == null) {
         try (var in = new DigestInputStream(Files.newInputStream(file), sha256())) {
           in.transferTo(OutputStream.nullOutputStream());
           hash = HexFormat.of().formatHex(in.getMessageDigest().digest());
         }
-        HASH_BY_STATE.put(identity, hash);
+        hashByState.put(identity, hash);
       }
       return hash;
     } catch (IOException e) {
@@ -77,7 +75,7 @@ final class Fingerprints {
     }
   }
 
-  private static void describe(Object data, StringBuilder text, Consumer<Path> files) {
+  private void describe(Object data, StringBuilder text, Consumer<Path> files) {
     if (data instanceof Map<?, ?> map) {
       text.append('{');
       map.forEach(
@@ -92,7 +90,7 @@ final class Fingerprints {
       list.forEach(item -> describe(item, text, files));
       text.append(']');
     } else if (data instanceof String name && isInput(name)) {
-      FAMILIES.computeIfAbsent(RankFiles.first(Path.of(name)), Fingerprints::family).forEach(files);
+      families.computeIfAbsent(RankFiles.first(Path.of(name)), Fingerprints::family).forEach(files);
     } else {
       text.append(data).append('\0');
     }

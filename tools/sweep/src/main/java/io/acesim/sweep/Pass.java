@@ -15,7 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeSet;
-import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
 /**
@@ -36,21 +35,24 @@ record Pass(boolean refining, Map<Integer, Integer> rungs) implements Serializab
 
   Identity identity(Sweep sweep, int point) {
     var files = new ArrayList<Path>();
-    return new Identity(Fingerprints.key(inputs(sweep, point), files::add), files);
+    return new Identity(sweep.fingerprints().key(inputs(sweep, point), files::add), files);
   }
 
   /** All that an outcome depends on, as plain data. */
   List<Object> inputs(Sweep sweep, int point) {
     var inputs = new ArrayList<Object>();
     var files = new TreeSet<String>();
-    Consumer<Path> read =
+    FileGuard read =
         file -> {
           // A bundled model's name is tried as a file too, and must not tie the key to a folder.
           if (Files.exists(file)) {
             files.add(RelativePaths.absolute(file).toString());
           }
         };
-    blame(sweep, point, () -> inputs.add(FileGuard.during(read, () -> resolved(sweep, point))));
+    blame(
+        sweep,
+        point,
+        () -> inputs.add(ScenarioAccess.guarded(scenario(sweep, point), read).resolved()));
     inputs.addAll(files);
     search(sweep, point).ifPresent(seek -> inputs.add(seek.definition()));
     yardsticks(sweep, point).forEach(baseline -> inputs.addAll(inputs(sweep, baseline)));
@@ -79,19 +81,20 @@ record Pass(boolean refining, Map<Integer, Integer> rungs) implements Serializab
   Keyed run(Sweep sweep, int point) {
     var files = new LinkedHashSet<Path>();
     Outcome outcome =
-        FileGuard.during(files::add, () -> outcome(sweep, point))
-            .withTexts(text -> sweep.withRelativePaths(text, files));
+        outcome(sweep, point, files::add).withTexts(text -> sweep.withRelativePaths(text, files));
     return new Keyed(identity(sweep, point).key(), outcome);
   }
 
-  private Outcome outcome(Sweep sweep, int point) {
+  private Outcome outcome(Sweep sweep, int point, FileGuard guard) {
     Optional<Seek> seek = search(sweep, point);
     if (seek.isEmpty()) {
-      return Outcome.of(scenario(sweep, point), rungs.getOrDefault(point, Outcome.NO_RUNG));
+      return Outcome.of(
+          ScenarioAccess.guarded(scenario(sweep, point), guard),
+          rungs.getOrDefault(point, Outcome.NO_RUNG));
     }
     double baselineSeconds = Double.POSITIVE_INFINITY;
     for (int baseline : yardsticks(sweep, point)) {
-      Outcome yardstick = outcome(sweep, baseline);
+      Outcome yardstick = outcome(sweep, baseline, guard);
       if (yardstick.succeeded()) {
         baselineSeconds = Math.min(baselineSeconds, yardstick.seconds());
       } else if (!yardstick.infeasible()) {
@@ -101,7 +104,7 @@ record Pass(boolean refining, Map<Integer, Integer> rungs) implements Serializab
     if (seek.get().isRelative() && Double.isInfinite(baselineSeconds)) {
       return Outcome.failed("Its baseline is infeasible, so there is no speed-up to reach.");
     }
-    Scenario scenario = sweep.scenario(point);
+    Scenario scenario = ScenarioAccess.guarded(sweep.scenario(point), guard);
     return seek.get()
         .search(rung -> Outcome.of(seek.get().apply(scenario, rung), rung), baselineSeconds);
   }

@@ -1,9 +1,9 @@
 package io.acesim.sweep;
 
 import io.acesim.core.input.Documents;
-import io.acesim.core.input.FileGuard;
 import io.acesim.report.Figure;
 import io.acesim.report.Listing;
+import io.acesim.simulator.ScenarioAccess;
 import io.acesim.sweep.space.Column;
 import io.acesim.sweep.space.OneAtATime;
 import java.nio.file.Path;
@@ -165,7 +165,8 @@ record Ranking(String variant, Column figure, double centre, List<Influence> inf
   private static Map<String, String> sources(Sweep sweep, int point) {
     var files = new LinkedHashSet<Path>();
     var sources = new LinkedHashMap<String, String>();
-    FileGuard.during(files::add, sweep.scenario(point)::explain)
+    ScenarioAccess.guarded(sweep.scenario(point), files::add)
+        .explain()
         .forEach(each -> sources.put(each.key(), sweep.withRelativePaths(each.source(), files)));
     return sources;
   }

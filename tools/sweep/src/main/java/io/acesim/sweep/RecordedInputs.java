@@ -21,11 +21,14 @@ import java.util.stream.Stream;
  */
 final class RecordedInputs {
   private final Path results;
+  private final FileGuard guard;
   private final String sweepFile;
+  private final Fingerprints fingerprints = new Fingerprints();
   private final Map<String, String> hashes = new LinkedHashMap<>();
 
   RecordedInputs(Field record, Path results) {
     this.results = results;
+    guard = record.guard();
     record.get("inputs_sha256").entries().forEach((name, hash) -> hashes.put(name, hash.text()));
     List<String> names = List.copyOf(hashes.keySet());
     sweepFile = names.isEmpty() ? "" : names.get(0);
@@ -81,8 +84,9 @@ final class RecordedInputs {
 
   private boolean intact(Path base, String name) {
     try {
-      Path file = FileGuard.check(base.resolve(name));
-      return Files.isRegularFile(file) && Fingerprints.ofFile(file).equals(hashes.get(name));
+      Path file = base.resolve(name);
+      guard.check(file);
+      return Files.isRegularFile(file) && fingerprints.ofFile(file).equals(hashes.get(name));
     } catch (InputException unreadable) {
       return false;
     }

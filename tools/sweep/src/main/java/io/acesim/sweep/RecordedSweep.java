@@ -199,7 +199,7 @@ public final class RecordedSweep implements SweepOutline {
   }
 
   private Sweep asWritten(Path from, Row row) {
-    var written = new Field("", placed(sweep.node(), from));
+    var written = new Field("", placed(sweep.node(), from), record.guard());
     Field named = written.get("scenario");
     Node scenario =
         record
@@ -226,7 +226,7 @@ public final class RecordedSweep implements SweepOutline {
                 sweep.mapping().without("scenario").without("set").plain())))) {
       throw inputs.refusal();
     }
-    var written = new Field("", sweep.mapping().without("set"));
+    var written = new Field("", sweep.mapping().without("set"), record.guard());
     try {
       return Sweep.of(
           new Sweep.Source(file.toString(), List.of()),

@@ -23,6 +23,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -92,7 +93,8 @@ public final class Sweep implements SweepOutline {
           "plots");
 
   private final Source source;
-  private final Set<Path> files;
+  private final List<Path> files;
+  private final Fingerprints fingerprints = new Fingerprints();
   private final Field file;
   private final Node written;
   private final Scenario base;
@@ -112,7 +114,7 @@ public final class Sweep implements SweepOutline {
 
   private Sweep(Source source, Set<Path> files, Field file, Node written, Optional<Space> given) {
     this.source = source;
-    this.files = files;
+
     this.file = file;
     this.written = written;
     base = readBase();
@@ -141,6 +143,7 @@ public final class Sweep implements SweepOutline {
       throw file.get("refine")
           .error("re-runs the Pareto front, so the sweep needs \"objectives\".");
     }
+    this.files = List.copyOf(files);
     space.notes().forEach(note -> notes.add(withRelativePaths(note, List.of())));
     noteOverruledKeys();
   }
@@ -150,15 +153,16 @@ public final class Sweep implements SweepOutline {
   }
 
   public static Sweep load(Source source) {
-    var files = new LinkedHashSet<Path>();
-    return FileGuard.during(
-        files::add,
-        () -> {
-          var file = new Field("", YamlReader.read(source.path()));
-          Resolved.requireSchema(file);
-          file.allowOnly(KEYS);
-          return new Sweep(source, files, file, scenarioOf(file), Optional.empty());
-        });
+    return load(source, FileGuard.ANY_FILE);
+  }
+
+  /** {@code guard} is asked about the files of the sweep and of its points. */
+  public static Sweep load(Source source, FileGuard guard) {
+    Set<Path> files = Collections.synchronizedSet(new LinkedHashSet<>());
+    Field file = YamlReader.read(source.path(), guard.and(files::add));
+    Resolved.requireSchema(file);
+    file.allowOnly(KEYS);
+    return new Sweep(source, files, file, scenarioOf(file), Optional.empty());
   }
 
   /** From documents that have been read already. */
@@ -269,6 +273,10 @@ public final class Sweep implements SweepOutline {
     return keys;
   }
 
+  Fingerprints fingerprints() {
+    return fingerprints;
+  }
+
   Field file() {
     return file;
   }
@@ -349,7 +357,7 @@ public final class Sweep implements SweepOutline {
   }
 
   private Scenario readBase() {
-    Scenario scenario = ScenarioAccess.of(written);
+    Scenario scenario = ScenarioAccess.of(written, file.guard());
     scenario =
         ScenarioAccess.merged(
             scenario, file.find("set").map(set -> set.mapping().entries()).orElse(Map.of()));

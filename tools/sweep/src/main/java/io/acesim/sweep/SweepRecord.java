@@ -32,7 +32,8 @@ final class SweepRecord {
       Summary summary, Shard shard, Collection<Path> inputs, Path folder) {
     Sweep sweep = summary.sweep();
     var hashes = new LinkedHashMap<String, String>();
-    inputs.forEach(file -> hashes.put(RelativePaths.of(file, folder), Fingerprints.ofFile(file)));
+    inputs.forEach(
+        file -> hashes.put(RelativePaths.of(file, folder), sweep.fingerprints().ofFile(file)));
     Map<String, Object> record =
         Documents.map(
             "schema", Resolved.SCHEMA,

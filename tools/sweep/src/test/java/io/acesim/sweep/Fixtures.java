@@ -1,5 +1,6 @@
 package io.acesim.sweep;
 
+import io.acesim.core.input.FileGuard;
 import io.acesim.core.input.TextFiles;
 import io.acesim.core.output.OutputFiles;
 import java.nio.file.Path;
@@ -48,6 +49,6 @@ final class Fixtures {
   }
 
   static String csv(Path out) {
-    return TextFiles.read(out.resolve("results.csv"));
+    return TextFiles.read(out.resolve("results.csv"), FileGuard.ANY_FILE);
   }
 }

@@ -8,6 +8,7 @@ import static io.acesim.sweep.Fixtures.run;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.acesim.core.input.FileGuard;
 import io.acesim.core.input.TextFiles;
 import io.acesim.core.output.OutputFiles;
 import java.io.IOException;
@@ -85,7 +86,7 @@ class ResumeTest {
     assertThat(numbers(run(folder, yaml).findings().rows(), "time_s")).containsExactly(20.0);
     OutputFiles.replace(folder.resolve("chip.yaml"), "compute: {units: 400}");
     assertThat(run(folder, yaml).reused()).isZero();
-    assertThat(TextFiles.read(folder.resolve("out/sweep.json")))
+    assertThat(TextFiles.read(folder.resolve("out/sweep.json"), FileGuard.ANY_FILE))
         .contains("graph.yaml\": \"", "chip.yaml\": \"", Fingerprints.MODEL);
   }
 

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
+import io.acesim.core.input.FileGuard;
 import io.acesim.core.input.TextFiles;
 import io.acesim.core.output.OutputFiles;
 import io.acesim.report.Figure;
@@ -173,9 +174,10 @@ class SweepFiguresTest {
     assertThat(summary.refined()).extracting(Row::point).containsExactly(0, 1);
     assertThat(summary.refined().get(1).number("time_s"))
         .isEqualTo(summary.sweep().scenario(1).with("fidelity", "cycle").run().seconds());
-    assertThat(TextFiles.read(folder.resolve("out/cycle.csv"))).hasLineCount(3);
+    assertThat(TextFiles.read(folder.resolve("out/cycle.csv"), FileGuard.ANY_FILE)).hasLineCount(3);
     assertThat(run(folder, yaml).refined()).isEqualTo(summary.refined());
-    assertThat(TextFiles.read(folder.resolve("out/points.journal"))).hasLineCount(1 + 4 + 2);
+    assertThat(TextFiles.read(folder.resolve("out/points.journal"), FileGuard.ANY_FILE))
+        .hasLineCount(1 + 4 + 2);
   }
 
   @Test
@@ -191,7 +193,9 @@ class SweepFiguresTest {
             .run(folder.resolve("out"), new LocalWorkers(2), Fixtures.SILENT, /* force= */ false);
 
     assertThat(outcomes.toText()).containsSubsequence("== First", "1 ms", "== b.yaml");
-    assertThat(TextFiles.read(outcomes.page()).contains("\\u003cb>Second: 4 s, 8")).isTrue();
+    assertThat(
+            TextFiles.read(outcomes.page(), FileGuard.ANY_FILE).contains("\\u003cb>Second: 4 s, 8"))
+        .isTrue();
     assertThat(folder.resolve("out/b/results.csv")).exists();
   }
 

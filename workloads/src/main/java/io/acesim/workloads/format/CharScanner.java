@@ -74,10 +74,6 @@ public final class CharScanner {
     }
   }
 
-  public int line() {
-    return line;
-  }
-
   public Origin origin() {
     return file.atLine(line);
   }

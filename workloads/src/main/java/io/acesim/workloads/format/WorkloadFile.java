@@ -39,8 +39,10 @@ public final class WorkloadFile {
   private final String headText;
   private final Map<Class<?>, Object> parsed = new HashMap<>();
   private final OperationBudget budget;
+  private final FileGuard guard;
 
-  WorkloadFile(Path path, long limitBytes, OperationBudget budget) {
+  WorkloadFile(Path path, long limitBytes, OperationBudget budget, FileGuard guard) {
+    this.guard = guard;
     this.budget = budget;
     this.path = path;
     this.limitBytes = limitBytes;
@@ -48,13 +50,13 @@ public final class WorkloadFile {
     this.headText = TextFiles.text(head, origin());
   }
 
-  public static WorkloadFile open(Path path) {
-    return open(path, new OperationBudget());
+  public static WorkloadFile open(Path path, FileGuard guard) {
+    return open(path, new OperationBudget(), guard);
   }
 
   /** Another file of the same workload, or this one. */
   public WorkloadFile beside(Path other) {
-    return other.equals(path) ? this : open(other, budget);
+    return other.equals(path) ? this : open(other, budget, guard);
   }
 
   /** What the files of this workload may still hold. */
@@ -62,8 +64,8 @@ public final class WorkloadFile {
     return budget;
   }
 
-  private static WorkloadFile open(Path path, OperationBudget budget) {
-    FileGuard.check(path);
+  private static WorkloadFile open(Path path, OperationBudget budget, FileGuard guard) {
+    guard.check(path);
     if (Files.exists(path) && !Files.isRegularFile(path)) {
       throw Origin.of(path)
           .error(Files.isDirectory(path) ? "is a folder, not a file." : "is not a plain file.");
@@ -71,7 +73,7 @@ public final class WorkloadFile {
     if (path.toFile().length() > LIMIT_BYTES) {
       throw Origin.of(path).error("is over the limit of 16 GiB for a workload file.");
     }
-    return new WorkloadFile(path, LIMIT_BYTES, budget);
+    return new WorkloadFile(path, LIMIT_BYTES, budget, guard);
   }
 
   public Path path() {

@@ -2,6 +2,7 @@ package io.acesim.workloads.graph;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /**
@@ -69,5 +70,11 @@ public record Graph(
   public Graph noting(String note) {
     List<String> all = Stream.concat(notes.stream(), Stream.of(note)).toList();
     return new Graph(ops, steadyState, all, model, memory, dataflow, recording);
+  }
+
+  /** The same with each note reworded. */
+  public Graph withNotesMapped(UnaryOperator<String> change) {
+    List<String> changed = notes.stream().map(change).toList();
+    return new Graph(ops, steadyState, changed, model, memory, dataflow, recording);
   }
 }

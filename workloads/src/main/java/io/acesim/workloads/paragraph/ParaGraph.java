@@ -1,5 +1,6 @@
 package io.acesim.workloads.paragraph;
 
+import io.acesim.core.input.FileGuard;
 import io.acesim.core.output.OutputFiles;
 import io.acesim.workloads.format.ReaderNotes;
 import io.acesim.workloads.format.WorkloadFile;
@@ -26,7 +27,7 @@ public record ParaGraph(String name, int processor, Subroutine entry) {
    * @throws InputException with the file, line and cause of whatever is wrong
    */
   public static ParaGraph read(Path file, Consumer<String> warnings) {
-    return read(WorkloadFile.open(file), warnings);
+    return read(WorkloadFile.open(file, FileGuard.ANY_FILE), warnings);
   }
 
   /** Internal: the same for a file that is open already. */

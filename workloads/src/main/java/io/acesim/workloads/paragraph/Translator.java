@@ -3,6 +3,7 @@ package io.acesim.workloads.paragraph;
 import io.acesim.core.InputException;
 import io.acesim.core.Names;
 import io.acesim.core.input.Field;
+import io.acesim.core.input.FileGuard;
 import io.acesim.core.input.Origin;
 import io.acesim.core.input.YamlReader;
 import io.acesim.workloads.format.OperationBudget;
@@ -46,7 +47,7 @@ public final class Translator {
 
   /** Reads a configuration. A wrong one throws {@link InputException}, with its line and cause. */
   public static Translator read(Path file) {
-    return new Translator(new Field("", YamlReader.read(file)));
+    return new Translator(YamlReader.read(file, FileGuard.ANY_FILE));
   }
 
   /** The same from the text of a configuration. */

@@ -2,6 +2,7 @@ package io.acesim.workloads.format;
 
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.acesim.core.input.FileGuard;
 import io.acesim.workloads.Fixtures;
 import io.acesim.workloads.format.kineto.KinetoTrace;
 import io.acesim.workloads.format.paragraph.ParaGraphFormat;
@@ -50,7 +51,8 @@ class LimitsTest {
 
   @Test
   void soIsOneThatUnpacksPastTheLimit() throws IOException {
-    var file = new WorkloadFile(packed("", "a", 3), 2 << 20, new OperationBudget());
+    var file =
+        new WorkloadFile(packed("", "a", 3), 2 << 20, new OperationBudget(), FileGuard.ANY_FILE);
     assertThatThrownBy(() -> file.read(InputStream::readAllBytes))
         .hasMessageContaining("unpacks to over the limit of 2 MiB");
   }
@@ -70,7 +72,8 @@ class LimitsTest {
         "entry_subroutine { subroutine_root_id: 1 instructions { opcode: \"null\" instruction_id: 1 } }"
       })
   void everyReaderCountsItsOperations(String text) {
-    WorkloadFile file = WorkloadFile.open(Fixtures.written(folder.resolve("one"), text));
+    WorkloadFile file =
+        WorkloadFile.open(Fixtures.written(folder.resolve("one"), text), FileGuard.ANY_FILE);
     file.budget().take((double) OperationBudget.OPERATIONS, file.origin());
     WorkloadFormat format =
         Stream.of(new ParaGraphFormat(), new KinetoTrace(), new ScaleSimTable(), new GraphYaml())

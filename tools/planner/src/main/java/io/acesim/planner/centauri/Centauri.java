@@ -62,11 +62,6 @@ public final class Centauri implements Planner {
   }
 
   @Override
-  public String description() {
-    return "cuts collectives by primitive, group and workload, and schedules the pieces";
-  }
-
-  @Override
   public List<Key<?>> keys() {
     return List.of(PARTITION, LEVELS, MEMORY_LIMIT, ABLATION);
   }

@@ -36,11 +36,6 @@ public final class Coconet implements Planner {
   }
 
   @Override
-  public String description() {
-    return "splits, reorders, fuses and overlaps collectives with the computation around them";
-  }
-
-  @Override
   public List<Key<?>> keys() {
     return List.of(SCHEDULE);
   }

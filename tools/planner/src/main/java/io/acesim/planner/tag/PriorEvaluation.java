@@ -3,6 +3,7 @@ package io.acesim.planner.tag;
 import io.acesim.core.Parallel;
 import io.acesim.core.input.Documents;
 import io.acesim.core.input.Field;
+import io.acesim.core.input.FileGuard;
 import io.acesim.core.input.Origin;
 import io.acesim.core.input.YamlReader;
 import io.acesim.report.TextTable;
@@ -57,7 +58,7 @@ public final class PriorEvaluation {
     this.playouts = playouts;
     Prior trained =
         weights
-            .map(file -> LearntPrior.read(YamlReader.read(file)))
+            .map(file -> LearntPrior.read(YamlReader.read(file, FileGuard.ANY_FILE).node()))
             .orElseGet(LearntPrior::shipped);
     List<Integer> everySeed = IntStream.rangeClosed(1, seeds).boxed().toList();
     var clusters =

@@ -7,7 +7,6 @@ import io.acesim.core.InputException;
 import io.acesim.core.Parallel;
 import io.acesim.core.Units;
 import io.acesim.core.input.Field;
-import io.acesim.core.input.YamlReader;
 import io.acesim.core.key.Key;
 import io.acesim.planner.Candidate;
 import io.acesim.planner.Plan;
@@ -83,11 +82,6 @@ public final class TagPlanner implements Planner {
   @Override
   public String name() {
     return "tag";
-  }
-
-  @Override
-  public String description() {
-    return "places each part of a model on groups of unlike devices, and chooses how its gradients travel";
   }
 
   @Override
@@ -324,6 +318,6 @@ public final class TagPlanner implements Planner {
     } else if (!Files.exists(field.file())) {
       throw field.error("\"%s\" is not trained, uniform or a file.".formatted(field.text()));
     }
-    return LearntPrior.read(YamlReader.read(field.file()));
+    return LearntPrior.read(field.document().node());
   }
 }

@@ -44,14 +44,6 @@ public final class Recording {
   private static final long DRAIN_MILLIS = 25;
   private static final int DRAINS_BETWEEN_LOOKS = 8;
 
-  private static final ScheduledExecutorService READER =
-      Executors.newSingleThreadScheduledExecutor(
-          work -> {
-            var thread = new Thread(work, "acesim-telemetry");
-            thread.setDaemon(true);
-            return thread;
-          });
-
   private final String name;
   private final History history = new History();
 
@@ -126,20 +118,13 @@ public final class Recording {
         });
   }
 
-  /**
-   * The same where making the scenario may take long, or fail. All that follows is done {@code
-   * within} a guard.
-   */
-  public Result run(
-      Supplier<Scenario> source, Function<Supplier<Result>, Result> within, RunObserver other) {
+  /** The same where making the scenario may take long, or fail. */
+  public Result run(Supplier<Scenario> source, RunObserver other) {
     return record(
         observer -> {
           Scenario scenario = source.get();
-          return within.apply(
-              () -> {
-                describe(scenario);
-                return ScenarioAccess.run(scenario, RunObserver.both(observer, other));
-              });
+          describe(scenario);
+          return ScenarioAccess.run(scenario, RunObserver.both(observer, other));
         });
   }
 
@@ -206,8 +191,15 @@ public final class Recording {
 
   Result record(Function<RunObserver, Result> simulation) {
     RunSampler live = requireNonNull(sampler, "a recording runs once");
+    ScheduledExecutorService reader =
+        Executors.newSingleThreadScheduledExecutor(
+            work -> {
+              var thread = new Thread(work, "acesim-telemetry");
+              thread.setDaemon(true);
+              return thread;
+            });
     ScheduledFuture<?> reading =
-        READER.scheduleWithFixedDelay(
+        reader.scheduleWithFixedDelay(
             this::drain, DRAIN_MILLIS, DRAIN_MILLIS, TimeUnit.MILLISECONDS);
     try {
       Result outcome = simulation.apply(live);
@@ -221,6 +213,7 @@ public final class Recording {
       throw e;
     } finally {
       reading.cancel(false);
+      reader.shutdown();
     }
   }
 

@@ -174,7 +174,7 @@ final class Api {
   private Field body(RoutingContext context) {
     Origin origin = allowlist.origin("request");
     byte[] bytes = context.body().isEmpty() ? new byte[0] : context.body().buffer().getBytes();
-    return new Field("", YamlReader.parse(TextFiles.decode(bytes, origin), origin));
+    return new Field("", YamlReader.parse(TextFiles.decode(bytes, origin), origin), allowlist);
   }
 
   private Field path(RoutingContext context) {

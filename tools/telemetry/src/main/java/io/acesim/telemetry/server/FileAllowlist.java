@@ -17,7 +17,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -26,7 +25,7 @@ import java.util.stream.Stream;
  * hidden, and those that the command line's own scenarios read. Symbolic links count as where they
  * lead.
  */
-final class FileAllowlist {
+final class FileAllowlist implements FileGuard {
   private final Optional<Path> folder;
   private final Set<Path> granted = ConcurrentHashMap.newKeySet();
 
@@ -55,15 +54,13 @@ final class FileAllowlist {
   /** Checks a scenario from the command line, and lets its files be read again. */
   void grantFilesOf(Scenario scenario) {
     mayMention(ScenarioAccess.resolve(scenario).root().node().origin().folder().resolve("file"));
-    FileGuard.during(
-        file -> {
-          real(file).ifPresent(granted::add);
-          mayMention(file);
-        },
-        () -> {
-          scenario.validate();
-          return scenario;
-        });
+    ScenarioAccess.guarded(
+            scenario,
+            file -> {
+              real(file).ifPresent(granted::add);
+              mayMention(file);
+            })
+        .validate();
   }
 
   /** How a reply names a file. */
@@ -99,19 +96,12 @@ final class FileAllowlist {
     }
   }
 
-  <T> T inside(Supplier<T> work) {
-    return FileGuard.during(this::check, work);
-  }
-
-  private void check(Path file) {
+  @Override
+  public void check(Path file) {
     Optional<String> refusal = refusal(file);
     if (refusal.isPresent()) {
       throw new InputException(refusal.get());
     }
-  }
-
-  boolean allows(Path file) {
-    return refusal(file).isEmpty();
   }
 
   private Optional<String> refusal(Path file) {

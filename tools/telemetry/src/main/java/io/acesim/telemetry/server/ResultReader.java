@@ -51,21 +51,19 @@ final class ResultReader {
   private ResultReader(Path file, FileAllowlist allowlist) {
     this.file = file;
     this.allowlist = allowlist;
-    saved = requireSchema(new JsonObject(TextFiles.read(file)), file);
+    saved = requireSchema(new JsonObject(TextFiles.read(file, allowlist)), file);
     Path telemetry = file.resolveSibling(Exports.TELEMETRY);
     recorded = Files.isRegularFile(telemetry) ? recordings(telemetry) : List.of();
   }
 
   /** The run in a result file, or each variant of a comparison. */
   static List<SavedRun> open(Field path, FileAllowlist allowlist) {
-    return allowlist.inside(
-        () -> {
-          try {
-            return new ResultReader(path.file(), allowlist).runs();
-          } catch (DecodeException | ClassCastException | InvalidPathException e) {
-            throw path.error(path.text() + " is not a result that acesim wrote.");
-          }
-        });
+
+    try {
+      return new ResultReader(path.file(), allowlist).runs();
+    } catch (DecodeException | ClassCastException | InvalidPathException e) {
+      throw path.error(path.text() + " is not a result that acesim wrote.");
+    }
   }
 
   private List<SavedRun> runs() {
@@ -110,6 +108,7 @@ final class ResultReader {
     // As text, so that the run keeps neither this reader nor a file that may be replaced.
     String scenario = result.getJsonObject("scenario").encode();
     Origin origin = Origin.of(file);
+    FileGuard guard = allowlist;
     JsonObject bare = SavedRun.documentOf(result);
     JsonObject document =
         recorded.stream()
@@ -123,7 +122,7 @@ final class ResultReader {
     data.put("settings", settings(result.getJsonObject("scenario")));
     return new SavedRun(
         allowlist.relativeInRun(data),
-        () -> ScenarioAccess.of(YamlReader.parse(scenario, origin)),
+        () -> ScenarioAccess.of(YamlReader.parse(scenario, origin), guard),
         source);
   }
 
@@ -156,8 +155,9 @@ final class ResultReader {
     return FlatSettings.of(scenario.getMap());
   }
 
-  private static List<JsonObject> recordings(Path file) {
-    try (InputStream in = Files.newInputStream(FileGuard.check(file));
+  private List<JsonObject> recordings(Path file) {
+    allowlist.check(file);
+    try (InputStream in = Files.newInputStream(file);
         JsonParser json = new JsonFactory().createParser(in)) {
       if (json.nextToken() != JsonToken.START_OBJECT) {
         throw damaged(Origin.of(file));

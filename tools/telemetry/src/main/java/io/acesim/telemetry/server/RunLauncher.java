@@ -25,7 +25,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -58,7 +57,7 @@ final class RunLauncher {
   /** Returns the new run's number. */
   int submit(Field request) {
     request.allowOnly(Stream.concat(BASES.stream(), Stream.of("set", "name", "paused")).toList());
-    Named named = allowlist.inside(() -> changed(base(request), request));
+    Named named = changed(base(request), request);
     Recording recording = recording(named.name());
     if (request.find("paused").map(Field::bool).orElse(false)) {
       recording.control(RunControl.PAUSE);
@@ -110,7 +109,7 @@ final class RunLauncher {
    * later.
    */
   private int start(
-      Recording recording, Comparison comparison, Supplier<Scenario> source, Consumer<Path> guard) {
+      Recording recording, Comparison comparison, Supplier<Scenario> source, FileGuard guard) {
     if (!places.tryAcquire()) {
       throw new HttpError(
           HttpError.TOO_MANY,
@@ -138,12 +137,15 @@ final class RunLauncher {
     return registry.add(run);
   }
 
-  private void simulate(LiveRun run, Supplier<Scenario> source, Consumer<Path> guard, Place place) {
+  private void simulate(LiveRun run, Supplier<Scenario> source, FileGuard guard, Place place) {
     Optional<InputException> refusal = Optional.empty();
     try {
       run.recording.run(
-          () -> run.scenario = source.get(),
-          work -> allowlist.inside(() -> FileGuard.during(guard, work)),
+          () -> {
+            Scenario scenario = source.get();
+            run.scenario = scenario;
+            return ScenarioAccess.guarded(scenario, allowlist.and(guard));
+          },
           place);
     } catch (InputException e) {
       refusal = Optional.of(e);
@@ -188,22 +190,25 @@ final class RunLauncher {
       case "run" -> {
         ShownRun run = registry.get(value.integer(1, Integer.MAX_VALUE));
         yield new Named(
-            String.valueOf(run.summary().get("name")), run.scenario(), Optional.of(run));
+            String.valueOf(run.summary().get("name")),
+            ScenarioAccess.guarded(run.scenario(), allowlist),
+            Optional.of(run));
       }
       case "example" ->
           new Named(value.text(), parsed(Catalog.exampleText(value.text()), value.text()));
-      case "file" -> new Named(allowlist.relativeIn(value.text()), Scenario.load(value.file()));
+      case "file" ->
+          new Named(allowlist.relativeIn(value.text()), ScenarioAccess.of(value.document()));
       default ->
           new Named(
               "scenario",
-              value.node() instanceof Node.Mapping keys
-                  ? ScenarioAccess.of(keys)
+              value.node() instanceof Node.Mapping
+                  ? ScenarioAccess.of(value)
                   : parsed(value.text(), "scenario"));
     };
   }
 
   private Scenario parsed(String yaml, String source) {
-    return ScenarioAccess.of(YamlReader.parse(yaml, allowlist.origin(source)));
+    return ScenarioAccess.of(YamlReader.parse(yaml, allowlist.origin(source)), allowlist);
   }
 
   /** Unless it is given a name, a changed run is called by its changes. */

@@ -4,10 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.acesim.core.input.Csv;
 import io.acesim.core.input.Field;
-import io.acesim.core.input.FileGuard;
 import io.acesim.core.input.Origin;
 import io.acesim.core.input.TextFiles;
-import io.acesim.core.input.YamlReader;
 import io.acesim.simulator.scenario.Resolved;
 import io.acesim.sweep.RecordedSweep;
 import io.acesim.sweep.Row;
@@ -33,20 +31,20 @@ final class SavedSweep {
 
   private @Nullable RecordedSweep recorded;
 
-  private SavedSweep(Path file) {
-    this.file = file;
-
-    record = new Field("", YamlReader.read(file));
+  private SavedSweep(Field path) {
+    file = path.file();
+    record = path.document();
     Resolved.requireSchema(record);
   }
 
-  static SweepTable open(Field path, FileAllowlist allowlist) {
-    return allowlist.inside(() -> new SavedSweep(path.file()).read());
+  static SweepTable open(Field path) {
+    return new SavedSweep(path).read();
   }
 
   private SweepTable read() {
     Path table = file.resolveSibling(SweepRun.RESULTS);
-    if (!Files.isRegularFile(FileGuard.check(table))) {
+    record.guard().check(table);
+    if (!Files.isRegularFile(table)) {
       throw Origin.of(table).error("is missing, so the sweep has no points to show.");
     }
     try (InputStream in = Files.newInputStream(table)) {

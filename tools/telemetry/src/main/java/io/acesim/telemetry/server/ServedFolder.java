@@ -75,7 +75,7 @@ final class ServedFolder {
         .filter(
             unused ->
                 (name.endsWith(".yaml") || name.endsWith(".yml"))
-                    && passes(file, ServedFolder::isScenario));
+                    && passes(file, this::isScenario));
   }
 
   /** A file is read again only if it has changed. */
@@ -112,9 +112,9 @@ final class ServedFolder {
   }
 
   /** Sweep files, machines and graphs are YAML too. */
-  private static boolean isScenario(Path file) {
+  private boolean isScenario(Path file) {
     try {
-      return YamlReader.read(file) instanceof Node.Mapping keys
+      return YamlReader.read(file, allowlist).node() instanceof Node.Mapping keys
           && keys.entries().containsKey("workload");
     } catch (InputException e) {
       return true;

@@ -54,7 +54,7 @@ final class SweepRegistry {
   }
 
   int open(Field path) {
-    SweepTable table = SavedSweep.open(path, allowlist);
+    SweepTable table = SavedSweep.open(path);
     int id = lastId.incrementAndGet();
     sweeps.put(id, new Shown(table, true));
     sweeps.entrySet().removeIf(each -> each.getValue().saved() && each.getKey() <= id - MOST_SAVED);
@@ -89,7 +89,7 @@ final class SweepRegistry {
                 new Comparison("sweep " + id, shown.table().outline.title(), Optional.empty()),
                 () ->
                     shown.saved()
-                        ? allowlist.inside(() -> shown.table().outline.scenario(row))
+                        ? shown.table().outline.scenario(row)
                         : granted(shown.table().outline.scenario(row)),
                 row.number(Row.TIME)));
   }

@@ -57,7 +57,7 @@ final class ProcessGroups {
         .or(() -> needed ? beside(files.get(0)) : Optional.empty())
         .ifPresent(
             path ->
-                new Field("", YamlReader.read(path))
+                YamlReader.read(path, workload.guard())
                     .entries()
                     .forEach((name, ranks) -> members.put(name, ranks(ranks))));
     members

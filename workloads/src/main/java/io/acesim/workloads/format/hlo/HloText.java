@@ -107,7 +107,13 @@ public final class HloText implements WorkloadFormat {
     Map<String, Kernel> measured =
         PROFILE
             .in(workload)
-            .map(path -> measured(WorkloadFile.open(path), module, TimedShares.in(workload), notes))
+            .map(
+                path ->
+                    measured(
+                        WorkloadFile.open(path, workload.guard()),
+                        module,
+                        TimedShares.in(workload),
+                        notes))
             .orElse(Map.of());
     var options = new Inliner.Options(MAX_ITERATIONS.in(workload), assumed, measured);
     List<Op> ops =

@@ -148,7 +148,10 @@ public final class KinetoTrace implements WorkloadFormat {
       files.values().stream()
           .filter(path -> !path.equals(file.path()))
           .limit(PEER_LIMIT)
-          .forEach(path -> peer(path, worldSize, peers).ifPresent(read::add));
+          .forEach(
+              path ->
+                  peer(WorkloadFile.open(path, workload.guard()), worldSize, peers)
+                      .ifPresent(read::add));
     }
     notes.addAll(replayed.get(0).notes());
     notes.addAll(reading.readerNotes().notes());
@@ -166,8 +169,7 @@ public final class KinetoTrace implements WorkloadFormat {
   }
 
   /** Empty if the file is of another job. */
-  private static Optional<RankTimes> peer(Path path, int worldSize, Reading reading) {
-    WorkloadFile file = WorkloadFile.open(path);
+  private static Optional<RankTimes> peer(WorkloadFile file, int worldSize, Reading reading) {
     ProfilerFile trace = ProfilerFile.read(file);
     return trace.worldSize() == worldSize && !trace.events.isEmpty()
         ? Optional.of(rank(file, OptionalInt.empty(), reading).times())

@@ -56,7 +56,7 @@ public final class ParaGraphFormat implements WorkloadFormat {
                   ? Optional.of(new Translator(field))
                   : field.text().equals("none")
                       ? Optional.empty()
-                      : Optional.of(Translator.read(field.file())));
+                      : Optional.of(new Translator(field.document())));
 
   private record Processors(
       List<Path> files, List<ParaGraph> graphs, ParaGraph named, List<String> notes) {

@@ -2,6 +2,7 @@ package io.acesim.workloads.format.hlo;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.acesim.core.input.FileGuard;
 import io.acesim.workloads.Fixtures;
 import io.acesim.workloads.Standalone;
 import io.acesim.workloads.format.CharScanner;
@@ -63,7 +64,8 @@ class HloSamplesTest {
   @Test
   void dilatedConvolutionsCountOnlyTheirValidPairs() {
     WorkloadFile file =
-        WorkloadFile.open(sample("2021/hlo_after_optimizations_dlrm_32_tpuv3.txt.gz"));
+        WorkloadFile.open(
+            sample("2021/hlo_after_optimizations_dlrm_32_tpuv3.txt.gz"), FileGuard.ANY_FILE);
     HloModule module = file.readText(text -> Parser.module(new CharScanner(text, file.origin())));
     var costs = new CostAnalysis(module, new ReaderNotes());
     assertThat(
