@@ -48,10 +48,12 @@ public final class SaturationProbe {
             layout.nodes(),
             2,
             (nowPs, from, to, owner, unit) -> request(unit));
-    int rounds = Math.max(1, FLITS_TO_MOVE / layout.units() / layout.slices() / (1 + packetFlits));
+    int each = FLITS_TO_MOVE / layout.units() / (1 + packetFlits);
+    // Whole rounds load the slices alike, but a very large chip cannot afford one.
+    each = each >= layout.slices() ? each - each % layout.slices() : Math.max(1, each);
     requestsLeft = new int[layout.units()];
-    Arrays.fill(requestsLeft, rounds * layout.slices());
-    pool = (long) rounds * layout.slices() * layout.units();
+    Arrays.fill(requestsLeft, each);
+    pool = (long) each * layout.units();
     poolLeft = pool;
     sliceOrder = new int[layout.units()][layout.slices()];
     for (int[] order : sliceOrder) {
