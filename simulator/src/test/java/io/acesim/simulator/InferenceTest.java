@@ -70,6 +70,20 @@ class InferenceTest {
   }
 
   @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void expertsOnTensorParallelRanksSumEachTokenOnce(boolean split) {
+    Result result =
+        run(
+            "dgx-h100",
+            2,
+            "mode: prefill, seq: 512, tp: 2, experts: 8, experts_per_token: 4, split_tokens: "
+                + split);
+
+    assertThat(requireNonNull(result.collectives().get("all-reduce")).bytes())
+        .isEqualTo((1 + 2 * 4) * 512.0 * 4096 * 2);
+  }
+
+  @ParameterizedTest
   @CsvSource({"fp8, 8", "fp4, 4.5", "w4a16, 4.25"})
   void weightsTakeTheirBitsAndThoseOfTheirScales(String type, double bits) {
     double wide = facts(run("dgx-b200", 1, "mode: decode")).memory().weights();

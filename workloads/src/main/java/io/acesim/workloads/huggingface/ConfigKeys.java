@@ -193,6 +193,10 @@ public final class ConfigKeys {
     copy("experts_per_token", "num_experts_per_tok");
     copy("expert_ffn", "moe_intermediate_size");
     copy("dense_layers", "first_k_dense_replace");
+    // A group of experts is meant to be one node's.
+    if (config.count("topk_group", 0, 1) < config.count("n_group", 0, 1)) {
+      copy("node_limit", "topk_group");
+    }
     put("expert_pattern", patterns.experts(), text);
     config
         .find("n_shared_experts")

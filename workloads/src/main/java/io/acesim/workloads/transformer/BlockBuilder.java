@@ -116,8 +116,20 @@ final class BlockBuilder {
     if (experts.whole()) {
       return undivided(values, width, bias, experts);
     }
-    return gradientNarrowed(
-        reduced(product(narrowed(values), width, bias, experts, sliced(1), partial())));
+    Tensor sums = product(narrowed(values), width, bias, experts, sliced(1), partial());
+    return experts.held() > 0 && routesLocally() ? sums : gradientNarrowed(reduced(sums));
+  }
+
+  /** The tokens that this rank's router sees. */
+  Tensor routable(Tensor values) {
+    return routesLocally() ? moved(values, WHOLE) : values;
+  }
+
+  /**
+   * A server that holds a slice of every expert exchanges each token, and not each of its copies.
+   */
+  private boolean routesLocally() {
+    return !run.trains() && run.mesh().ep() == 1;
   }
 
   /** A product with weights that every rank copies, on the tokens that it has. */

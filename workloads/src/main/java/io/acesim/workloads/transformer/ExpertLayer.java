@@ -35,7 +35,7 @@ final class ExpertLayer {
    */
   Tensor apply(
       BlockBuilder net,
-      Tensor tokens,
+      Tensor normal,
       int place,
       DataType products,
       BiFunction<Tensor, BlockBuilder.Experts, Tensor> feedForward) {
@@ -53,6 +53,7 @@ final class ExpertLayer {
         new BlockBuilder.Experts(
             mixture.experts() / ep, Math.min(Division.ceil(received, parts), used), parts > 1);
 
+    Tensor tokens = net.routable(normal);
     Tensor scores =
         net.multiplyingIn(run.precision().tensors())
             .part("router")

@@ -357,7 +357,6 @@ omitted:
   audio_config: its audio encoder
   num_nextn_predict_layers: its layers that predict further tokens
   num_mtp_modules: its layers that predict further tokens
-  topk_group: a limit on the groups of experts that a token visits
 
 # Regular expressions for keys that change neither the weights nor the kernels.
 harmless:
@@ -366,7 +365,7 @@ harmless:
   - .*_eps|.*_epsilon|initializer_.*|init_std|.*dropout.*|.*_pdrop|layerdrop|pretraining_tp|gradient_checkpointing|_?attn_implementation.*
   - rope_.*|.*_rope_theta|rotary_.*|partial_rotary_factor|original_max_position_embeddings|use_mrope
   - .*_multiplier|.*_softcapping|logits?_scal(e|ing)|query_pre_attn_scalar|swiglu_(alpha|limit)|clip_qkv
-  - router_.*|output_.*s|norm_topk_prob|routed_scaling_factor|scoring_func|topk_method|n_group|aux_loss_alpha|seq_aux|ep_size
+  - router_.*|output_.*s|norm_topk_prob|routed_scaling_factor|scoring_func|topk_method|aux_loss_alpha|seq_aux|ep_size
   - return_dict.*|chunk_size_feed_forward|is_decoder|torchscript|use_bfloat16|tf_legacy_loss|tie_encoder_decoder|pruned_heads
   - (max|min)_length|do_sample|early_stopping|num_beam.*|temperature|top_p|typical_p|.*_penalty|.*no_repeat_ngram_size|num_return_sequences|remove_invalid_values
   - quantization_config
