@@ -11,6 +11,7 @@ import io.acesim.simulator.run.RunObserver;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
@@ -123,6 +124,26 @@ class AttributionTest {
 
     assertThat(end[0] / 1e12).isCloseTo(3e9 / 120e12 * 80 / 76, withinPercentage(2));
     assertThat(Scenarios.contention(result)).isZero();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"10 us, 60", "0 us, 84"})
+  void onA100AChannelThatStartsFirstTakesTwoUnits(String delay, int unitsLeft) {
+    Result result =
+        Scenario.parse(
+                """
+                machine: {preset: dgx-a100, ranks: 4, power: {limit: none}}
+                workload:
+                  ops:
+                    - {id: sum, op: all-reduce, size: 1 GB}
+                    - {id: wait, op: delay, time: %s}
+                    - {id: k, op: compute, flops: 3e11, after: [wait]}
+                """
+                    .formatted(delay))
+            .run();
+
+    assertThat(result.contentionCauses().get(ContentionCause.UNITS) / result.breakdown().compute())
+        .isCloseTo(108.0 / unitsLeft - 1, withinPercentage(2));
   }
 
   @ParameterizedTest

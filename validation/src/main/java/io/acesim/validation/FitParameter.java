@@ -27,7 +27,7 @@ record FitParameter(String key, Unit unit, double least, double typical, double 
       Pattern.compile("efficiency|floor_clock|floor_voltage|switch_reduction|ll(128)?_rate");
 
   static final FitParameter EFFICIENCY =
-      new FitParameter("machine.compute.efficiency", Unit.NUMBER, 0.1, 0.96, 1);
+      new FitParameter("machine.compute.efficiency", Unit.NUMBER, 0.1, 0.92, 1);
   static final FitParameter MATRIX_ENERGY =
       new FitParameter("machine.cost.matrix_pj_per_flop", Unit.NUMBER, 0.02, 1, 20);
   static final FitParameter VECTOR_ENERGY =
