@@ -16,7 +16,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Transformers with experts, run. */
 class ExpertRunsTest {
   private static final String MODEL =
-      "model: transformer, layers: 8, hidden: 1024, heads: 8, vocab: 8, seq: 2048, experts: 16, experts_per_token: 2, ";
+      "model: transformer, layers: 8, hidden: 1024, heads: 8, vocab: 8, seq: 2048, experts: 4, experts_per_token: 2, ";
 
   private static Scenario on(int ranks, String linkRate, String keys) {
     return Scenarios.onLine("switch", ranks, "ideal")
@@ -66,7 +66,9 @@ class ExpertRunsTest {
         .hasMessageContaining("Set sequence_parallel to true");
   }
 
-  /** Exchanges take a fifth of the computation here, so all but the ends' can hide. */
+  /**
+   * Exchanges take a fifth as long as computation. Those of passes without a partner stay exposed.
+   */
   @ParameterizedTest
   @ValueSource(
       strings = {
@@ -77,14 +79,14 @@ class ExpertRunsTest {
         "pp: 2, pipeline_schedule: zero-bubble",
         "pp: 2, pipeline_schedule: dualpipe"
       })
-  void overlapHidesPartOfTheExchange(String keys) {
+  void overlapHidesMostOfTheExchange(String keys) {
     String all = "ep: 2, batch: 32, " + keys;
     Result free = on(4, "900 TB/s", all).run();
     Result plain = on(4, "20 GB/s", all).run();
     Result paired = on(4, "20 GB/s", all + ", ep_overlap: true").run();
 
     assertThat(paired.seconds() - free.seconds())
-        .isBetween(0.0, 0.8 * (plain.seconds() - free.seconds()));
+        .isBetween(0.0, 0.4 * (plain.seconds() - free.seconds()));
     assertThat(paired.breakdown().compute())
         .isCloseTo(plain.breakdown().compute(), withinPercentage(1));
   }

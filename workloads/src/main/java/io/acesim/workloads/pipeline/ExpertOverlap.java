@@ -1,6 +1,12 @@
 package io.acesim.workloads.pipeline;
 
 import io.acesim.workloads.graph.StepPhase;
+import io.acesim.workloads.ir.MeshAxis;
+import io.acesim.workloads.ir.Statement;
+import io.acesim.workloads.passes.Block;
+import io.acesim.workloads.passes.Segment;
+import io.acesim.workloads.spmd.TensorProgram;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -10,6 +16,9 @@ import java.util.stream.IntStream;
  * pass with the backward pass that follows it; inference pairs two forward passes.
  */
 public record ExpertOverlap(PipelineSchedule inner, boolean trains) implements PipelineSchedule {
+  /** The priority of a layer's first kernels, which leaves its last above any others. */
+  private static final int FIRST = 16;
+
   @Override
   public int chunks() {
     return inner.chunks();
@@ -62,6 +71,41 @@ public record ExpertOverlap(PipelineSchedule inner, boolean trains) implements P
   @Override
   public List<Joint> joints(int stage, int stages) {
     return inner.joints(stage, stages);
+  }
+
+  /**
+   * Exchanges cut a layer into sections, which the two passes run in turn, backward first. So the
+   * forward attention hides the combine's gradient, the experts' gradients hide the dispatch, the
+   * experts hide its gradient, and attention's gradient hides the combine, as in DeepSeek-V3.
+   */
+  @Override
+  public Segment prepared(Segment segment) {
+    Block block = segment.block();
+    var ordered =
+        new Block(
+            prioritised(block.forward(), FIRST - 1),
+            prioritised(block.backward(), FIRST),
+            block.weightGradient(),
+            block.weights(),
+            block.keptBytes(),
+            block.heldBytes(),
+            block.workingBytes());
+    return new Segment(
+        segment.name(), segment.kind(), ordered, segment.count(), segment.tiedElements());
+  }
+
+  private static TensorProgram prioritised(TensorProgram layer, int first) {
+    var steps = new ArrayList<Statement>();
+    int priority = first;
+    for (Statement step : layer.steps()) {
+      if (step.communicates()) {
+        priority -= step.operator().axis() == MeshAxis.EXPERT ? 2 : 0;
+        steps.add(step);
+      } else {
+        steps.add(step.with(step.binding().issued(step.binding().stream(), priority)));
+      }
+    }
+    return layer.with(steps);
   }
 
   @Override

@@ -1,6 +1,7 @@
 package io.acesim.workloads.pipeline;
 
 import io.acesim.workloads.graph.StepPhase;
+import io.acesim.workloads.passes.Segment;
 import java.util.List;
 
 /**
@@ -63,6 +64,11 @@ public interface PipelineSchedule {
    */
   default boolean runsBeside(List<PassSequence> all, int first, int second) {
     return false;
+  }
+
+  /** A segment as this schedule needs it. */
+  default Segment prepared(Segment segment) {
+    return segment;
   }
 
   default List<Joint> joints(int stage, int stages) {

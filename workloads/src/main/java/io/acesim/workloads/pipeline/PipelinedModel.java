@@ -1,5 +1,6 @@
 package io.acesim.workloads.pipeline;
 
+import io.acesim.workloads.graph.RunDependency;
 import io.acesim.workloads.graph.StepPhase;
 import io.acesim.workloads.ir.Binding;
 import io.acesim.workloads.ir.ControlDeps;
@@ -19,7 +20,9 @@ import io.acesim.workloads.spmd.TensorProgram;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /**
  * A model on stages. Each chunk has a loop of passes for each phase, with loops of layers inside,
@@ -113,11 +116,48 @@ public final class PipelinedModel {
       body.add(
           Statement.of(
               passes.name(segment.name()),
-              new BlockLoop(segment, passes.phase(), ControlDeps.NOTHING),
+              new BlockLoop(segment, passes.phase(), inStep(passes, segment)),
               afterLast(body)));
     }
     body.add(Statement.of(passes.name("end"), StructuralOp.MARK, afterLast(body)));
     return body;
+  }
+
+  /**
+   * Keeps the first pass of a pair from running ahead, which would leave the other with nothing to
+   * hide its exchanges behind. Each layer waits until the other pass has done as many, or one fewer
+   * if both go forward. Only chunks with the same layers of experts can be matched so.
+   */
+  private ControlDeps inStep(Timetable.ChunkPasses passes, Segment segment) {
+    Predicate<Timetable.ChunkPasses> matches =
+        each ->
+            chunks.get(each.chunk()).stream()
+                .filter(other -> other.block().elements(true) > 0)
+                .map(other -> Map.entry(other.name(), other.count()))
+                .toList()
+                .equals(List.of(Map.entry(segment.name(), segment.count())));
+    String end = Statement.name(segment.name(), BlockLoop.END);
+    long layers = segment.count();
+    int lead = segment.block().trains() ? 0 : 1;
+    return new ControlDeps(
+        List.of(),
+        timetable
+            .partner(
+                passes,
+                other ->
+                    Optional.of(timetable.id(other, end))
+                        .filter(id -> matches.test(passes) && matches.test(other)))
+            .runs()
+            .stream()
+            .map(
+                on ->
+                    new RunDependency(
+                        on.id(),
+                        (on.ahead() - 1) * layers - lead,
+                        on.every() * layers,
+                        on.first() * layers,
+                        on.skip() * layers))
+            .toList());
   }
 
   /** What a pass waits for: the one before it on its stage, and its input. */

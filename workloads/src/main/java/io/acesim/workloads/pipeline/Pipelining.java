@@ -15,7 +15,10 @@ public record Pipelining(PipelineSchedule schedule, boolean overlaps) {
   /** {@code model} is an embedding, layers and a head. */
   public PipelinedModel apply(List<Segment> model, Mesh mesh, int microBatches) {
     return new PipelinedModel(
-        this, chunks(model, mesh.pp() * schedule.chunks()), mesh, microBatches);
+        this,
+        chunks(model.stream().map(schedule::prepared).toList(), mesh.pp() * schedule.chunks()),
+        mesh,
+        microBatches);
   }
 
   /**

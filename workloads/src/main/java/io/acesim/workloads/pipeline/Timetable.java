@@ -134,6 +134,19 @@ final class Timetable {
     return waits;
   }
 
+  /** Waits for {@code what} of the next pass in this one's round, if that runs beside it. */
+  ControlDeps partner(ChunkPasses passes, Function<ChunkPasses, Optional<String>> what) {
+    List<PipelineSchedule.PassSequence> all = sequences(passes.stage());
+    int next = all.indexOf(passes.sequence()) + 1;
+    if (next == all.size() || !schedule.runsBeside(all, next - 1, next)) {
+      return ControlDeps.NOTHING;
+    }
+    PipelineSchedule.PassSequence other = all.get(next);
+    return pauses(passes.stage())
+        ? inRounds(passes, other, 0, Integer.MIN_VALUE, Integer.MAX_VALUE, what)
+        : awaiting(passes, other, sameRound(passes, other), what);
+  }
+
   /** Waits for {@code what} of the other passes that this one is a unit with. */
   ControlDeps joined(ChunkPasses passes, Function<ChunkPasses, Optional<String>> what) {
     ControlDeps waits = ControlDeps.NOTHING;
