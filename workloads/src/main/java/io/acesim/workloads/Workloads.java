@@ -51,7 +51,7 @@ import java.util.stream.Stream;
 
 /** Reads the {@code workload} of a scenario. Safe to call from many threads. */
 public final class Workloads {
-  private static final List<Model> MODELS =
+  public static final List<Model> MODELS =
       Stream.concat(
               Stream.of(
                   ResNet.DEPTH_50,
@@ -66,7 +66,7 @@ public final class Workloads {
           .toList();
 
   /** The first that recognises a file reads it, so those with the loosest test come last. */
-  private static final List<WorkloadFormat> FORMATS =
+  public static final List<WorkloadFormat> FORMATS =
       List.of(
           // These know a file by a mark of their own.
           new HloProfile(),
@@ -84,7 +84,7 @@ public final class Workloads {
       List.of(new GraphYaml(), new ChakraWriter(), new ParaGraphWriter());
 
   /** A workload has exactly one of these. */
-  private static final List<Key<?>> KIND_KEYS =
+  public static final List<Key<?>> KIND_KEYS =
       List.of(
           new Key<>("model", "", "a bundled model", "", Types.choice(models().keySet())),
           new Key<>(

@@ -2,17 +2,13 @@ package io.acesim.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.acesim.core.key.Key;
-import io.acesim.simulator.scenario.Keys;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -49,46 +45,34 @@ class DocsTest {
 
   @Test
   void theReferenceListsEveryKey() throws IOException {
-    String page = Files.readString(ROOT.resolve("docs/keys.md"));
-    var text = new StringBuilder(page.substring(0, page.indexOf("\n## ")));
-    Keys.BUILT_IN.byPath().entrySet().stream()
-        .collect(
-            Collectors.groupingBy(
-                key -> section(key.getKey()), LinkedHashMap::new, Collectors.toList()))
-        .forEach(
-            (section, keys) -> {
-              text.append("\n## " + (section.isEmpty() ? "Top level" : section));
-              text.append(
-                  "\n\n| Key | Meaning | Values | Default | Its source |\n|---|---|---|---|---|\n");
-              for (Map.Entry<String, Key<?>> key : keys) {
-                String name = key.getKey().substring(section.isEmpty() ? 0 : section.length() + 1);
-                Key<?> own = key.getValue();
-                String fallback = own.fallback().isEmpty() ? "" : "`" + own.fallback() + "`";
-                text.append(
-                    "| `%s` | %s | %s | %s | %s |\n"
-                        .formatted(
-                            name, own.description(), own.type().range(), fallback, own.source()));
-              }
-            });
-
-    requireCurrent("docs/keys.md", text.toString());
+    requireCurrent("docs/keys.md", KeysPage.text());
   }
 
   @Test
   void theReferenceListsEveryCommand() throws IOException {
-    assertThat(Files.readString(ROOT.resolve("docs/commands.md")))
-        .contains(
-            Main.parser("").getSubcommands().keySet().stream().map(name -> "| `" + name).toList());
+    String firstColumn =
+        Files.readAllLines(ROOT.resolve("docs/commands.md")).stream()
+            .filter(line -> line.startsWith("| `"))
+            .map(line -> line.substring(0, line.indexOf(" | ")))
+            .collect(Collectors.joining());
+    for (String name : Main.parser("").getSubcommands().keySet()) {
+      assertThat(firstColumn).containsPattern("`" + name + "[ `]");
+    }
   }
 
   @Test
-  void everyLinkLeadsSomewhereAndTheReadmeLinksEveryPage() throws IOException {
+  void everyLinkLeadsSomewhereAndTheIndexLinksEveryPage() throws IOException {
     var pages = new ArrayList<Path>();
     try (Stream<Path> files = Files.list(ROOT.resolve("docs"))) {
       files.filter(file -> file.toString().endsWith(".md")).forEach(pages::add);
     }
-    assertThat(Files.readString(ROOT.resolve("README.md")))
-        .contains(pages.stream().map(page -> "(docs/" + page.getFileName()).toList());
+    Path index = ROOT.resolve("docs/README.md");
+    assertThat(Files.readString(index))
+        .contains(
+            pages.stream()
+                .filter(page -> !page.equals(index))
+                .map(page -> "(" + page.getFileName() + ")")
+                .toList());
     pages.add(ROOT.resolve("README.md"));
 
     var broken = new ArrayList<String>();
@@ -113,12 +97,6 @@ class DocsTest {
                     .replace(' ', '-')
                     .toLowerCase(Locale.ROOT))
         .toList();
-  }
-
-  private static String section(String key) {
-    List<String> parts = List.of(key.split("\\.", -1));
-    return String.join(
-        ".", parts.subList(0, Math.min(key.startsWith("machine.") ? 2 : 1, parts.size() - 1)));
   }
 
   private static String run(String script, Path folder) throws Exception {

@@ -53,6 +53,9 @@ public final class Search {
           "default",
           Field::bool);
 
+  /** The keys under {@code plan} that every planner takes. */
+  public static final List<Key<?>> KEYS = List.of(BUDGET, SEED, TUNE_UNITS);
+
   private static final double PS_PER_NANO = 1e3;
 
   private final long startNanos = System.nanoTime();
@@ -92,7 +95,7 @@ public final class Search {
     settings =
         root.find("plan")
             .orElseGet(() -> new Field("plan", new Node.Mapping(Map.of(), root.node().origin())));
-    List<Key<?>> keys = new ArrayList<>(List.of(BUDGET, SEED, TUNE_UNITS));
+    List<Key<?>> keys = new ArrayList<>(KEYS);
     planners.forEach(planner -> keys.addAll(planner.keys()));
     settings.allowOnly(keys.stream().map(Key::outerName).distinct().toList());
     keys.forEach(key -> key.given(settings).ifPresent(given -> setting(key)));
