@@ -24,7 +24,8 @@ record FitParameter(String key, Unit unit, double least, double typical, double 
   }
 
   private static final Pattern SHARE =
-      Pattern.compile("efficiency|floor_clock|floor_voltage|switch_reduction|ll(128)?_rate");
+      Pattern.compile(
+          "efficiency|floor_clock|floor_voltage|switch_reduction|softmax_overlap|ll(128)?_rate");
 
   static final FitParameter EFFICIENCY =
       new FitParameter("machine.compute.efficiency", Unit.NUMBER, 0.1, 0.92, 1);
@@ -36,6 +37,8 @@ record FitParameter(String key, Unit unit, double least, double typical, double 
       new FitParameter("machine.cost.hbm_pj_per_byte", Unit.NUMBER, 10, 100, 500);
   static final FitParameter EPILOGUE =
       new FitParameter("machine.compute.epilogue", Unit.NUMBER, 1, 128, 4096);
+  static final FitParameter SOFTMAX_OVERLAP =
+      new FitParameter("machine.compute.softmax_overlap", Unit.NUMBER, 0.01, 0.5, 1);
   static final FitParameter KERNEL_LAUNCH =
       new FitParameter("machine.compute.launch", Unit.TIME, 1e-8, 4e-6, 1e-3);
   static final FitParameter FP8_RATE =

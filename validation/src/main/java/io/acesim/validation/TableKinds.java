@@ -3,7 +3,6 @@ package io.acesim.validation;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Collectors;
 
 /** The layouts of table that can be validated. */
 final class TableKinds {
@@ -19,6 +18,8 @@ final class TableKinds {
         new AstraTrainingTable(),
         new MemoryTable(testbed),
         new GemmTable(testbed),
+        new AttentionTable(testbed),
+        new CutProductTable(testbed),
         new CollectiveTable(testbed),
         new ContentionTable(testbed),
         new OverlapTable(testbed),
@@ -39,13 +40,20 @@ final class TableKinds {
                         (TableKind kind) -> table.missing(kind.requiredColumns()).size())
                     .thenComparingInt(kind -> -kind.requiredColumns().size()));
     if (nearest.isEmpty()) {
-      String known =
+      String hint =
           kinds.stream()
-              .map(kind -> "\n  " + kind.name() + ": " + String.join(", ", kind.requiredColumns()))
-              .collect(Collectors.joining());
-      throw table
-          .headerOrigin()
-          .error("this header fits no known table. Each needs these columns:" + known);
+              .filter(kind -> shared(table, kind) > 0)
+              .max(
+                  Comparator.comparingInt((TableKind kind) -> shared(table, kind))
+                      .thenComparingInt(kind -> -kind.requiredColumns().size()))
+              .map(
+                  kind ->
+                      "The nearest, %s, also needs: %s."
+                          .formatted(
+                              kind.name(),
+                              String.join(", ", table.missing(kind.requiredColumns()))))
+              .orElse("None has any of its columns; docs/machines.md lists theirs.");
+      throw table.headerOrigin().error("this header fits no known table. " + hint);
     }
     TableKind kind = nearest.get();
     List<String> missing = table.missing(kind.requiredColumns());
@@ -60,5 +68,9 @@ final class TableKinds {
                   + ".");
     }
     return kind;
+  }
+
+  private static int shared(Table table, TableKind kind) {
+    return kind.requiredColumns().size() - table.missing(kind.requiredColumns()).size();
   }
 }

@@ -97,7 +97,8 @@ class ValidationTest {
           W,H,colour/1,0,red          | t.csv:2: too flat
           W,H,w/1,1,1                 | t.csv:1: the column "w" appears twice
           W,H/1,1                     | t.csv:1: this looks like the rectangles table, but lacks: colour
-          a,b/1,1                     | t.csv:1: this header fits no known table
+          a,b/1,1                     | t.csv:1: this header fits no known table. None has
+          W,b/1,1                     | t.csv:1: this header fits no known table. The nearest, rectangles, also needs: H, colour.
           W,H,colour                  | t.csv: expected a header and at least one row
           """)
   void refusalsSayWhere(String lines, String message) {
