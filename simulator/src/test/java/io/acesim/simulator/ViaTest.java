@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import io.acesim.core.InputException;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -86,6 +87,35 @@ class ViaTest {
     assertThat(folded.simulatedRanks()).isEqualTo(2);
     assertThat(folded.seconds())
         .isCloseTo(halves.with("fold", "false").run().seconds(), withinPercentage(1e-6));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"tp, all-gather", "dp, all-reduce", "ep, all-to-all", "pp, send"})
+  void aModelSendsEachKindOfParallelismItsOwnWay(String axis, String kind) {
+    Result result =
+        Scenario.parse(
+                "{machine: {preset: dgx-h100, ranks: 16}, workload: {model: mixtral-8x7b, layers: 2,"
+                    + " seq: 128, tp: 2, pp: 2, ep: 2, via: {%s: ace}}}".formatted(axis))
+            .run();
+
+    // A library's names end in its protocol, and the engine's have none.
+    assertThat(result.collectives().get(kind).algorithms()).anyMatch(name -> !name.contains("/"));
+    for (String other : List.of("all-to-all", "send")) {
+      assertThat(result.collectives().get(other).algorithms())
+          .allMatch(name -> name.contains("/") != other.equals(kind));
+    }
+  }
+
+  @Test
+  void aDataParallelModelHasOnlyThatAxisAndErrorsNameTheKey() {
+    Scenario vgg =
+        Scenario.parse("{machine: {preset: dgx-h100, ranks: 8}, workload: {model: vgg19}}");
+
+    assertThat(vgg.with("workload.via.dp", "ace").run().seconds())
+        .isEqualTo(vgg.with("machine.endpoint.kind", "ace").run().seconds());
+    assertThatThrownBy(vgg.with("workload.via.tp", "ace")::validate).hasMessageContaining("tp");
+    assertThatThrownBy(vgg.with("workload.via.dp", "acee")::validate)
+        .hasMessageContainingAll("--set workload.via.dp", "\"ace\"");
   }
 
   @Test

@@ -211,6 +211,16 @@ public final class Workloads {
                   sizes -> Workload.of(GraphYaml.inline(workload)));
         };
     allowOnly(workload, source.keys().stream());
+    workload
+        .find("via")
+        .ifPresent(
+            via ->
+                via.allowOnly(
+                    source.keys().stream()
+                        .map(Key::name)
+                        .filter(name -> name.startsWith("via."))
+                        .map(name -> name.substring("via.".length()))
+                        .toList()));
     return source;
   }
 

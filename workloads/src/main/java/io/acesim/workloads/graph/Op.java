@@ -69,6 +69,11 @@ public record Op(
     return new Op(id, work, scope, after, priority, chunks, lagPs, origin, afterRuns, how);
   }
 
+  /** A copy whose errors are reported there. */
+  public Op at(Origin other) {
+    return new Op(id, work, scope, after, priority, chunks, lagPs, other, afterRuns, launch);
+  }
+
   /** A copy that does other work. */
   public Op with(Work other) {
     return new Op(id, other, scope, after, priority, chunks, lagPs, origin, afterRuns, launch);

@@ -1,5 +1,6 @@
 package io.acesim.workloads.lower;
 
+import io.acesim.core.input.Field;
 import io.acesim.core.input.Origin;
 import io.acesim.workloads.graph.Dataflow;
 import io.acesim.workloads.graph.Dependency;
@@ -39,18 +40,29 @@ public final class Lowering {
 
   private final Mesh mesh;
   private final Origin origin;
+  private final Via via;
   private final Map<Place, Scope> places = new HashMap<>();
   private final Map<String, Dataflow.Cut> tokenCuts = new HashMap<>();
   private final Map<String, Dataflow.Transfer> transfers = new HashMap<>();
 
-  private Lowering(Mesh mesh, Origin origin) {
+  private Lowering(Mesh mesh, Origin origin, Via via) {
+    this.via = via;
     this.mesh = mesh;
     this.origin = origin;
   }
 
   /** All of the graph's operations are given {@code origin}. */
   public static Graph toGraph(TensorProgram program, Origin origin) {
-    var lowering = new Lowering(program.mesh(), origin);
+    return toGraph(program, origin, Via.NONE);
+  }
+
+  /** A model's step, whose communication goes as its {@code workload} says under {@code via}. */
+  public static Graph toGraph(TensorProgram program, Field workload) {
+    return toGraph(program, workload.node().origin(), new Via(Optional.of(workload)));
+  }
+
+  private static Graph toGraph(TensorProgram program, Origin origin, Via via) {
+    var lowering = new Lowering(program.mesh(), origin, via);
     List<Launches.Part> parts = Launches.of(program);
     List<Op> ops = lowering.ops(program, parts, Optional.empty(), Optional.empty());
     if (program.order() == TensorProgram.Order.REPEATED) {
@@ -116,7 +128,7 @@ public final class Lowering {
               new Work.Compute(
                   compute.kernel(), resident ? id : node.stream().name(), node.stream().units());
         }
-        ops.add(
+        var op =
             new Op(
                 id,
                 work,
@@ -127,7 +139,8 @@ public final class Lowering {
                 0,
                 origin,
                 waits.runs(),
-                launch(node.part(), overlap)));
+                launch(node.part(), overlap));
+        ops.add(via.applyTo(op, first.operator().axis()));
         if (entry.isPresent()) {
           first.operator().tokenCut(first).ifPresent(cut -> tokenCuts.put(id, cut));
         }

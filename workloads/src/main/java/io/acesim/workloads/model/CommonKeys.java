@@ -38,7 +38,7 @@ final class CommonKeys {
 
   /** The training loop of a model whose batch is sliced over {@code ranks}. */
   static Graph dataParallel(Training training, Field workload, int ranks) {
-    Graph graph = Lowering.toGraph(SteadyState.apply(training.step()), workload.node().origin());
+    Graph graph = Lowering.toGraph(SteadyState.apply(training.step()), workload);
     int total = GLOBAL_BATCH.in(workload).orElse(0);
     return total % ranks == 0
         ? graph

@@ -4,6 +4,7 @@ import io.acesim.core.input.Field;
 import io.acesim.core.key.Key;
 import io.acesim.workloads.graph.Graph;
 import io.acesim.workloads.ir.Optimiser;
+import io.acesim.workloads.lower.Via;
 import io.acesim.workloads.passes.Training;
 import io.acesim.workloads.spmd.TensorProgram;
 import java.util.List;
@@ -50,7 +51,7 @@ abstract class DataParallelModel implements Model {
   @Override
   public List<Key<?>> keys() {
     return Stream.<Key<?>>concat(
-            Stream.of(batch, CommonKeys.GLOBAL_BATCH, CommonKeys.MIXED_PRECISION),
+            Stream.of(batch, CommonKeys.GLOBAL_BATCH, CommonKeys.MIXED_PRECISION, Via.DP),
             shapeKeys.stream())
         .toList();
   }

@@ -7,6 +7,7 @@ import io.acesim.workloads.graph.Graph;
 import io.acesim.workloads.ir.Optimiser;
 import io.acesim.workloads.ir.Tensor;
 import io.acesim.workloads.lower.Lowering;
+import io.acesim.workloads.lower.Via;
 import io.acesim.workloads.passes.Backward;
 import io.acesim.workloads.passes.SteadyState;
 import io.acesim.workloads.passes.Training;
@@ -91,7 +92,9 @@ public final class Dlrm implements Model {
         TOP_LAYERS,
         TOP_WIDTH,
         LOOP,
-        BACKGROUND_UNITS);
+        BACKGROUND_UNITS,
+        Via.DP,
+        Via.EP);
   }
 
   @Override
@@ -108,7 +111,7 @@ public final class Dlrm implements Model {
         LOOP.in(workload) == Loop.OPTIMISED
             ? SteadyState.inBackground(step, EMBEDDING, units)
             : step,
-        workload.node().origin());
+        workload);
   }
 
   /** Here each table is a layer of its own, which can be placed as a whole. */

@@ -4,6 +4,7 @@ import io.acesim.core.input.Field;
 import io.acesim.core.input.Node;
 import io.acesim.core.key.Key;
 import io.acesim.workloads.graph.Graph;
+import io.acesim.workloads.lower.Via;
 import io.acesim.workloads.model.Model;
 import java.util.HashMap;
 import java.util.List;
@@ -116,7 +117,11 @@ public final class Transformer implements Model {
 
   static List<Key<?>> keys(Map<String, String> model, String source) {
     return Stream.of(
-            RunKeys.ALL, Inference.KEYS, SoftwareReader.KEYS, ShapeKeys.keys(model, source))
+            RunKeys.ALL,
+            Inference.KEYS,
+            SoftwareReader.KEYS,
+            Via.KEYS,
+            ShapeKeys.keys(model, source))
         .<Key<?>>flatMap(List::stream)
         .toList();
   }

@@ -119,7 +119,7 @@ public final class TransformerStep {
               Math.multiplyExact(run.sequences(), run.queries()),
               flops(blocks),
               Collections.max(stages, Comparator.comparingDouble(ModelFacts.Memory::total)));
-      Graph lowered = Lowering.toGraph(step, workload.node().origin());
+      Graph lowered = Lowering.toGraph(step, workload);
       return new Graph(lowered.ops(), false, notes, Optional.of(facts))
           .needing(
               stages.stream()

@@ -91,6 +91,12 @@ public final class TagPlanner implements Planner {
 
   @Override
   public Plan plan(Search search) {
+    Optional<Field> via = search.workload().find("via");
+    if (via.isPresent()) {
+      throw via.get()
+          .error(
+              "tag lays out its own communication, on the chip's own endpoint. Set machine.endpoint.kind instead.");
+    }
     Prior prior = prior(search.setting(PRIOR));
     Training training =
         search
