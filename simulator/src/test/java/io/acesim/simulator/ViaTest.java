@@ -107,6 +107,17 @@ class ViaTest {
   }
 
   @Test
+  void contextParallelismHasItsOwnWayToo() {
+    Result result =
+        Scenario.parse(
+                "{machine: {preset: dgx-h100, ranks: 8}, workload: {model: llama3-8b, layers: 2, seq: 512, cp: 4, pp: 2, global_batch: 2, via: {cp: dma}}}")
+            .run();
+
+    assertThat(result.collectives().get("all-to-all").algorithms()).containsExactly("direct");
+    assertThat(result.collectives().get("send").algorithms()).allMatch(name -> name.contains("/"));
+  }
+
+  @Test
   void aDataParallelModelHasOnlyThatAxisAndErrorsNameTheKey() {
     Scenario vgg =
         Scenario.parse("{machine: {preset: dgx-h100, ranks: 8}, workload: {model: vgg19}}");
