@@ -46,7 +46,7 @@ workload:
      "num_key_value_heads": 2, "vocab_size": 256, "max_position_embeddings": 128, "num_local_experts": 8, "num_experts_per_tok": 2, "tie_word_embeddings": false}
   latent.json: |
     {"model_type": "deepseek_v3", "hidden_size": 64, "intermediate_size": 128, "moe_intermediate_size": 32, "num_hidden_layers": 3, "first_k_dense_replace": 1,
-     "num_attention_heads": 4, "kv_lora_rank": 16, "q_lora_rank": 16, "qk_nope_head_dim": 8, "qk_rope_head_dim": 4, "v_head_dim": 8,
+     "num_attention_heads": 4, "num_key_value_heads": 4, "kv_lora_rank": 16, "q_lora_rank": 16, "qk_nope_head_dim": 8, "qk_rope_head_dim": 4, "v_head_dim": 8,
      "n_routed_experts": 8, "n_shared_experts": 1, "num_experts_per_tok": 2, "vocab_size": 256, "max_position_embeddings": 128}
   kineto.json: |
     {"deviceProperties": [{"name": "NVIDIA H100 80GB HBM3", "numSms": 132}], "distributedInfo": {"rank": 0, "world_size": 4, "pg_config": [{"pg_name": "1", "ranks": [0, 1]}]}, "traceEvents": [
