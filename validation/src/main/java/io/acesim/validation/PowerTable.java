@@ -21,7 +21,7 @@ record PowerTable(Testbed testbed) implements TableKind {
   private static final String CLOCK = "clock_mhz";
 
   /** Fitted to B300's products of constants. Zeros switch no more than those. */
-  private static final double UNCHANGING_SWITCHING = 0.24;
+  private static final double UNCHANGING_SWITCHING = 0.2;
 
   private static final Map<String, Double> SWITCHING =
       Map.of(

@@ -75,7 +75,7 @@ fabric:
   switch_reduction: 0.631
 power:
   limit: 1000 W
-  burst_peak: 1.02
+  burst_peak: 1
   idle: 184 W
   active: 48 W
   boost: 1.059

@@ -13,10 +13,12 @@ fabric:
 power:
   limit: 1100 W
   boost: 1.095
+  floor_voltage: 0.78
 
 sources:
   compute.fp4_rate: vendor's specification (unconfirmed)
   hbm.capacity: vendor's specification (unconfirmed)
   fabric.dimensions: B200's links; the NICs' rate is unconfirmed
   power.limit: "as set in measured-power.csv"
+  power.floor_voltage: fitted to the measured power of this machine under lowered limits
   power.boost: "derived: its top clock is 2032 MHz"

@@ -72,7 +72,7 @@ fabric:
   switch_reduction: 0.885
 power:
   limit: 700 W
-  burst_peak: 1.02
+  burst_peak: 1
   idle: 120 W
   active: 43 W
   boost: 1.082
@@ -150,7 +150,7 @@ sources:
   fabric.network_efficiency: *collectives
   fabric.switch_reduction: *collectives
   power.limit: "vendor's specification"
-  power.burst_peak: *gemms
+  power.burst_peak: "assumed: in a burst, the units alone may draw the whole limit"
   power.idle: "measured at idle (measured-power.csv)"
   power.active: "assumed: A100's for each unit"
   power.boost: "derived: its top clock is 1980 MHz"
