@@ -171,11 +171,11 @@ public final class ChipModel {
     return demand;
   }
 
-  /** A kernel's demands when it reads so many more bytes from HBM. */
-  Demands refetching(Demands usual, double bytes) {
+  /** A kernel's demands with another on HBM. */
+Demands withHbm(Demands usual, double hbmPs) {
     double[] demand = new double[slots()];
     Arrays.setAll(demand, usual::on);
-    demand[HBM] += chip.hbm().busyPs(bytes, 0, 0);
+    demand[HBM] = hbmPs;
     return demands(demand);
   }
 
