@@ -172,7 +172,7 @@ public final class ChipModel {
   }
 
   /** A kernel's demands with another on HBM. */
-Demands withHbm(Demands usual, double hbmPs) {
+  Demands withHbm(Demands usual, double hbmPs) {
     double[] demand = new double[slots()];
     Arrays.setAll(demand, usual::on);
     demand[HBM] = hbmPs;
