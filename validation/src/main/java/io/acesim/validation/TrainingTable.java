@@ -3,9 +3,10 @@ package io.acesim.validation;
 import io.acesim.core.input.Documents;
 import io.acesim.core.input.Field;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
 
-/** Measured training steps of dense transformers, in a layout that need not name their software. */
+/** Measured training steps of transformers. Rows that state {@code cp} are scored by their kind. */
 record TrainingTable(Testbed testbed) implements TableKind {
   private static final String SOFTWARE = "software";
 
@@ -21,7 +22,19 @@ record TrainingTable(Testbed testbed) implements TableKind {
 
   @Override
   public List<Metric> figures() {
-    return List.of(new Metric("training steps", TrainingRow.TIME, row -> true, 0.08));
+    return List.of(
+        new Metric(
+            "training steps",
+            TrainingRow.TIME,
+            row -> row.find("cp").isEmpty() && !hasExperts(row),
+            0.08),
+        new Metric("dense steps", TrainingRow.TIME, row -> !hasExperts(row) && cp(row) == 1, 0.05),
+        new Metric(
+            "context-parallel steps",
+            TrainingRow.TIME,
+            row -> !hasExperts(row) && cp(row) > 1,
+            0.08),
+        new Metric("steps with experts", TrainingRow.TIME, TrainingTable::hasExperts, 0.12));
   }
 
   @Override
@@ -42,7 +55,20 @@ record TrainingTable(Testbed testbed) implements TableKind {
     var step = new TrainingRow(row);
     String software = row.find(SOFTWARE).map(Field::text).orElseGet(() -> usualSoftware(step));
     int chunks = software.equalsIgnoreCase("megatron") ? step.ringChunks() : 1;
-    return step.simulate(testbed, Documents.map(SOFTWARE, software, "tp_chunks", chunks));
+    Map<String, Object> keys = Documents.map(SOFTWARE, software, "tp_chunks", chunks);
+    if (row.text("comm_engine").equalsIgnoreCase("copy-engine")) {
+      keys.put("via", Documents.map("dp", "dma"));
+    }
+    return step.simulate(testbed, keys);
+  }
+
+  private static boolean hasExperts(Row row) {
+    return row.find("experts").isPresent();
+  }
+
+  /** 0 where the row does not say. */
+  private static int cp(Row row) {
+    return row.find("cp").map(ranks -> ranks.integer(1, 1 << 20)).orElse(0);
   }
 
   private static String usualSoftware(TrainingRow step) {
