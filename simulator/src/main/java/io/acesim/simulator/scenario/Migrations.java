@@ -42,6 +42,15 @@ final class Migrations {
             Trees.find(machine, List.of("fabric", "dimensions", "1", "latency"))
                 .map(node -> new Field("machine.fabric.dimensions.1.latency", node)));
     Node.Mapping channels = old.without("knee").without("slice");
+    Node step = old.entries().get("step");
+    if (step != null && Presets.isSaved(keys)) {
+      // A saved machine has no preset to take the newer keys from. Its Simple paid two more steps,
+      // which are the barriers now, and its trees had their channels' whole rate.
+      channels =
+          channels
+              .with("barrier", step)
+              .with("tree_rate", new Node.Scalar("1", false, step.origin()));
+    }
     channels = shortened(shortened(channels, "step", 2 * memoryPs), "proxy", networkPs);
     return Trees.with(machine, path, channels);
   }
