@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import io.acesim.core.input.Field;
-import io.acesim.core.input.YamlReader;
-import java.net.URISyntaxException;
-import java.io.IOException;
-import java.nio.file.Files;
 import io.acesim.core.input.Origin;
+import io.acesim.core.input.YamlReader;
+import java.io.IOException;
+import java.net.URISyntaxException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -24,7 +24,10 @@ class StoredFilesTest {
   @ParameterizedTest
   @ValueSource(strings = {"result.json", "llama-result.json"})
   void aResultRunsAgainInAboutItsTime(String name) throws IOException, URISyntaxException {
-    double storedSeconds = new Field("", YamlReader.parse(Files.readString(stored(name)), Origin.named(name))).get("time_s").number(0, 1);
+    double storedSeconds =
+        new Field("", YamlReader.parse(Files.readString(stored(name)), Origin.named(name)))
+            .get("time_s")
+            .number(0, 1);
 
     assertThat(Scenario.load(stored(name)).run().seconds())
         .isCloseTo(storedSeconds, withinPercentage(20));
