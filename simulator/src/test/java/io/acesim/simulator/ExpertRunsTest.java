@@ -59,6 +59,17 @@ class ExpertRunsTest {
         .isEqualTo(shared.model().orElseThrow().facts().memory().weights());
   }
 
+  /** Each of 8 layers has 2 experts on a rank, with 2 products and their 4 gradients. */
+  @Test
+  void hostIssuesEachExpertsProducts() {
+    Scenario step = on(2, "900 TB/s", "ep: 2");
+
+    assertThat(
+            step.with("workload.expert_launch", "2 ms").run().seconds()
+                - step.with("workload.expert_launch", "1 ms").run().seconds())
+        .isCloseTo(8 * 2 * 6 * 1e-3, withinPercentage(0.1));
+  }
+
   @Test
   void trainingWholeExpertsNeedsASlicedSequence() {
     assertThatThrownBy(

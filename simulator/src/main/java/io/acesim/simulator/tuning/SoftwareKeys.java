@@ -21,6 +21,7 @@ import java.util.stream.Stream;
 final class SoftwareKeys {
   private static final String ALGORITHM = "collectives.algorithm";
   private static final String LIBRARY = "machine.endpoint.library";
+  private static final String EXPERTS_VIA = "workload.via.ep";
   private static final String UNITS = "machine.endpoint.sms";
   private static final String ACROSS_NODES = "machine.endpoint.channels.across_nodes";
   private static final String CHUNK = "collectives.chunk";
@@ -70,7 +71,7 @@ final class SoftwareKeys {
 
   /** Those that are open, the likeliest to matter first. */
   List<Decision> decisions() {
-    return Stream.of(library(), algorithms(), units(), chunks(), protocols(), order())
+    return Stream.of(experts(), library(), algorithms(), units(), chunks(), protocols(), order())
         .map(
             decision ->
                 new Decision(
@@ -87,7 +88,19 @@ final class SoftwareKeys {
         .noneMatch(
             each ->
                 ScenarioAccess.isGiven(scenario, each.key())
-                    || text(each.key()).equalsIgnoreCase(each.value()));
+                    || root.findDotted(each.key())
+                        .filter(now -> now.text().equalsIgnoreCase(each.value()))
+                        .isPresent());
+  }
+
+  /** An engine sends a token once to each node, so the library must be allowed to as well. */
+  private Decision experts() {
+    boolean exchanges =
+        root.findDotted("workload.ep").filter(ep -> !ep.text().equals("1")).isPresent();
+    return Decision.among(
+        Stream.of(new Trial(EXPERTS_VIA, "deepep"))
+            .filter(
+                unused -> exchanges && hasLibrary() && !text(LIBRARY).equalsIgnoreCase("deepep")));
   }
 
   private Decision library() {

@@ -49,6 +49,15 @@ class TuningTest {
   }
 
   @Test
+  void expertsAcrossNodesTakeDeepEp() {
+    Scenario experts =
+        Scenario.parse(
+            "{machine: {preset: dgx-h100, ranks: 16}, workload: {model: deepseek-v3, layers: 4, mode: prefill, ep: 16}}");
+
+    assertThat(tune(experts).chosen()).containsEntry("workload.via.ep", "deepep");
+  }
+
+  @Test
   void keysThatWereSetStayEvenAtThePresetsValue() {
     Scenario fixed = h100(SMALL).with(LIBRARY, "nccl");
 

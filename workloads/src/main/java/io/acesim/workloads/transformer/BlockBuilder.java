@@ -6,6 +6,7 @@ import io.acesim.core.Names;
 import io.acesim.core.compute.Kernel;
 import io.acesim.workloads.ir.AttentionPart;
 import io.acesim.workloads.ir.Dispatch;
+import io.acesim.workloads.ir.ExpertLaunches;
 import io.acesim.workloads.ir.Fixed;
 import io.acesim.workloads.ir.Input;
 import io.acesim.workloads.ir.Layout;
@@ -231,6 +232,14 @@ final class BlockBuilder {
   Tensor exchange(Tensor values, long tokens, Dispatch dispatch) {
     return steps.apply(
         part, "all-to-all", dispatch, List.of(values), shaped(values, tokens, values.localWidth()));
+  }
+
+  /** Holds the tokens while the host issues the two products of each expert. */
+  Tensor awaitLaunches(Tensor values, Experts experts) {
+    long ps = 2 * experts.held() * run.dispatcher().launchPs();
+    return ps == 0
+        ? values
+        : steps.apply(part, "launches", new ExpertLaunches(ps), List.of(values), values);
   }
 
   /** Weighs {@code values} by the router's {@code scores}, and sums each token's copies. */

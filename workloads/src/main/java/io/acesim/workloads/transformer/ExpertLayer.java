@@ -61,7 +61,7 @@ final class ExpertLayer {
     DataType out = ep > 1 ? run.dispatcher().type().orElse(products).activations() : tokens.type();
     Tensor routed = net.part("dispatch").permute(tokens, sent, out, experts);
     if (ep == 1) {
-      routed = feedForward.apply(routed, experts);
+      routed = feedForward.apply(net.awaitLaunches(routed, experts), experts);
       return net.part("combine").combine(routed, scores);
     }
     var dispatch =
@@ -76,7 +76,9 @@ final class ExpertLayer {
             out,
             run.precision().tensors(),
             loads);
-    routed = feedForward.apply(net.exchange(routed, received, dispatch), experts);
+    routed =
+        feedForward.apply(
+            net.awaitLaunches(net.exchange(routed, received, dispatch), experts), experts);
     return net.combine(net.part("combine").exchange(routed, sent, dispatch.reversed()), scores);
   }
 }

@@ -13,6 +13,7 @@ import java.util.Optional;
 /** Reads how experts are dealt out and reached, and refuses what the model or ranks cannot do. */
 record ExpertReader(Field workload) {
   private static final String AUTO = "auto";
+  private static final long LAUNCH_PS = 55_000_000;
 
   static final Key<Optional<Integer>> EXPERT_TP =
       new Key<>(
@@ -43,6 +44,14 @@ record ExpertReader(Field workload) {
           "off unless asked for",
           Types.BOOLEAN);
 
+  static final Key<Optional<Long>> LAUNCH =
+      new Key<>(
+          "expert_launch",
+          AUTO,
+          "the host's time to issue one product of one expert, while the chip waits; auto is 55 us in training that is not replayed as a graph, and else 0",
+          "fitted to Megatron-Core's measured steps with experts",
+          Types.LATENCY_PS.or(AUTO));
+
   /** The tensor-parallel ranks of one group that hold different experts. */
   int spread(int tp) {
     int expertTp = EXPERT_TP.in(workload).orElse(tp);
@@ -52,14 +61,20 @@ record ExpertReader(Field workload) {
     return tp / expertTp;
   }
 
-  Run.Dispatcher dispatcher(Shape.Mixture mixture, Mesh mesh) {
+  Run.Dispatcher dispatcher(Shape.Mixture mixture, Mesh mesh, Run.Mode mode) {
     if (mesh.ep() > 1 && mixture.perToken() > TokenRouting.MOST_PER_TOKEN) {
       throw RunKeys.error(
           workload,
           RunKeys.EP,
           "experts_per_token is over the limit of %s.".formatted(TokenRouting.MOST_PER_TOKEN));
     }
-    return new Run.Dispatcher(DISPATCH.in(workload), DISPATCH_DTYPE.in(workload), together());
+    boolean replays =
+        SoftwareReader.GRAPH_REPLAY
+            .in(workload)
+            .orElse(new SoftwareReader(workload).has(Software.Habit.REPLAYS_GRAPH));
+    long launchPs = LAUNCH.in(workload).orElse(mode == Run.Mode.TRAIN && !replays ? LAUNCH_PS : 0);
+    return new Run.Dispatcher(
+        DISPATCH.in(workload), DISPATCH_DTYPE.in(workload), together(), launchPs);
   }
 
   /** The micro-batches that a stage must have for its passes to overlap as asked. */

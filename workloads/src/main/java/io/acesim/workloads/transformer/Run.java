@@ -29,8 +29,9 @@ record Run(
    *
    * @param type empty for the one that the experts read
    * @param together the passes that run at once
+   * @param launchPs what the host takes to issue one product of one expert
    */
-  record Dispatcher(TokenRouting.Form form, Optional<DataType> type, int together) {}
+  record Dispatcher(TokenRouting.Form form, Optional<DataType> type, int together, long launchPs) {}
 
   enum Mode {
     TRAIN,

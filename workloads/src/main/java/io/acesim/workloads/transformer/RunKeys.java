@@ -210,6 +210,7 @@ final class RunKeys {
           ExpertReader.DISPATCH,
           ExpertReader.DISPATCH_DTYPE,
           ExpertReader.OVERLAP,
+          ExpertReader.LAUNCH,
           PIPELINE_SCHEDULE,
           ZERO,
           SHARDS,

@@ -94,7 +94,7 @@ final class RunReader {
             precision,
             RunKeys.SKEW.in(workload),
             RunKeys.SEED.in(workload),
-            expertKeys.dispatcher(shape.mixture(), mesh));
+            expertKeys.dispatcher(shape.mixture(), mesh, mode));
     requireDivisibleSequence(shape, run);
     Passes passes = passes(shape, run);
     expertKeys.requireSlicedSequence(run, passes.slicesSequence());
