@@ -24,6 +24,7 @@ final class TableKinds {
         new ContentionTable(testbed),
         new OverlapTable(testbed),
         new PowerTable(testbed),
+        new InferenceTable(testbed),
         new TrainingTable(testbed));
   }
 

@@ -105,7 +105,7 @@ record TrainingRow(Row row) {
         .ifPresent(
             name ->
                 keys.put("machine.endpoint.library", name.equals("hybridep") ? "deepep" : name));
-    return testbed.simulate(row, keys, TrainingRow::step);
+    return testbed.simulate(row, keys, scenario -> timed(scenario, TIME, 1));
   }
 
   int zero() {
@@ -118,18 +118,19 @@ record TrainingRow(Row row) {
   }
 
   /** A measured row did run, so one that seems not to fit is timed and the miss is reported. */
-  private static Prediction step(Scenario scenario) {
+  static Prediction timed(Scenario scenario, String column, double perSecond) {
     try {
-      return new Prediction.Values(Map.of(TIME, scenario.run().seconds()));
+      return new Prediction.Values(Map.of(column, perSecond * scenario.run().seconds()));
     } catch (InfeasibleException refusal) {
       long neededBytes = refusal.neededBytes().orElseThrow(() -> refusal);
       Scenario larger = scenario.with("machine.hbm.capacity", neededBytes + " B");
-      return new Prediction.Values(Map.of(TIME, larger.run().seconds()), refusal.neededBytes());
+      return new Prediction.Values(
+          Map.of(column, perSecond * larger.run().seconds()), refusal.neededBytes());
     }
   }
 
   /** Of an unknown family, a model is like Llama if it is gated, and otherwise like GPT. */
-  private Map<String, Object> family() {
+  Map<String, Object> family() {
     String model = row.get("model").text().toLowerCase(Locale.ROOT);
     long wide = 4L * row.get("hidden").integer(1, Integer.MAX_VALUE);
     boolean gated =

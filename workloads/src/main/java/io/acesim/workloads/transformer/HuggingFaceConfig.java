@@ -116,6 +116,9 @@ public final class HuggingFaceConfig implements WorkloadFormat {
             quantisation.get().keys(layersByPart(shape), config::modules).entrySet()) {
           keys = isGiven(workload, key.getKey()) ? keys : keys.with(key.getKey(), key.getValue());
         }
+        notes.add(
+            "As the checkpoint is quantised, dtype is %s. Set workload.dtype to run it in another type."
+                .formatted(new Field("", keys).get(DTYPE.name()).text()));
       }
     }
     return Transformer.step(

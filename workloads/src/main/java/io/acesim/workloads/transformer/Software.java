@@ -29,10 +29,10 @@ enum Software {
   XLA(0, 0, 0, Habit.OVERLAPS, Habit.REPLAYS_GRAPH),
 
   /** vLLM, whose prefill is launched from Python. */
-  VLLM(30, 2, 0, Habit.OVERLAPS, Habit.SERVES),
+  VLLM(27, 1, 0, Habit.OVERLAPS, Habit.SERVES),
 
   /** TensorRT-LLM up to 0.6, before its XQA kernel for grouped queries. */
-  TRTLLM_2023(20, 0, 0, Habit.OVERLAPS, Habit.SERVES, Habit.DECODES_EACH_HEAD),
+  TRTLLM_2023(21, 0, 0, Habit.OVERLAPS, Habit.SERVES, Habit.DECODES_EACH_HEAD),
 
   /** TensorRT-LLM, which schedules a step while the last one runs. */
   TRTLLM(10, 0, 0, Habit.OVERLAPS, Habit.SERVES);
@@ -73,7 +73,8 @@ enum Software {
       case MEGATRON_2022 -> 0.95;
       case PYTORCH, PYTORCH_COMPILED -> 0.74;
       case PYTORCH_2023 -> 0.81;
-      default -> 1;
+      case VLLM, TRTLLM_2023 -> 0.85;
+      case TRTLLM -> 1;
     };
   }
 

@@ -46,7 +46,7 @@ record SoftwareReader(Field workload) {
   static final Key<Optional<Double>> PRODUCT_EFFICIENCY =
       RunKeys.optional(
           "product_efficiency",
-          "the rate of the layers' products, as a share of the best library's; auto is fitted for the software's training",
+          "the rate of the layers' products, as a share of the best library's; auto is fitted for the software",
           Types.SHARE);
   static final Key<Optional<Long>> HOST_LAUNCH =
       RunKeys.optional(
@@ -56,7 +56,7 @@ record SoftwareReader(Field workload) {
   static final Key<Optional<Long>> HOST_STEP =
       RunKeys.optional(
           "host_step",
-          "the host's time between steps, while the chip waits; auto is fitted for the software's training",
+          "the host's time between steps, while the chip waits; auto is fitted for the software",
           Types.LATENCY_PS);
   static final Key<Optional<Boolean>> GRAPH_REPLAY =
       RunKeys.optional(
@@ -96,7 +96,9 @@ record SoftwareReader(Field workload) {
         unfused,
         ATTENTION_KERNEL.in(workload).orElseGet(software()::attention),
         POINTWISE_INTENSITY.in(workload).orElse(software().flopsPerByte),
-        PRODUCT_EFFICIENCY.in(workload).orElse(run.trains() ? software().productEfficiency() : 1),
+        PRODUCT_EFFICIENCY
+            .in(workload)
+            .orElse(isFittedTo(run) ? software().productEfficiency() : 1),
         run.precision());
   }
 
@@ -107,9 +109,7 @@ record SoftwareReader(Field workload) {
             .orElse(run.mode() == Run.Mode.DECODE || has(Software.Habit.REPLAYS_GRAPH));
     return new HostTime(
         replays ? 0 : HOST_LAUNCH.in(workload).orElse(software().launchPs),
-        HOST_STEP
-            .in(workload)
-            .orElse(run.trains() != has(Software.Habit.SERVES) ? software().stepPs : 0));
+        HOST_STEP.in(workload).orElse(isFittedTo(run) ? software().stepPs : 0));
   }
 
   /** For weights of this type. */
@@ -133,6 +133,11 @@ record SoftwareReader(Field workload) {
             has(Software.Habit.MEGATRON_GRADIENTS)
                 ? values * run.precision().gradients().bytes()
                 : PYTORCH_BUCKET_BYTES);
+  }
+
+  /** A framework's numbers are fitted to training, and a server's to inference. */
+  private boolean isFittedTo(Run run) {
+    return run.trains() != has(Software.Habit.SERVES);
   }
 
   private Software software() {
