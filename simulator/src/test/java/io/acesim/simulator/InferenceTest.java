@@ -18,9 +18,10 @@ class InferenceTest {
   /** Of a layer's four products. */
   private static final double LAYER_WEIGHTS = 4096.0 * (2 * 4096 + 2 * 1024 + 3 * 14336);
 
+  /** With power to spare, since the governor averages over all that a run contains. */
   private static Result run(String machine, int ranks, String keys) {
     return Scenario.parse(
-            "machine: {preset: %s, ranks: %s}\nworkload: {%s}"
+            "machine: {preset: %s, ranks: %s, power: {limit: 5000 W}}\nworkload: {%s}"
                 .formatted(machine, ranks, MODEL + keys))
         .run();
   }
@@ -46,7 +47,7 @@ class InferenceTest {
                 step -> run("dgx-h100", 2, keys + "mode: decode, seq: " + (1024 + step)).seconds())
             .sum();
 
-    assertThat(whole.seconds()).isCloseTo(prefill + steps, withinPercentage(2));
+    assertThat(whole.seconds()).isCloseTo(prefill + steps, withinPercentage(0.5));
     assertThat(facts(whole).tokens()).isEqualTo(8 * 10);
   }
 
