@@ -68,6 +68,7 @@ class ExpertRunsTest {
             step.with("workload.expert_launch", "2 ms").run().seconds()
                 - step.with("workload.expert_launch", "1 ms").run().seconds())
         .isCloseTo(8 * 2 * 6 * 1e-3, withinPercentage(0.1));
+    assertThat(step.run().notes()).noneMatch(note -> note.contains("only by their duration"));
   }
 
   @Test

@@ -286,6 +286,11 @@ public sealed interface Kernel {
       this(durationPs, unitShare, hbmShare, 0, 0);
     }
 
+    /** Whether it holds its stream and nothing else. */
+    public boolean idle() {
+      return unitShare == 0 && hbmShare == 0 && hbmBytes == 0 && flops == 0;
+    }
+
     public Timed lasting(long otherPs) {
       return new Timed(otherPs, unitShare, hbmShare, hbmBytes, flops);
     }

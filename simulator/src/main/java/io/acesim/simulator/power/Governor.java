@@ -65,7 +65,8 @@ public final class Governor {
             .anyMatch(
                 step ->
                     step.work() instanceof Work.Compute work
-                        && work.kernel() instanceof Kernel.Timed);
+                        && work.kernel() instanceof Kernel.Timed kernel
+                        && !kernel.idle());
     boolean communicates =
         steps.all().stream().anyMatch(step -> step.work() instanceof Work.Collective);
     for (List<Integer> ranks : ranksByClass) {

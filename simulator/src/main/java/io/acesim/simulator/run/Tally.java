@@ -40,7 +40,9 @@ public final class Tally {
   void addKernel(KernelLaunch kernel, int ranks, double soloPs, double hbmBytes) {
     computeBytes += ranks * hbmBytes;
     kernelPs += ranks * soloPs;
-    if (kernel.work().kernel() instanceof Kernel.Timed timed && timed.hbmBytes() == 0) {
+    if (kernel.work().kernel() instanceof Kernel.Timed timed
+        && !timed.idle()
+        && timed.hbmBytes() == 0) {
       timedKernelPs += ranks * soloPs;
     }
   }
