@@ -16,6 +16,7 @@ final class TableKinds {
         new SystolicTable(),
         new AstraCollectiveTable(),
         new AstraTrainingTable(),
+        new DispatchTable(testbed),
         new MemoryTable(testbed),
         new GemmTable(testbed),
         new AttentionTable(testbed),

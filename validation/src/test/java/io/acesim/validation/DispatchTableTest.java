@@ -7,21 +7,10 @@ import org.junit.jupiter.api.Test;
 class DispatchTableTest {
   @Test
   void measuredExchangesAreWithinTheTarget() {
-    var kind = new DispatchTable(Testbed.AS_GIVEN);
+    Validation result =
+        Validation.run(BundledTables.read("measured-dispatch"), Testbed.AS_GIVEN, 1);
 
-    double meanError =
-        BundledTables.read("measured-dispatch").table().rows().stream()
-            .mapToDouble(
-                row -> {
-                  var predicted = (Prediction.Values) kind.read(row).get();
-                  return Math.abs(
-                      predicted.byColumn().get("time_us").doubleValue()
-                              / Double.parseDouble(row.text("time_us"))
-                          - 1);
-                })
-            .average()
-            .orElseThrow();
-
-    assertThat(meanError).isLessThan(0.15);
+    assertThat(result.rows()).allMatch(row -> row.prediction() instanceof Prediction.Values);
+    assertThat(result.scores()).isNotEmpty().allMatch(Score::holds);
   }
 }
