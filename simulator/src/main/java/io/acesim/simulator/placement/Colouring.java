@@ -24,7 +24,7 @@ final class Colouring {
 
   private final List<Group> groups;
   private final List<Part> parts = new ArrayList<>();
-  private int programs;
+  private final int programs;
   private long[] rankColours;
   private long[] groupColours;
   private long[] linkColours;
@@ -34,6 +34,14 @@ final class Colouring {
     rankColours = new long[machine.ranks()];
     groupColours = new long[groups.size()];
     linkColours = new long[machine.ranks() * machine.fabric().ports()];
+    Arrays.setAll(rankColours, machine::classOf);
+    for (int scope = 0; scope < membership.ranksByScope().size(); scope++) {
+      BitSet ranks = membership.ranksByScope().get(scope);
+      for (int rank = ranks.nextSetBit(0); rank >= 0; rank = ranks.nextSetBit(rank + 1)) {
+        rankColours[rank] = mix(rankColours[rank], scope);
+      }
+    }
+    programs = count(rankColours);
   }
 
   /** Gives everything a colour of its own. */
@@ -47,7 +55,7 @@ final class Colouring {
 
   static Colouring refined(Machine machine, Membership membership) {
     var colouring = new Colouring(machine, membership);
-    colouring.start(machine, membership);
+    colouring.start(machine);
     int classes = 0;
     for (int before = -1; classes != before; classes = count(colouring.rankColours)) {
       before = classes;
@@ -77,15 +85,7 @@ final class Colouring {
     return colours;
   }
 
-  private void start(Machine machine, Membership membership) {
-    Arrays.setAll(rankColours, machine::classOf);
-    for (int scope = 0; scope < membership.ranksByScope().size(); scope++) {
-      BitSet ranks = membership.ranksByScope().get(scope);
-      for (int rank = ranks.nextSetBit(0); rank >= 0; rank = ranks.nextSetBit(rank + 1)) {
-        rankColours[rank] = mix(rankColours[rank], scope);
-      }
-    }
-    programs = count(rankColours);
+  private void start(Machine machine) {
     var workNumbers = new HashMap<MemberWork, Integer>();
     // Groups that are shifted copies of each other share their works, which are slow to compare.
     var numbersByIdentity = new IdentityHashMap<MemberWork, Integer>();
