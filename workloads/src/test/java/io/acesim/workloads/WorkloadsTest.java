@@ -9,6 +9,7 @@ import io.acesim.core.InputException;
 import io.acesim.core.input.Documents;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import org.junit.jupiter.api.Test;
@@ -34,16 +35,18 @@ class WorkloadsTest {
   @MethodSource("models")
   void theListedSettingsRebuildTheSameGraph(String model) {
     var keys = new HashMap<String, Object>();
-    var timed = new HashMap<String, String>();
-    keys.put("timed", timed);
+    var nested = new HashMap<String, Map<String, String>>();
     for (Setting setting : Workloads.settings(workload("model: " + model))) {
       assertThat(List.of(setting.meaning(), setting.source())).noneMatch(String::isBlank);
-      if (setting.key().startsWith("timed.")) {
-        timed.put(setting.key().substring("timed.".length()), setting.value());
+      String[] path = setting.key().split("\\.", 2);
+      if (path.length == 2) {
+        nested.computeIfAbsent(path[0], outer -> new HashMap<>()).put(path[1], setting.value());
       } else {
         keys.put(setting.key(), setting.value());
       }
     }
+
+    keys.putAll(nested);
 
     assertThat(read(Documents.jsonLine(keys), 4)).isEqualTo(read("model: " + model, 4));
   }
