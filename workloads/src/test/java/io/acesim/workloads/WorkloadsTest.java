@@ -7,6 +7,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.acesim.core.InputException;
 import io.acesim.core.input.Documents;
+import io.acesim.core.input.Origin;
+import io.acesim.core.input.YamlReader;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -42,7 +44,8 @@ class WorkloadsTest {
       if (path.length == 2) {
         nested.computeIfAbsent(path[0], outer -> new HashMap<>()).put(path[1], setting.value());
       } else {
-        keys.put(setting.key(), setting.value());
+        keys.put(
+            setting.key(), YamlReader.parseValue(setting.value(), Origin.named("setting")).plain());
       }
     }
 
