@@ -2,6 +2,7 @@ package io.acesim.workloads.ir;
 
 import io.acesim.core.CollectiveKind;
 import io.acesim.core.DataType;
+import io.acesim.core.QueueOrder;
 import io.acesim.core.Skew;
 import io.acesim.core.TokenRouting;
 import io.acesim.core.input.Origin;
@@ -30,7 +31,9 @@ public record Dispatch(
         loads.isEmpty()
             ? Optional.empty()
             : Optional.of(new Skew(routing.combines() ? Skew.Form.FROM : Skew.Form.TO, loads));
-    return new Work.Collective(CollectiveKind.ALL_TO_ALL, bytes, type, 0, Optional.empty(), skew)
+    // Of two passes' exchanges, the older is needed first.
+    return new Work.Collective(
+            CollectiveKind.ALL_TO_ALL, bytes, type, 0, Optional.of(QueueOrder.FIFO), skew)
         .routed(Optional.of(routing));
   }
 
