@@ -54,7 +54,7 @@ final class TableKinds {
                           .formatted(
                               kind.name(),
                               String.join(", ", table.missing(kind.requiredColumns()))))
-              .orElse("None has any of its columns; docs/machines.md lists theirs.");
+              .orElse("None has any of its columns; docs/calibrating.md lists theirs.");
       throw table.headerOrigin().error("this header fits no known table. " + hint);
     }
     TableKind kind = nearest.get();

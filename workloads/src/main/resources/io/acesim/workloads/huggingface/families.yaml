@@ -1,5 +1,5 @@
 # What Hugging Face's Transformers 5.17 (Apache-2.0) builds from a config.json. The defaults are those
-# of its configuration classes. docs/model-configurations.md says how to add a family.
+# of its configuration classes.
 
 # shape: workload keys that the family's code fixes. defaults: of keys that a file leaves out.
 # names: the family's own name for a key. like: another family, on which this one stands.
