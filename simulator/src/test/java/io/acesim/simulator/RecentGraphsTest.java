@@ -1,5 +1,6 @@
 package io.acesim.simulator;
 
+import io.acesim.core.input.FileGuard;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.acesim.core.input.Field;
@@ -44,7 +45,7 @@ final class RecentGraphsTest {
     Path file = folder.resolve("graph.yaml");
     var workload =
         new Field(
-            "workload", YamlReader.parse("file: graph.yaml", Origin.of(folder.resolve("s.yaml"))));
+            "workload", YamlReader.parse("file: graph.yaml", Origin.of(folder.resolve("s.yaml"))), FileGuard.ANY_FILE);
     Files.writeString(file, ops(1));
     Graph before = graphs.read(workload, FOUR_RANKS);
     Files.writeString(file, ops(2));

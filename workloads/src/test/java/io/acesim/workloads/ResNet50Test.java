@@ -1,5 +1,6 @@
 package io.acesim.workloads;
 
+import net.jqwik.api.Assume;
 import static io.acesim.workloads.Fixtures.after;
 import static io.acesim.workloads.Fixtures.all;
 import static io.acesim.workloads.Fixtures.flops;
@@ -35,7 +36,7 @@ class ResNet50Test {
   void sumsEveryParameterOnceWhateverTheBatchAndRanks(
       @ForAll @IntRange(min = 1, max = 1 << 20) int batch,
       @ForAll @IntRange(min = 1, max = 100_000) int ranks,
-      @ForAll DataType type) {
+      @ForAll DataType type) { Assume.that(type.exactBytes() >= 1);
     Graph any = read("{model: resnet50, batch: " + batch + ", dtype: " + type + "}", ranks);
 
     List<Work.Collective> sums = all(any, Work.Collective.class);

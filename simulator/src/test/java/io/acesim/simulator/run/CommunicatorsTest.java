@@ -24,7 +24,7 @@ class CommunicatorsTest {
 
   private static Scenario node(String... ops) {
     return Scenario.parse(
-        "{machine: {preset: dgx-a100, ranks: 8, endpoint: {kind: sm, sms: %s}}, collectives: {algorithm: ring}, workload: {ops: %s}}"
+        "{machine: {preset: dgx-a100, ranks: 8, endpoint: {kind: sm, sms: %s, channels: {units_each: 1}}}, collectives: {algorithm: ring}, workload: {ops: %s}}"
             .formatted(CHANNELS, List.of(ops)));
   }
 

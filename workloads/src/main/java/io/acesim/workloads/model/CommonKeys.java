@@ -1,5 +1,8 @@
 package io.acesim.workloads.model;
 
+import io.acesim.core.key.Type;
+import java.util.List;
+import java.util.stream.Stream;
 import io.acesim.core.DataType;
 import io.acesim.core.Names;
 import io.acesim.core.input.Field;
@@ -13,6 +16,9 @@ import java.util.OptionalInt;
 
 /** Keys that several models take, each with a default of its own. */
 final class CommonKeys {
+/** Four bits serve only for inference. */
+private static final List<String> TRAINED = Stream.of(DataType.values()).filter(type -> type.exactBytes() >= 1).map(Names::of).toList();
+
   static final Key<DataType> MIXED_PRECISION =
       type(DataType.FP16, "mixed-precision training (Micikevicius et al., ICLR 2018)");
 
@@ -61,7 +67,6 @@ final class CommonKeys {
         "dtype",
         Names.of(fallback),
         "element type of the model's tensors, gradients included",
-        source,
-        Types.choice(DataType.class));
+        source, new Type.Described<>(String.join(", ", TRAINED), field -> Names.find(DataType.class, field.choice(TRAINED)).orElseThrow(), TRAINED));
   }
 }
