@@ -9,6 +9,7 @@ import io.acesim.workloads.lower.Lowering;
 import io.acesim.workloads.passes.Backward;
 import io.acesim.workloads.passes.Block;
 import io.acesim.workloads.passes.DataParallel;
+import io.acesim.workloads.passes.HostTime;
 import io.acesim.workloads.passes.Recomputation;
 import io.acesim.workloads.passes.Segment;
 import io.acesim.workloads.passes.Training;
@@ -68,6 +69,17 @@ public final class TransformerStep {
             passes.pipeline().overlaps());
     return new TransformerStep(
         workload, shape, whole, passes.with(Recomputation.NONE).with(plain), notes);
+  }
+
+  /** The same with its launches replayed as a graph, so that the host paces no block. */
+  public TransformerStep replayed() {
+    return new TransformerStep(
+        workload, shape, run, passes.with(new HostTime(0, hostStepPs())), notes);
+  }
+
+  /** The host's time between steps. */
+  public long hostStepPs() {
+    return passes.host().stepPs();
   }
 
   /** Builds the forward programs, runs the passes, and lowers the result. */

@@ -45,12 +45,16 @@ final class WholeModel {
     var rebuild =
         new Training.Rebuild(
             Math.toIntExact(run.sequences()),
-            sequences -> forward(shape, run.inOnePass(sequences, Mesh.of(1, 1), 0)));
+            sequences ->
+                passes
+                    .unfusing()
+                    .withAttention(forward(shape, run.inOnePass(sequences, Mesh.of(1, 1), 0))));
     return new Training(
         rebuild.forward().apply(rebuild.batch()),
         new Backward(passes.backward().weightsFirst(), false),
         Optimiser.ADAM,
         Optional.of(rebuild),
+        Optional.of(passes.unfusing()),
         all);
   }
 

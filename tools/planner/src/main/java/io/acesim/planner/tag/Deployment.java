@@ -27,7 +27,7 @@ final class Deployment {
     long written = task.writes().get(0).bytes;
     double additions =
         task instanceof Task.Sum sum
-            ? (double) (read - written) / sum.placement().block().exchanged().get(0).type().bytes()
+            ? (double) (read - written) / sum.placement().block().exchangedType().bytes()
             : 0;
     return new Work.Compute(
         new Kernel.Streaming(additions, Kernel.Pipe.VECTOR, read, written, 0),

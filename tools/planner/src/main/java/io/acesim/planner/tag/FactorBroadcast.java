@@ -76,7 +76,8 @@ final class FactorBroadcast {
       if (gradients.contains(output)) {
         // Nothing else reads a gradient, so the run on the replica's own samples is saved too.
         netPs[at] -=
-            slowestPs(layers, step, batchSplit, cluster) + sumPsPerByte * output.localBytes();
+            slowestPs(layers, step, batchSplit, cluster)
+                + sumPsPerByte * layers.kept(output).localBytes();
       }
       producers.put(output, at);
       for (Tensor input : step.inputs()) {

@@ -1,5 +1,6 @@
 package io.acesim.planner.tag;
 
+import io.acesim.core.DataType;
 import io.acesim.core.Names;
 import io.acesim.core.input.Origin;
 import io.acesim.workloads.graph.Dependency;
@@ -7,7 +8,6 @@ import io.acesim.workloads.graph.Graph;
 import io.acesim.workloads.graph.Op;
 import io.acesim.workloads.graph.Scope;
 import io.acesim.workloads.graph.Work;
-import io.acesim.workloads.ir.Tensor;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -52,6 +52,48 @@ final class GraphWriter {
 
   static Graph write(Deployment deployment, Layers layers) {
     return new GraphWriter(deployment, layers).graph();
+  }
+
+  /** The host works once a step has ended, and the next step waits for it. */
+  static Graph withHostStep(Graph graph, long stepPs) {
+    if (stepPs == 0) {
+      return graph;
+    }
+    var ops = new ArrayList<Op>();
+    for (Op op : graph.ops()) {
+      var after = new ArrayList<>(op.after());
+      after.add(new Dependency("host", Dependency.Kind.PREVIOUS_ITERATION));
+      ops.add(
+          new Op(
+              op.id(),
+              op.work(),
+              op.scope(),
+              after,
+              op.priority(),
+              op.chunks(),
+              op.lagPs(),
+              op.origin(),
+              op.afterRuns(),
+              op.launch()));
+    }
+    List<Integer> devices =
+        ops.stream()
+            .flatMap(op -> ((Scope.Listed) op.scope()).members().stream())
+            .distinct()
+            .sorted()
+            .toList();
+    List<Dependency> all = ops.stream().map(op -> Dependency.whole(op.id())).toList();
+    ops.add(
+        new Op(
+            "host",
+            new Work.Delay(stepPs, Work.Delay.Cause.HOST),
+            new Scope.Listed(devices),
+            all,
+            0,
+            1,
+            0,
+            ORIGIN));
+    return new Graph(ops, true, List.of());
   }
 
   private Graph graph() {
@@ -125,13 +167,12 @@ final class GraphWriter {
           own,
           after);
     } else if (task instanceof Task.Collective collective) {
-      Tensor first =
+      DataType type =
           result.content instanceof Buffer.Gradients sums
-              ? sums.block().exchanged().get(0)
-              : ((Buffer.Rows) result.content).flow().tensor();
+              ? sums.block().exchangedType()
+              : ((Buffer.Rows) result.content).flow().tensor().type();
       var work =
-          new Work.Collective(
-              collective.kind(), collective.bytes(), first.type(), 0, Optional.empty());
+          new Work.Collective(collective.kind(), collective.bytes(), type, 0, Optional.empty());
       add(
           name + "." + Names.of(collective.kind()),
           work,

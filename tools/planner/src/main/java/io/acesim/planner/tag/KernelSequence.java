@@ -65,7 +65,9 @@ final class KernelSequence {
   }
 
   List<Launch> launches(int samples) {
-    return Fusion.runs(steps.stream().map(step -> layers.resized(step, samples)).toList()).stream()
+    return Fusion.runs(
+            layers.asRun(steps.stream().map(step -> layers.resized(step, samples)).toList()))
+        .stream()
         .map(run -> new Launch(new Launches.Part(run).id(), layers.launch(run)))
         .toList();
   }

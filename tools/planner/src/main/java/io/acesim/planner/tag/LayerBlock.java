@@ -1,5 +1,6 @@
 package io.acesim.planner.tag;
 
+import io.acesim.core.DataType;
 import io.acesim.workloads.ir.Statement;
 import io.acesim.workloads.ir.Tensor;
 import java.util.ArrayList;
@@ -27,6 +28,7 @@ record LayerBlock(
     KernelSequence update,
     Size stash,
     List<Tensor> exchanged,
+    DataType exchangedType,
     long exchangedBytes,
     long weightBytes,
     long optimiserBytes) {
@@ -48,14 +50,12 @@ record LayerBlock(
       gradients.addAll(layer.gradients());
       weightBytes += layer.tableBytes();
       for (Tensor parameter : layer.parameters()) {
-        weightBytes += 2 * parameter.localBytes();
+        weightBytes += parameter.localBytes() + layers.kept(parameter).localBytes();
         optimiserBytes +=
             parameter.localElements() * layers.optimiser().stateBytes(parameter.type());
       }
       if (!layer.gradients().isEmpty()) {
-        update.add(
-            new Statement(
-                layer.name(), "update", layers.optimiser(), layer.gradients(), List.of()));
+        update.add(update(layers, layer));
       }
     }
     Set<String> sums = names(gradients.stream());
@@ -91,12 +91,29 @@ record LayerBlock(
             sums,
             layers),
         new KernelSequence(repeat, factors, List.of(), sums, layers),
-        new KernelSequence(update, List.of(), List.of(), Set.of(), layers),
+        new KernelSequence(update, List.of(), List.of(), made(update), layers),
         stash,
         gradients,
-        gradients.stream().mapToLong(Tensor::localBytes).sum(),
+        gradients.stream()
+            .findFirst()
+            .map(first -> layers.kept(first).type())
+            .orElse(DataType.FP32),
+        gradients.stream().map(layers::kept).mapToLong(Tensor::localBytes).sum(),
         weightBytes,
         optimiserBytes);
+  }
+
+  private static Statement update(Layers layers, Layers.Layer layer) {
+    Tensor first = layer.parameters().get(0);
+    long elements = layer.parameters().stream().mapToLong(Tensor::localElements).sum();
+    return new Statement(
+        layer.name(),
+        "update",
+        layers.optimiser(),
+        layer.gradients().stream().map(layers::kept).toList(),
+        List.of(
+            new Tensor(
+                layer.name() + ".weights", List.of(elements), first.type(), first.layout())));
   }
 
   /** The forward and the backward pass, each alone. */

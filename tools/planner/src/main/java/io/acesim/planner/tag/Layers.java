@@ -12,6 +12,7 @@ import io.acesim.workloads.ir.Tensor;
 import io.acesim.workloads.lower.FusedKernels;
 import io.acesim.workloads.passes.Backward;
 import io.acesim.workloads.passes.Training;
+import io.acesim.workloads.passes.Unfusing;
 import io.acesim.workloads.spmd.Launches;
 import io.acesim.workloads.spmd.TensorProgram;
 import java.util.ArrayList;
@@ -65,6 +66,8 @@ final class Layers {
   private final List<Grouping.Edge> edges;
   private final Optimiser optimiser;
   private final Backward backward;
+  private final Optional<Unfusing> software;
+  private final TensorProgram program;
   private final FusedKernels kernels;
   private final int batch;
   private final Optional<Training.Rebuild> rebuild;
@@ -75,7 +78,8 @@ final class Layers {
     optimiser = training.optimiser();
     TensorProgram forward = training.forward();
     backward = training.backward();
-    TensorProgram program = training.step();
+    software = training.software();
+    program = training.step();
     List<Statement> steps = program.steps();
     kernels = new FusedKernels(program);
     rebuild = training.rebuild();
@@ -156,6 +160,16 @@ final class Layers {
   /** Steps that are fused into one operation. */
   Work launch(List<Statement> run) {
     return kernels.work(new Launches.Part(run), ORIGIN);
+  }
+
+  /** The kernels that the model's software runs for these steps. */
+  List<Statement> asRun(List<Statement> steps) {
+    return software.map(each -> each.apply(program.with(steps)).steps()).orElse(steps);
+  }
+
+  /** A parameter's gradient in the type in which it is kept and summed. */
+  Tensor kept(Tensor gradient) {
+    return software.map(each -> gradient.of(each.types().gradients())).orElse(gradient);
   }
 
   Size size(Tensor tensor) {

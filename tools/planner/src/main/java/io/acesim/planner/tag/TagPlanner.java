@@ -18,6 +18,7 @@ import io.acesim.workloads.graph.Graph;
 import io.acesim.workloads.graph.Scope;
 import io.acesim.workloads.lower.PeakMemory;
 import io.acesim.workloads.passes.Training;
+import io.acesim.workloads.transformer.TransformerStep;
 import java.nio.file.Files;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -26,6 +27,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -135,7 +137,14 @@ public final class TagPlanner implements Planner {
                         Units.formatBinaryBytes((double) refusal.neededBytes().orElseThrow()))));
     var steps = new Steps(search, problem, plan, misfit.isEmpty());
     if (misfit.isEmpty()) {
-      inOnePass(search).ifPresent(steps::offerOnePass);
+      costOf(search, TransformerStep::inOnePass)
+          .ifPresent(
+              trial ->
+                  steps.offer(
+                      "the whole batch in one pass, without micro-batches or recomputation",
+                      trial));
+      costOf(search, step -> step.inOnePass().replayed())
+          .ifPresent(trial -> steps.offer("launches replayed as a graph", trial));
     }
     Stream.of(proportional.splitBySpeed(false), proportional)
         .filter(plain -> screener.estimate(plain).fits())
@@ -208,13 +217,12 @@ public final class TagPlanner implements Planner {
     }
 
     Finalist simulate(Strategy strategy) {
-      return new Finalist(
-          strategy, search.cost(GraphWriter.write(problem.compile(strategy), problem.layers())));
+      return new Finalist(strategy, search.cost(graph(search, problem, strategy)));
     }
 
-    void offerOnePass(Trial trial) {
+    void offer(String description, Trial trial) {
       if (trial.beats(standing)) {
-        plan.step("the whole batch in one pass, without micro-batches or recomputation", trial);
+        plan.step(description, trial);
         standing = trial;
       }
     }
@@ -241,7 +249,7 @@ public final class TagPlanner implements Planner {
         break;
       } else if (estimate.timePs() > lastPs * (1 + DISTINCT_SHARE)) {
         lastPs = estimate.timePs();
-        Graph graph = GraphWriter.write(problem.compile(estimate.strategy()), problem.layers());
+        Graph graph = graph(search, problem, estimate.strategy());
         graphs.put(estimate.strategy(), graph);
         launches +=
             graph.ops().stream()
@@ -279,10 +287,16 @@ public final class TagPlanner implements Planner {
     }
   }
 
-  /** A transformer as given but for its micro-batches and recomputation, which no placement has. */
-  private static Optional<Trial> inOnePass(Search search) {
+  private static Graph graph(Search search, Problem problem, Strategy strategy) {
+    return GraphWriter.withHostStep(
+        GraphWriter.write(problem.compile(strategy), problem.layers()),
+        search.loaded().transformer().map(TransformerStep::hostStepPs).orElse(0L));
+  }
+
+  /** A transformer as given, but without something that no placement has. */
+  private static Optional<Trial> costOf(Search search, UnaryOperator<TransformerStep> change) {
     try {
-      return search.loaded().transformer().map(step -> search.cost(step.inOnePass().graph()));
+      return search.loaded().transformer().map(step -> search.cost(change.apply(step).graph()));
     } catch (InputException tooLarge) {
       return Optional.empty();
     }

@@ -152,7 +152,9 @@ class CoconetTest {
                 .seconds();
     double whole = seconds.apply("");
 
-    assertThat(seconds.apply(", chunks: 16, launch: once")).isCloseTo(whole, within(1e-3 * whole));
+    // A piece of 512 rows holds the whole product's tiles; one of 128 needs smaller ones.
+    assertThat(seconds.apply(", chunks: 4, launch: once")).isCloseTo(whole, within(1e-3 * whole));
+    assertThat(seconds.apply(", chunks: 16, launch: once")).isBetween(whole, 1.05 * whole);
     assertThat(seconds.apply(", launch: none")).isLessThan(whole);
     assertThat(seconds.apply(", chunks: 16")).isGreaterThan(1.5 * whole);
   }

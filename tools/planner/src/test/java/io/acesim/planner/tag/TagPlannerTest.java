@@ -142,7 +142,7 @@ class TagPlannerTest {
             // Layers are priced one by one, so none finds another's output in the cache.
             .with("machine.cache.write", "through");
     String model =
-        "{model: transformer, layers: 2, hidden: 512, heads: 8, seq: 256, vocab: 8000, batch: %s, micro_batch: %<s, %s}";
+        "{model: transformer, layers: 2, hidden: 512, heads: 8, seq: 256, vocab: 8000, batch: %s, micro_batch: %<s, graph_replay: true, %s}";
     Problem problem = Cases.problem(alone.with("workload", model.formatted(8, keys)), 1);
     LayerBlock whole = problem.block(problem.groups().get(0));
 
@@ -159,6 +159,18 @@ class TagPlannerTest {
     // Its six layers are updated one by one, which is five more launches of about 4 us in 2 ms.
     assertThat(secondsOfThree + problem.cluster().prices().kernels(0, norm).soloPs() / 1e12)
         .isCloseTo(own.seconds(), withinPercentage(1.5));
+  }
+
+  @Test
+  void aPlacementKeepsTheHostsTimeBetweenSteps() {
+    assertThat(plan(SMALL.with("workload.host_step", "900 ms")).planned().seconds())
+        .isBetween(0.9, 1.0);
+  }
+
+  @Test
+  void whatReplayingLaunchesGainsIsNotCreditedToThePlacement() {
+    assertThat(plan(SMALL.with("workload.host_launch", "10 ms")).report().toText())
+        .contains("launches replayed as a graph");
   }
 
   private static Scenario withMemory(String size) {
