@@ -45,20 +45,24 @@ public final class MaxMinSolver {
     }
   }
 
-  private final List<Resource> resources = new ArrayList<>();
   private final List<Activity> activities = new ArrayList<>();
   private final List<Resource> dirtyResources = new ArrayList<>();
   private final List<Activity> dirtyActivities = new ArrayList<>();
   private final List<Resource> componentResources = new ArrayList<>();
   private final List<Activity> componentActivities = new ArrayList<>();
+  private Resource[] resources = new Resource[16];
+  private int resourceCount;
   private long solves;
 
   /** Returns the resource's number; numbers count up from 0. */
   public int addResource(double capacity) {
     var resource = new Resource();
     resource.capacity = capacity;
-    resources.add(resource);
-    return resources.size() - 1;
+    if (resourceCount == resources.length) {
+      resources = Arrays.copyOf(resources, 2 * resourceCount);
+    }
+    resources[resourceCount] = resource;
+    return resourceCount++;
   }
 
   /** Returns the number of a stopped activity, which may be started any number of times. */
@@ -68,7 +72,7 @@ public final class MaxMinSolver {
   }
 
   public void setCapacity(int resource, double capacity) {
-    Resource changed = resources.get(resource);
+    Resource changed = resources[resource];
     if (changed.capacity != capacity) {
       changed.capacity = capacity;
       markDirty(changed);
@@ -89,7 +93,7 @@ public final class MaxMinSolver {
     started.cap = cap;
     started.running = true;
     for (int i = 0; i < demands.size(); i++) {
-      Resource resource = resources.get(demands.resource(i));
+      Resource resource = resources[demands.resource(i)];
       if (resource.userCount == resource.users.length) {
         resource.users = Arrays.copyOf(resource.users, 2 * resource.userCount);
         resource.amounts = Arrays.copyOf(resource.amounts, 2 * resource.userCount);
@@ -106,7 +110,7 @@ public final class MaxMinSolver {
   public void stop(int activity) {
     Activity stopped = activities.get(activity);
     for (int i = 0; i < stopped.demands.size(); i++) {
-      Resource resource = resources.get(stopped.demands.resource(i));
+      Resource resource = resources[stopped.demands.resource(i)];
       int at = 0;
       while (resource.users[at].id != activity) {
         at++;
@@ -157,6 +161,10 @@ public final class MaxMinSolver {
     if (!seed.running || seed.visitedIn == solves) {
       return;
     }
+    if (solvedAlone(seed)) {
+      revisited.accept(seed.id);
+      return;
+    }
     collectComponent(seed);
     for (int rising = componentActivities.size(); rising > 0; ) {
       rising -= freezeAt(nextLevel());
@@ -166,6 +174,25 @@ public final class MaxMinSolver {
     }
   }
 
+  /** Sets the rate of an activity that shares no resource, as most do not. */
+  private boolean solvedAlone(Activity activity) {
+    double level = activity.cap / activity.weight;
+    for (int i = 0; i < activity.demands.size(); i++) {
+      Resource resource = resources[activity.demands.resource(i)];
+      if (resource.userCount > 1) {
+        return false;
+      }
+      double pressure = activity.weight * activity.demands.amount(i);
+      level = pressure > 0 ? Math.min(level, Math.max(0, resource.capacity) / pressure) : level;
+    }
+    activity.visitedIn = solves;
+    activity.rate =
+        activity.cap / activity.weight <= level * SAME_LEVEL
+            ? activity.cap
+            : level * activity.weight;
+    return true;
+  }
+
   private void collectComponent(Activity seed) {
     componentActivities.clear();
     componentResources.clear();
@@ -173,7 +200,7 @@ public final class MaxMinSolver {
     for (int next = 0; next < componentActivities.size(); next++) {
       Demands demands = componentActivities.get(next).demands;
       for (int i = 0; i < demands.size(); i++) {
-        Resource resource = resources.get(demands.resource(i));
+        Resource resource = resources[demands.resource(i)];
         if (resource.visitedIn != solves) {
           resource.visitedIn = solves;
           resource.spare = resource.capacity;
@@ -233,7 +260,7 @@ public final class MaxMinSolver {
         activity.rising = false;
         activity.rate = capped ? activity.cap : level * activity.weight;
         for (int d = 0; d < activity.demands.size(); d++) {
-          resources.get(activity.demands.resource(d)).spare -=
+          resources[activity.demands.resource(d)].spare -=
               activity.rate * activity.demands.amount(d);
         }
         frozen++;
@@ -244,7 +271,7 @@ public final class MaxMinSolver {
 
   private boolean usesFullResource(Demands demands, double reach) {
     for (int i = 0; i < demands.size(); i++) {
-      if (resources.get(demands.resource(i)).level <= reach) {
+      if (resources[demands.resource(i)].level <= reach) {
         return true;
       }
     }

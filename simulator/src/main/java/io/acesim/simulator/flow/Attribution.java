@@ -3,7 +3,9 @@ package io.acesim.simulator.flow;
 import io.acesim.core.ContentionCause;
 import io.acesim.core.rate.Demands;
 import io.acesim.core.rate.MaxMinSolver;
+import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * Finds what running kernels lose to communication. Resources are given back one after another, and
@@ -28,6 +30,7 @@ final class Attribution {
   private final double[] capacities;
   private final double[] progress = new double[GIVEN_BACK.length];
   private final double[] lostShares = new double[ContentionCause.values().length];
+  private final int[][] slotsByStage = new int[GIVEN_BACK.length][];
   private int activities;
 
   Attribution(ChipModel model) {
@@ -36,6 +39,12 @@ final class Attribution {
     for (int slot = 0; slot < capacities.length; slot++) {
       solver.addResource(0);
     }
+    Arrays.setAll(
+        slotsByStage,
+        stage ->
+            IntStream.range(0, capacities.length)
+                .filter(slot -> model.causeOf(slot) == GIVEN_BACK[stage])
+                .toArray());
   }
 
   /**
@@ -50,15 +59,17 @@ final class Attribution {
       evicted |= kernel.isEvicted();
     }
     progress[0] = evicted ? progress(kernels, ContentionCause.EVICTION) : 0;
+    double latest = 0;
     for (int stage = 1; stage < GIVEN_BACK.length; stage++) {
-      boolean any = false;
-      for (int slot = 0; slot < capacities.length; slot++) {
-        if (model.causeOf(slot) == GIVEN_BACK[stage]) {
-          any = true;
-          capacities[slot] = slot == ChipModel.UNITS ? model.chip().compute().units() : 1;
-        }
+      // The first and the last stage also lift the kernels' caps.
+      boolean changed = stage == 1 || stage == GIVEN_BACK.length - 1;
+      for (int slot : slotsByStage[stage]) {
+        double whole = slot == ChipModel.UNITS ? model.chip().compute().units() : 1;
+        changed |= capacities[slot] != whole;
+        capacities[slot] = whole;
       }
-      progress[stage] = any ? progress(kernels, GIVEN_BACK[stage]) : 0;
+      latest = changed ? progress(kernels, GIVEN_BACK[stage]) : latest;
+      progress[stage] = slotsByStage[stage].length > 0 ? latest : 0;
     }
     double alone = progress[GIVEN_BACK.length - 1];
     double reached = 0;

@@ -42,10 +42,15 @@ final class ChipMeters {
   }
 
   void close(Use use) {
-    open.remove(use);
+    int at = 0;
+    while (open.get(at).activity() != use.activity()) {
+      at++;
+    }
+    open.remove(at);
+    double[] ownerPs = closedPs[use.owner().ordinal()];
     double work = use.work();
     for (int i = 0; i < use.demands().size(); i++) {
-      closedPs[use.owner().ordinal()][use.demands().resource(i)] += work * use.demands().amount(i);
+      ownerPs[use.demands().resource(i)] += work * use.demands().amount(i);
     }
   }
 

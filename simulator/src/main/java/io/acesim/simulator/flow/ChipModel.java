@@ -16,7 +16,6 @@ import io.acesim.simulator.machine.Machine;
 import io.acesim.simulator.machine.MemoryRates;
 import io.acesim.simulator.placement.Placement;
 import io.acesim.simulator.run.KernelPlanner;
-import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -40,6 +39,7 @@ public final class ChipModel {
   private final Host host;
   private final MemoryRates memory;
   private final KernelPlanner planner;
+  private final double hbmShare;
 
   /**
    * The share of a saturated chip's requests in flight that wait in the controllers' read queues.
@@ -51,6 +51,7 @@ public final class ChipModel {
     host = chip.host();
     memory = new MemoryRates(chip);
     planner = new KernelPlanner(chip);
+    hbmShare = chip.endpoints().usesMemory() ? chip.hbm().unreservedShare() : 1;
     DramConfig dram = chip.stacks().shape();
     double queueBytes =
         (double) dram.channels() * dram.scheduling().readQueue() * dram.burstBytes();
@@ -98,7 +99,7 @@ public final class ChipModel {
   double capacity(int slot) {
     return switch (slot) {
       case UNITS -> planner.usableUnits();
-      case HBM -> chip.endpoints().usesMemory() ? chip.hbm().unreservedShare() : 1;
+      case HBM -> hbmShare;
       default -> 1;
     };
   }
@@ -169,14 +170,6 @@ public final class ChipModel {
     demand[HBM_PARTITION] = chip.hbm().partitionPs(traffic.hbmReads(), traffic.writes());
     cost.busyPs().forEach((part, ps) -> demand[slotOf(part)] = ps);
     return demand;
-  }
-
-  /** A kernel's demands with another on HBM. */
-  Demands withHbm(Demands usual, double hbmPs) {
-    double[] demand = new double[slots()];
-    Arrays.setAll(demand, usual::on);
-    demand[HBM] = hbmPs;
-    return demands(demand);
   }
 
   /** The room that a byte of a collective's buffer takes in the cache. */

@@ -46,6 +46,7 @@ public final class CollectiveCost {
       Demands demands,
       double sent,
       double weight,
+      double bytesInFlight,
       double onChipPs,
       double footprintBytes,
       double memoryTrips,
@@ -56,8 +57,8 @@ public final class CollectiveCost {
         return Double.MAX_VALUE;
       }
       double windowPs = 0;
-      for (ChunkTimes.Window window : windows) {
-        windowPs = Math.max(windowPs, window.chunkPs(burst.waitPs()));
+      for (int i = 0; i < windows.size(); i++) {
+        windowPs = Math.max(windowPs, windows.get(i).chunkPs(burst.waitPs()));
       }
       windowPs /= chunkBytes;
       double windowCap = windowPs > onChipPs ? burst.rate(onChipPs, windowPs) : Double.MAX_VALUE;
@@ -75,8 +76,7 @@ public final class CollectiveCost {
 
     private double queuedPs(Burst burst) {
       return Math.max(
-          onChipPs,
-          demands.on(ChipModel.slotOf(Part.REQUESTS)) + burst.waitPs() / endpoint.bytesInFlight());
+          onChipPs, demands.on(ChipModel.slotOf(Part.REQUESTS)) + burst.waitPs() / bytesInFlight);
     }
 
     /**
@@ -101,7 +101,7 @@ public final class CollectiveCost {
   private static final double SLACK_WINDOW = 2;
 
   private static final Share NOTHING_TO_DO =
-      new Share(EndpointCost.nothing(1), new Demands(), 0, 1, 0, 0, 0, List.of());
+      new Share(EndpointCost.nothing(1), new Demands(), 0, 1, 1, 0, 0, 0, List.of());
 
   /** Chunks end in bursts, so a rate fitted to their ends is good to about this. */
   private static final double RATE_NOISE = 0.01;
@@ -367,6 +367,7 @@ public final class CollectiveCost {
         ChipModel.demands(demand),
         work.sum(PhaseWork::sent),
         model.weight(cost),
+        cost.bytesInFlight(),
         onChipPs,
         model.footprintBytes(cost.memory()),
         walk.memoryTrips(),

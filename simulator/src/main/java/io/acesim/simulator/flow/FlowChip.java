@@ -25,8 +25,11 @@ final class FlowChip {
     final Attribution attribution;
     final IdentityHashMap<KernelPlan, KernelCost> costs = new IdentityHashMap<>();
 
-    Kind(ChipModel model) {
+    final @Nullable KernelCost[] costsByStep;
+
+    Kind(ChipModel model, int steps) {
       this.model = model;
+      costsByStep = new KernelCost[steps];
       attribution = new Attribution(model);
     }
   }
@@ -106,18 +109,24 @@ final class FlowChip {
   }
 
   void start(KernelLaunch launch) {
-    KernelPlanner planner = kind.model.planner();
-    double cachedBytes = planner.inheritedBytes(launch.step(), bench.steps());
-    KernelCost cost =
-        kind.costs.computeIfAbsent(
-            planner.soloPlan(launch, cachedBytes),
-            solo ->
-                KernelCost.of(solo, planner.plan(launch, cachedBytes), cachedBytes, kind.model));
+    KernelCost cost = kind.costsByStep[launch.step().index()];
+    if (cost == null) {
+      cost = cost(launch);
+      kind.costsByStep[launch.step().index()] = cost;
+    }
     Lane lane = freeLanes.isEmpty() ? new Lane() : freeLanes.remove();
     lane.kernel = new KernelRun(launch, cost, lane.activity, firstResource);
     kernels.add(lane.kernel);
     meters.open(lane.kernel.use);
     changed();
+  }
+
+  private KernelCost cost(KernelLaunch launch) {
+    KernelPlanner planner = kind.model.planner();
+    double cachedBytes = planner.inheritedBytes(launch.step(), bench.steps());
+    return kind.costs.computeIfAbsent(
+        planner.soloPlan(launch, cachedBytes),
+        solo -> KernelCost.of(solo, planner.plan(launch, cachedBytes), cachedBytes, kind.model));
   }
 
   /** Asks for compute units. Collectives share them, so the largest claim is what is held. */

@@ -41,7 +41,8 @@ public final class FlowHardware implements Hardware {
       chips.add(
           new FlowChip(
               rank,
-              kinds.computeIfAbsent(models.get(rank), FlowChip.Kind::new),
+              kinds.computeIfAbsent(
+                  models.get(rank), model -> new FlowChip.Kind(model, bench.steps().all().size())),
               bench,
               activities,
               changedChips));

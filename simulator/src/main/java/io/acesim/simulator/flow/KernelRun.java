@@ -158,17 +158,18 @@ final class KernelRun {
               Traffic.COMPUTE,
               activity,
               activity.done(),
-              model.withHbm(
-                  cost.demands(),
-                  cost.demands().on(ChipModel.HBM) + model.chip().hbm().busyPs(refetch, 0, 0)));
+              cost.demands()
+                  .with(
+                      ChipModel.HBM,
+                      cost.demands().on(ChipModel.HBM) + model.chip().hbm().busyPs(refetch, 0, 0)));
       meters.open(use);
     }
     ease = eased;
     // A stream that is slowed still fills HBM once launched, so it leaves communication no more.
     double stretch = cost.plan() instanceof KernelPlan.Divisible ? 1 / ease : 1;
     demands =
-        model
-            .withHbm(use.demands(), stretch * use.demands().on(ChipModel.HBM))
+        use.demands()
+            .with(ChipModel.HBM, stretch * use.demands().on(ChipModel.HBM))
             .shifted(firstResource);
     double target = activity.target();
     activity.start(activity.done(), demands, weight(), cap * ease);

@@ -57,8 +57,13 @@ public final class Steps {
   private final Map<Channel, Integer> scopeNumbers = new LinkedHashMap<>();
   private final Map<String, Origin> vias = new LinkedHashMap<>();
   private final BitSet pairScopes = new BitSet();
-  private final Map<Integer, Loop> loopsByFirstStep = new HashMap<>();
-  private final BitSet firstSteps = new BitSet();
+
+  /** By step, the loop whose rounds it opens. */
+  private final List<@Nullable Loop> opened = new ArrayList<>();
+
+  private final List<List<Step>> stepsByScope = new ArrayList<>();
+  private final int[] placesInScope;
+  private boolean repeats;
   private final Map<Integer, Step> producers = new HashMap<>();
   private final boolean steadyState;
   private final int[][] successors;
@@ -78,6 +83,12 @@ public final class Steps {
         // behind.
         step.needs().add(new Step.RoundNeed(end.index(), step.chunks(), 1, -1, false));
       }
+    }
+    scopeNumbers.forEach((scope, number) -> stepsByScope.add(new ArrayList<>()));
+    placesInScope = new int[steps.size()];
+    for (Step step : steps) {
+      placesInScope[step.index()] = inScope(step.scope()).size();
+      inScope(step.scope()).add(step);
     }
     int[] counts = new int[steps.size()];
     steps.forEach(step -> step.needs().forEach(need -> counts[need.step()]++));
@@ -99,6 +110,16 @@ public final class Steps {
 
   public int[] successors(Step step) {
     return successors[step.index()];
+  }
+
+  /** The steps of one scope, in order. */
+  public List<Step> inScope(int scope) {
+    return stepsByScope.get(scope);
+  }
+
+  /** A step's place among them. */
+  public int placeInScope(Step step) {
+    return placesInScope[step.index()];
   }
 
   List<Channel> scopes() {
@@ -128,12 +149,12 @@ public final class Steps {
 
   /** Whether any innermost loop's body runs more than once. */
   public boolean repeats() {
-    return !loopsByFirstStep.isEmpty();
+    return repeats;
   }
 
   /** That loop, if this step is in it and waits for no other step of its own round. */
   public @Nullable Loop opensRoundOf(Step step) {
-    return firstSteps.get(step.index()) ? loopsByFirstStep.get(step.index()) : null;
+    return opened.get(step.index());
   }
 
   private void findProducers() {
@@ -219,8 +240,8 @@ public final class Steps {
       for (int i = 0; i < body.size(); i++) {
         if (loop.body().get(i).after().stream()
             .allMatch(on -> on.kind() == Dependency.Kind.PREVIOUS_ITERATION)) {
-          firstSteps.set(body.get(i).index());
-          loopsByFirstStep.put(body.get(i).index(), innermost);
+          opened.set(body.get(i).index(), innermost);
+          repeats = true;
         }
       }
     }
@@ -304,6 +325,7 @@ public final class Steps {
 
   private Step append(Step step) {
     steps.add(step);
+    opened.add(null);
     return step;
   }
 

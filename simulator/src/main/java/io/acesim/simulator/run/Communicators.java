@@ -44,6 +44,10 @@ final class Communicators {
   private final List<PriorityQueue<CollectiveLaunch>> waitingByTeam = new ArrayList<>();
   private final List<List<Claim>> claimsByRank = new ArrayList<>();
   private final Map<List<Integer>, Integer> chunksDone = new HashMap<>();
+
+  /** Each team's largest claim while one rank's are summed, and otherwise zero. */
+  private final int[] unitsByTeam;
+
   private final BitSet busyTeams = new BitSet();
   private final BitSet changedTeams = new BitSet();
   private final BitSet changedRanks = new BitSet();
@@ -52,6 +56,7 @@ final class Communicators {
     this.placement = placement;
     this.policy = policy;
     this.hardware = hardware;
+    unitsByTeam = new int[placement.teams().size()];
     for (Team team : placement.teams()) {
       Group group = team.members().get(0).seat().group();
       libraries.add(
@@ -159,11 +164,14 @@ final class Communicators {
 
   /** One unit is always left, so that ranks which wait for each other's kernels still get on. */
   private int held(int rank) {
-    var byTeam = new HashMap<Integer, Integer>();
     List<Claim> claims = claimsByRank.get(rank);
-    claims.forEach(claim -> byTeam.merge(claim.team(), claim.units(), Math::max));
+    int channels = 0;
+    for (Claim claim : claims) {
+      channels += Math.max(0, claim.units() - unitsByTeam[claim.team()]);
+      unitsByTeam[claim.team()] = Math.max(unitsByTeam[claim.team()], claim.units());
+    }
+    claims.forEach(claim -> unitsByTeam[claim.team()] = 0);
     Chip chip = placement.chip(rank);
-    int channels = byTeam.values().stream().mapToInt(Integer::intValue).sum();
     return claims.isEmpty() || chip.endpoints().reservedUnits() > 0
         ? 0
         : Math.min(chip.compute().units() - 1, claims.get(0).counts().heldUnits(channels));

@@ -222,7 +222,7 @@ public final class GraphRunner implements Hardware.Listener, RunObserver.View {
 
   private Measurement runInstants() {
     for (int rank = 0; rank < ranks.size(); rank++) {
-      for (Step step : steps.all()) {
+      for (Step step : ranks.get(rank).own()) {
         begin(rank, step);
       }
     }
@@ -255,7 +255,7 @@ public final class GraphRunner implements Hardware.Listener, RunObserver.View {
         .addKernel(kernel, placement.weight(kernel.rank()), soloPs, hbmBytes);
     observer.finished(kernel, loop.nowPs(), soloPs);
     ledgers.get(kernel.rank()).addKernels(loop.nowPs(), -1);
-    ranks.get(kernel.rank()).stream(kernel.work()).busy = false;
+    ranks.get(kernel.rank()).stream(kernel.step()).busy = false;
     ranksWithNews.set(kernel.rank());
     finishAfter(0, kernel.rank(), kernel.step());
   }
@@ -319,8 +319,8 @@ public final class GraphRunner implements Hardware.Listener, RunObserver.View {
     }
     progress.begin(step);
     ranksWithNews.set(rank);
-    if (step.work() instanceof Work.Compute kernel) {
-      progress.stream(kernel).ready.add(step);
+    if (step.work() instanceof Work.Compute) {
+      progress.stream(step).ready.add(step);
     } else if (step.work() instanceof Work.Delay delay) {
       if (delay.isTimedCommunication()) {
         ledgers.get(rank).addCollectives(loop.nowPs(), 1);
@@ -449,7 +449,9 @@ public final class GraphRunner implements Hardware.Listener, RunObserver.View {
     }
     candidates.add(key(rank, step.index()));
     for (int successor : steps.successors(step)) {
-      candidates.add(key(rank, successor));
+      if (progress.runs(steps.all().get(successor))) {
+        candidates.add(key(rank, successor));
+      }
     }
   }
 

@@ -3,7 +3,9 @@ package io.acesim.simulator.run;
 import io.acesim.simulator.placement.Step;
 import io.acesim.simulator.placement.Steps;
 import io.acesim.workloads.graph.Work;
-import java.util.Collection;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
 import java.util.Map;
 import java.util.PriorityQueue;
 import java.util.TreeMap;
@@ -22,7 +24,10 @@ final class RankProgress {
 
   int collectivesUnderWay;
 
-  private final boolean[] runsScope;
+  /** Only the rank's own steps have a slot, scope by scope. Negative for a scope of other ranks. */
+  private final int[] firstSlots;
+
+  private final List<Step> own = new ArrayList<>();
   private final long[] finished;
   private final boolean[] underWay;
   private final int[] needsMet;
@@ -30,28 +35,39 @@ final class RankProgress {
   private final double launchesPerIteration;
   private long launchesFinished;
   private int stepsUnderWay;
-  private final Map<String, Stream> streams = new TreeMap<>();
+  private final Map<String, Stream> streamsByName = new TreeMap<>();
+  private final @Nullable Stream[] streamsBySlot;
+  private List<Stream> streams = List.of();
 
   RankProgress(Steps steps, boolean[] runsScope) {
     this.steps = steps;
-    this.runsScope = runsScope;
-    finished = new long[steps.all().size()];
+    firstSlots = new int[runsScope.length];
+    for (int scope = 0; scope < runsScope.length; scope++) {
+      firstSlots[scope] = runsScope[scope] ? own.size() : -1;
+      if (runsScope[scope]) {
+        own.addAll(steps.inScope(scope));
+      }
+    }
+    own.sort(Comparator.comparingInt(Step::index));
+    finished = new long[own.size()];
     underWay = new boolean[finished.length];
     needsMet = new int[finished.length];
-    launchesPerIteration =
-        steps.all().stream()
-            .filter(this::runs)
-            .mapToDouble(step -> (double) step.instances())
-            .sum();
+    streamsBySlot = new Stream[finished.length];
+    launchesPerIteration = own.stream().mapToDouble(step -> (double) step.instances()).sum();
+  }
+
+  /** The steps that it runs, in order. */
+  List<Step> own() {
+    return own;
   }
 
   boolean runs(Step step) {
-    return runsScope[step.scope()];
+    return firstSlots[step.scope()] >= 0;
   }
 
   /** The instance that is under way, or that comes next. */
   long instance(Step step) {
-    return finished[step.index()];
+    return runs(step) ? finished[slot(step)] : 0;
   }
 
   int iteration(Step step) {
@@ -59,7 +75,7 @@ final class RankProgress {
   }
 
   boolean underWay(Step step) {
-    return underWay[step.index()];
+    return runs(step) && underWay[slot(step)];
   }
 
   /**
@@ -71,10 +87,11 @@ final class RankProgress {
   }
 
   Step.@Nullable Need unmet(Step step) {
-    for (; needsMet[step.index()] < step.needs().size(); needsMet[step.index()]++) {
-      Step.Need need = step.needs().get(needsMet[step.index()]);
+    int slot = slot(step);
+    for (; needsMet[slot] < step.needs().size(); needsMet[slot]++) {
+      Step.Need need = step.needs().get(needsMet[slot]);
       Step other = steps.all().get(need.step());
-      if (runs(other) && instance(other) < need.before(instance(step))) {
+      if (runs(other) && finished[slot(other)] < need.before(finished[slot])) {
         return need;
       }
     }
@@ -87,20 +104,20 @@ final class RankProgress {
   }
 
   void begin(Step step) {
-    underWay[step.index()] = true;
+    underWay[slot(step)] = true;
     stepsUnderWay++;
   }
 
   void finish(Step step) {
-    underWay[step.index()] = false;
+    underWay[slot(step)] = false;
     stepsUnderWay--;
     pass(step, 1);
   }
 
   /** Counts so many more instances as finished. */
   void pass(Step step, long instances) {
-    needsMet[step.index()] = 0;
-    finished[step.index()] += instances;
+    needsMet[slot(step)] = 0;
+    finished[slot(step)] += instances;
     launchesFinished += instances;
   }
 
@@ -109,12 +126,23 @@ final class RankProgress {
     return Math.min(1, launchesFinished / (iterations * launchesPerIteration));
   }
 
-  Stream stream(Work.Compute kernel) {
-    return streams.computeIfAbsent(kernel.stream(), name -> new Stream());
+  Stream stream(Step kernel) {
+    Stream stream = streamsBySlot[slot(kernel)];
+    if (stream == null) {
+      stream =
+          streamsByName.computeIfAbsent(
+              ((Work.Compute) kernel.work()).stream(), name -> new Stream());
+      streamsBySlot[slot(kernel)] = stream;
+      streams =
+          streams.size() == streamsByName.size()
+              ? streams
+              : new ArrayList<>(streamsByName.values());
+    }
+    return stream;
   }
 
-  Collection<Stream> streams() {
-    return streams.values();
+  List<Stream> streams() {
+    return streams;
   }
 
   /**
@@ -123,6 +151,10 @@ final class RankProgress {
   int compareAge(Step one, Step other) {
     int byIteration = Integer.compare(iteration(one), iteration(other));
     return byIteration != 0 ? byIteration : Integer.compare(one.index(), other.index());
+  }
+
+  private int slot(Step step) {
+    return firstSlots[step.scope()] + steps.placeInScope(step);
   }
 
   private int compareReady(Step one, Step other) {
