@@ -3,6 +3,7 @@ package io.acesim.telemetry.recording;
 import io.acesim.core.Names;
 import io.acesim.core.Traffic;
 import io.acesim.core.input.Documents;
+import io.acesim.memory.Dies;
 import io.acesim.noc.fabric.Fabric;
 import io.acesim.simulator.machine.Chip;
 import io.acesim.simulator.placement.Placement;
@@ -13,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** All that is known of one watched rank. */
@@ -92,6 +94,12 @@ public final class RankHistory {
     return Documents.map(
         "units",
         chip.compute().units(),
+        "unit_dies",
+        IntStream.of(Dies.assign(chip.cache().dies().units(), chip.compute().units()))
+            .boxed()
+            .toList(),
+        "dies",
+        chip.cache().dies().count(),
         "slices",
         chip.layout().slices(),
         "noc",

@@ -3,7 +3,7 @@
 /** The chip, each part filled as far as it is busy for computation and for communication. */
 function chipView(parent) {
   const { element, colour } = acesim;
-  const ENDPOINTS = { ace: "ACE", sm: "SM endpoint", dma: "DMA endpoint", ideal: "Ideal endpoint" };
+  const ENDPOINTS = { ace: "ACE", sm: "SM endpoint", dma: "DMA endpoint", "reducing-dma": "DMA that adds", "near-memory": "Adder beside memory", ideal: "Ideal endpoint" };
   const ACE_PARTS = ["endpoint.sram", "endpoint.fsms", "endpoint.alus"];
   const NARROW_PX = 560;
   const HEADING = 26;
@@ -83,7 +83,7 @@ function chipView(parent) {
   }
 
   /** A fidelity that has one figure for `copies` alike parts shows it in each. */
-  function block(frame, component, detail, copies = 1) {
+  function block(frame, component, detail, copies = 1, layOut = cells) {
     const loads = instances(component);
     const name = format.component(component);
     const pooled = loads.length === 1;
@@ -93,7 +93,21 @@ function chipView(parent) {
     const total = label(box.x + box.width, frame[1] + 17, undefined, { "data-load": component, "text-anchor": "end", "font-size": 12, "font-weight": 600 });
     shape("tspan", { fill: inks.compute }, format.percent(mean.compute), total);
     shape("tspan", { dx: 8, fill: inks.communication }, format.percent(mean.communication), total);
-    cells(box, pooled ? Array(copies).fill(loads[0]) : loads, (at) => (pooled ? `${name}, mean of all` : `${name}, number ${at}`));
+    layOut(box, pooled ? Array(copies).fill(loads[0]) : loads, (at) => (pooled ? `${name}, mean of all` : `${name}, number ${at}`));
+  }
+
+  /** The units of each die in a frame of their own. */
+  function byDie(box, loads, name) {
+    const { unit_dies: dieOf } = rank.chip;
+    const dies = [...new Set(dieOf)].sort((one, other) => one - other);
+    const gap = Math.min(10, box.width / dies.length / 5);
+    const width = (box.width + gap) / dies.length - gap;
+    dies.forEach((die, at) => {
+      const x = box.x + at * (width + gap);
+      const units = dieOf.flatMap((each, unit) => (each === die ? [unit] : []));
+      label(x, box.y + 9, width > 38 ? `Die ${die}` : String(die), { "data-die": die });
+      cells({ x, y: box.y + 14, width, height: box.height - 14 }, units.map((unit) => loads[unit]), (i) => `${name(units[i])}, on die ${die}`);
+    });
   }
 
   /** Rows of [label, loads, name], each with the mean and a bar for every instance. */
@@ -135,24 +149,30 @@ function chipView(parent) {
     inks = Object.fromEntries(["card", "page", "line", "text", "muted", "track", "compute", "communication"].map((name) => [name, colour(name)]));
     cellsDrawn = [];
     const narrow = holder.clientWidth < NARROW_PX;
-    const [width, height] = narrow ? [446, 760] : [800, 424];
+    const { units, slices, noc, dies } = rank.chip;
+    const strips = [
+      ["noc.dies", () => `${dies} dies${run.settings.fidelity !== "cycle" ? ", out and in" : ""}`],
+      ["l2.memory-side", (count) => (count === 1 ? "mean load" : `${count} slices`)],
+    ].filter(([component]) => rank.loads[component]);
+    const more = 66 * strips.length;
+    const [width, height] = narrow ? [446, 760 + more] : [800, 424 + more];
     const font = getComputedStyle(holder).fontFamily;
     svg = shape("svg", { viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": "Load on the chip", "font-family": font }, undefined, null);
     shape("rect", { width, height, fill: inks.card });
-    shape("rect", { x: 1, y: 1, width: narrow ? 444 : 646, height: 342, rx: 10, fill: inks.page, stroke: inks.line, "stroke-width": 1.5 });
-    [92, 222, 352].forEach((x) => wire(x, 100, x, 380));
+    shape("rect", { x: 1, y: 1, width: narrow ? 444 : 646, height: 342 + more, rx: 10, fill: inks.page, stroke: inks.line, "stroke-width": 1.5 });
+    [92, 222, 352].forEach((x) => wire(x, 100, x, 380 + more));
     if (!narrow) wire(400, 222, 700, 222);
 
-    const { units, slices, noc } = rank.chip;
-    const flow = run.settings.fidelity === "flow";
-    block([13, 13, 420, 156], "units", (count) => `${units}${count === 1 ? ", mean load" : ""}`, units);
+    const flow = run.settings.fidelity !== "cycle";
+    block([13, 13, 420, 156], "units", (count) => `${units}${count === 1 ? ", mean load" : ""}`, units, dies > 1 ? byDie : cells);
     block([13, 179, 420, 86], "noc", (count) => `${noc}, ${flow ? "its busiest" : count} links`);
     block([13, 275, 420, 56], "l2", (count) => `${slices} slices${count === 1 ? ", mean load" : ""}`, slices);
-    block([13, 359, 420, 62], "hbm", (count) => (count === 1 ? "all channels" : `${count} channels`));
-    endpoint(narrow ? [13, 433, 230, 296] : [447, 13, 188, 318]);
-    fabric(narrow ? [253, 433, 180, 296] : [661, 13, 138, 318]);
+    strips.forEach(([component, detail], at) => block([13, 341 + 66 * at, 420, 56], component, detail));
+    block([13, 359 + more, 420, 62], "hbm", (count) => (count === 1 ? "all channels" : `${count} channels`));
+    endpoint(narrow ? [13, 433 + more, 230, 296] : [447, 13, 188, 318 + more]);
+    fabric(narrow ? [253, 433 + more, 180, 296] : [661, 13, 138, 318 + more]);
     ["compute", "communication"].forEach((owner, at) => {
-      const [x, y] = narrow ? [16 + 130 * at, 741] : [456 + 130 * at, 384];
+      const [x, y] = narrow ? [16 + 130 * at, 741 + more] : [456 + 130 * at, 384 + more];
       shape("rect", { x, y, width: 11, height: 11, rx: 2, fill: inks[owner] });
       label(x + 17, y + 10, owner === "compute" ? "Computation" : "Communication", { "font-size": 12 });
     });
