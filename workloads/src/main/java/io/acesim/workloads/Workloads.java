@@ -189,6 +189,23 @@ public final class Workloads {
     return settings;
   }
 
+  /** The values that stand in for keys which the user left open, as YAML. */
+  public static Map<String, String> presumed(Field workload) {
+    var values = new LinkedHashMap<String, String>();
+    source(workload).keys().forEach(key -> values.put(key.name(), key.fallback()));
+    Map<String, String> presumed =
+        values.containsKey("software") ? Transformer.fitted(workload) : values;
+    presumed
+        .keySet()
+        .removeIf(
+            key -> workload.findDotted(key).map(Field::node).filter(Workloads::isSet).isPresent());
+    return presumed;
+  }
+
+  private static boolean isSet(Node value) {
+    return !(value instanceof Node.Scalar scalar && scalar.text().equalsIgnoreCase("auto"));
+  }
+
   private static Source source(Field workload) {
     List<String> kinds = KINDS.stream().filter(kind -> workload.find(kind).isPresent()).toList();
     if (kinds.isEmpty()) {

@@ -19,7 +19,8 @@ public final class EngineCost {
         .sum();
   }
 
-  private static double of(EndpointDesign design, Chip chip, Costs.EngineParts parts) {
+  /** Of one of them. */
+  public static double of(EndpointDesign design, Chip chip, Costs.EngineParts parts) {
     // Arrivals wait in HBM if the path writes them there, and otherwise in SRAM of its own.
     boolean staged =
         design.path(EndpointDesign.Step.RECEIVE).stream()

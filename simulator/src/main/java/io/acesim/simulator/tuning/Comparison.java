@@ -4,22 +4,35 @@ import static java.util.Objects.requireNonNull;
 
 import io.acesim.aceengine.endpoint.DataPath;
 import io.acesim.aceengine.endpoint.Endpoints;
+import io.acesim.core.Names;
+import io.acesim.core.Parallel;
 import io.acesim.core.input.Documents;
 import io.acesim.simulator.Scenario;
 import io.acesim.simulator.ScenarioAccess;
+import io.acesim.simulator.tuning.EqualCost.Budget;
+import io.acesim.simulator.uncertainty.Draws;
+import io.acesim.simulator.uncertainty.Interval;
 import java.util.Comparator;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 
 /**
  * Tuned variants of a scenario, judged against the first.
  *
  * @param base the scenario of which they are variants
+ * @param intervals of each variant's gain from hardware; empty unless they were asked for
+ * @param equalCosts by variant, for the budgets that were asked for
  */
-public record Comparison(Scenario base, Map<String, Tuned> variants) {
+public record Comparison(
+    Scenario base,
+    Map<String, Tuned> variants,
+    Map<String, Interval> intervals,
+    Map<Budget, Map<String, EqualCost>> equalCosts) {
   /** Variants whose times differ by no more than this share count as equally quick. */
   public static final double CLOSE = 0.01;
 
@@ -45,9 +58,49 @@ public record Comparison(Scenario base, Map<String, Tuned> variants) {
 
   public record Priced(String name, AddedHardware added) {}
 
+  public Comparison(Scenario base, Map<String, Tuned> variants) {
+    this(base, variants, Map.of(), Map.of());
+  }
+
+  /** The same with intervals. Each variant keeps its software in every draw. */
+  public Comparison withIntervals(Draws draws, int threads, Runnable afterRun) {
+    var times = new LinkedHashMap<String, Draws.Times>();
+    variants.forEach(
+        (name, each) ->
+            times.put(name, draws.run(each.scenario(), each.result(), threads, afterRun)));
+    Draws.Times first = times.values().iterator().next();
+    var found = new LinkedHashMap<String, Interval>();
+    times.forEach(
+        (name, own) ->
+            gain(name)
+                .ifPresent(gain -> found.put(name, draws.interval(gain.hardware(), first, own))));
+    return new Comparison(base, variants, found, equalCosts);
+  }
+
+  /** The same with every variant also held to the first one's {@code budget}. */
+  public Comparison withEqual(Budget budget, int threads) {
+    Iterator<EqualCost> found =
+        Parallel.map(
+                List.copyOf(variants.values()),
+                threads,
+                "result",
+                each -> EqualCost.of(budget, first(), each))
+            .iterator();
+    var byName = new LinkedHashMap<String, EqualCost>();
+    variants.keySet().forEach(name -> byName.put(name, found.next()));
+    var all = new TreeMap<>(equalCosts);
+    all.put(budget, byName);
+    return new Comparison(base, variants, intervals, all);
+  }
+
+  /** Its speed-up over the first variant, tuned. */
+  public double hardware(EqualCost variant) {
+    return ratio(first().result().seconds(), variant.seconds());
+  }
+
   /** Empty if only one of the two takes no time. */
   public Optional<Gain> gain(String name) {
-    Tuned first = variants.values().iterator().next();
+    Tuned first = first();
     var gain =
         new Gain(
             ratio(first.asGivenSeconds(), first.result().seconds()),
@@ -89,6 +142,10 @@ public record Comparison(Scenario base, Map<String, Tuned> variants) {
                               "total", gain.total(),
                               "software", gain.software(),
                               "hardware", gain.hardware())));
+          Optional.ofNullable(intervals.get(name)).ifPresent(each -> own.putAll(each.toData()));
+          equalCosts.forEach(
+              (budget, byName) ->
+                  own.put("equal_" + Names.of(budget), toData(requireNonNull(byName.get(name)))));
           own.putAll(
               Documents.map(
                   "time_s", seconds(name), "chose", tuned.chosen(), "runs", tuned.runs()));
@@ -106,10 +163,21 @@ public record Comparison(Scenario base, Map<String, Tuned> variants) {
     return data;
   }
 
+  private Map<String, Object> toData(EqualCost variant) {
+    Map<String, Object> data = Documents.map("units", variant.units(), "time_s", variant.seconds());
+    if (Double.isFinite(hardware(variant))) {
+      data.put("hardware", hardware(variant));
+    }
+    return data;
+  }
+
+  private Tuned first() {
+    return variants.values().iterator().next();
+  }
+
   /** Of two that cost the same, the quicker. */
   private Optional<Priced> cheapest(List<String> close) {
-    Map<String, Object> rest =
-        AddedHardware.everythingElse(variants.values().iterator().next().scenario());
+    Map<String, Object> rest = AddedHardware.everythingElse(first().scenario());
     String ownKind =
         Endpoints.KIND
             .in(ScenarioAccess.resolve(base).root().get("machine").get("endpoint"))

@@ -6,18 +6,26 @@ import io.acesim.core.ChipResource;
 import io.acesim.core.Names;
 import io.acesim.core.Units;
 import io.acesim.core.input.Documents;
+import io.acesim.core.input.Field;
+import io.acesim.core.input.Node;
+import io.acesim.core.input.Origin;
 import io.acesim.report.TextTable;
 import io.acesim.simulator.Result;
 import io.acesim.simulator.Scenario;
 import io.acesim.simulator.ScenarioAccess;
 import io.acesim.simulator.scenario.Resolved;
 import io.acesim.simulator.tuning.Comparison;
+import io.acesim.simulator.tuning.EqualCost;
+import io.acesim.simulator.tuning.EqualCost.Budget;
 import io.acesim.simulator.tuning.Tuned;
+import io.acesim.simulator.uncertainty.Draws;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -36,21 +44,66 @@ final class CompareCommand implements Runnable {
   @Option(names = "--no-tune", description = "Run the variants only as given.")
   private boolean untuned;
 
+  @Mixin private IntervalOptions interval = new IntervalOptions();
+
+  @Option(
+      names = "--equal",
+      split = ",",
+      paramLabel = "COST",
+      description =
+          "Also compare at the first variant's area or power, or both, as in area,power. The difference goes to compute units.")
+  private List<String> equal = new ArrayList<>();
+
   @Override
   public void run() {
     Scenario base = scenario.load(runs.guard());
     Map<String, Scenario> variants = base.variants();
-    runs.run(variants, output, results -> answer(base, variants, results));
+    Optional<Draws> draws = interval.draws();
+    Scenario first = variants.values().iterator().next();
+    for (Budget budget : budgets()) {
+      variants.forEach((name, each) -> EqualCost.requirePriced(budget, first, name, each));
+    }
+    runs.run(variants, output, results -> answer(base, variants, results, draws));
+  }
+
+  private List<Budget> budgets() {
+    return equal.stream()
+        .map(
+            name ->
+                new Field("", new Node.Scalar(name, true, Origin.named("--equal")))
+                    .choice(Budget.class))
+        .distinct()
+        .toList();
+  }
+
+  private Comparison extended(Comparison comparison, Optional<Draws> draws) {
+    int threads = runs.threads().count();
+    Comparison extended = comparison;
+    for (Budget budget : budgets()) {
+      extended = extended.withEqual(budget, threads);
+    }
+    if (draws.isEmpty()) {
+      return extended;
+    }
+    var done = new AtomicInteger();
+    double all = (double) draws.get().count() * comparison.variants().size();
+    var progress = new Progress("drawing", output.err(), () -> done.get() / all);
+    try (progress) {
+      return extended.withIntervals(draws.get(), threads, done::incrementAndGet);
+    }
   }
 
   private Supplier<Map<String, Object>> answer(
-      Scenario base, Map<String, Scenario> variants, Map<String, Result> results) {
+      Scenario base,
+      Map<String, Scenario> variants,
+      Map<String, Result> results,
+      Optional<Draws> draws) {
     results.values().stream()
         .flatMap(result -> result.notes().stream())
         .distinct()
         .forEach(output::note);
     noteOverruledKeys(base);
-    var comparison = new Comparison(base, tuned(variants, results));
+    Comparison comparison = extended(new Comparison(base, tuned(variants, results)), draws);
 
     Supplier<Map<String, Object>> data =
         () -> {
@@ -69,6 +122,8 @@ final class CompareCommand implements Runnable {
                 + verdict(results, ownVariant(base, variants))
                 + "\n\n"
                 + (untuned ? "" : GainsText.table(comparison, scale(results)) + "\n")
+                + GainsText.intervals(comparison)
+                + GainsText.equalCosts(comparison)
                 + GainsText.verdict(comparison, !untuned));
     return data;
   }

@@ -2,9 +2,13 @@ package io.acesim.cli;
 
 import static java.util.stream.Collectors.joining;
 
+import io.acesim.core.Names;
+import io.acesim.core.Units;
 import io.acesim.report.TextTable;
 import io.acesim.simulator.tuning.AddedHardware;
 import io.acesim.simulator.tuning.Comparison;
+import io.acesim.simulator.tuning.EqualCost;
+import io.acesim.simulator.tuning.Tuned;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -36,6 +40,56 @@ final class GainsText {
             });
     return "Each with its best software. software: what %s gains by that. hardware: the gain beyond it.\n\n%s"
         .formatted(comparison.variants().keySet().iterator().next(), table);
+  }
+
+  /** Empty unless they were asked for. */
+  static String intervals(Comparison comparison) {
+    if (comparison.intervals().isEmpty()) {
+      return "";
+    }
+    var table = new TextTable("lrrl").row("system", "hardware", "80% interval", "depends most on");
+    comparison.intervals().entrySet().stream()
+        .skip(1)
+        .forEach(
+            each ->
+                table.row(
+                    each.getKey(),
+                    times(comparison.gain(each.getKey()).orElseThrow().hardware()),
+                    TextTable.fixed(each.getValue().low(), 3)
+                        + " to "
+                        + TextTable.fixed(each.getValue().high(), 3),
+                    each.getValue().influences().stream()
+                        .map(it -> it.key() + " " + TextTable.percent(it.share(), 0))
+                        .collect(joining(", "))));
+    return "With the fitted and assumed parameters drawn together. Percentages are shares of the variance.\n\n%s\n"
+        .formatted(table);
+  }
+
+  /** Empty unless they were asked for. */
+  static String equalCosts(Comparison comparison) {
+    var text = new StringBuilder();
+    Map.Entry<String, Tuned> first = comparison.variants().entrySet().iterator().next();
+    double limitWatts = first.getValue().result().power().limitWatts();
+    comparison
+        .equalCosts()
+        .forEach(
+            (budget, byName) -> {
+              var table = new TextTable("lrr").row("system", "units", "hardware");
+              byName.forEach(
+                  (name, each) ->
+                      table.row(
+                          name,
+                          TextTable.fixed(each.units(), 2),
+                          times(comparison.hardware(each))));
+              text.append(
+                  budget == EqualCost.Budget.POWER && Double.isFinite(limitWatts)
+                      ? "At equal power. All are held to %s already, and an endpoint's watts come out of the units' clock."
+                          .formatted(Units.formatWatts(limitWatts))
+                      : "At the %s of %s. What an endpoint adds comes out of the compute units."
+                          .formatted(Names.of(budget), first.getKey()));
+              text.append("\n\n").append(table).append('\n');
+            });
+    return text.toString();
   }
 
   static String verdict(Comparison comparison, boolean tuned) {

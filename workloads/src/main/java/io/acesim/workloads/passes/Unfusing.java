@@ -27,6 +27,7 @@ import java.util.stream.Stream;
  *
  * @param attention the kernel that the software has for fused attention
  * @param productEfficiency of the layers' products, as a share of the best library's
+ * @param fp8GradientEfficiency of a gradient's product in FP8, as a share of that
  * @param flopsPerByte the least that a pointwise kernel issues, which may keep it from the memory's
  *     rate
  */
@@ -35,13 +36,8 @@ public record Unfusing(
     AttentionKernel attention,
     double flopsPerByte,
     double productEfficiency,
+    double fp8GradientEfficiency,
     Precision types) {
-  /**
-   * An FP8 gradient moves its partial sums to FP32 as it goes, which a forward product need not.
-   * Fitted.
-   */
-  private static final double FP8_GRADIENT_EFFICIENCY = 0.78;
-
   /** Names that kernel in a forward program, from which its gradient takes it. */
   public TensorProgram withAttention(TensorProgram forward) {
     return forward.with(
@@ -138,7 +134,7 @@ public record Unfusing(
       return step;
     }
     double efficiency =
-        productEfficiency * (gradient && gemm.type() == DataType.FP8 ? FP8_GRADIENT_EFFICIENCY : 1);
+        productEfficiency * (gradient && gemm.type() == DataType.FP8 ? fp8GradientEfficiency : 1);
     return efficiency == 1
         ? step
         : step.with(new Fixed(gemm.at(efficiency), step.operator().tokenCut(step)));

@@ -68,13 +68,16 @@ record ExpertReader(Field workload) {
           RunKeys.EP,
           "experts_per_token is over the limit of %s.".formatted(TokenRouting.MOST_PER_TOKEN));
     }
+    return new Run.Dispatcher(
+        DISPATCH.in(workload), DISPATCH_DTYPE.in(workload), together(), launchPs(mode));
+  }
+
+  long launchPs(Run.Mode mode) {
     boolean replays =
         SoftwareReader.GRAPH_REPLAY
             .in(workload)
             .orElse(new SoftwareReader(workload).has(Software.Habit.REPLAYS_GRAPH));
-    long launchPs = LAUNCH.in(workload).orElse(mode == Run.Mode.TRAIN && !replays ? LAUNCH_PS : 0);
-    return new Run.Dispatcher(
-        DISPATCH.in(workload), DISPATCH_DTYPE.in(workload), together(), launchPs);
+    return LAUNCH.in(workload).orElse(mode == Run.Mode.TRAIN && !replays ? LAUNCH_PS : 0);
   }
 
   /** The micro-batches that a stage must have for its passes to overlap as asked. */

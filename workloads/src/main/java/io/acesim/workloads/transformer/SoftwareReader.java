@@ -5,6 +5,7 @@ import io.acesim.core.Names;
 import io.acesim.core.compute.AttentionKernel;
 import io.acesim.core.input.Field;
 import io.acesim.core.input.Node;
+import io.acesim.core.key.Condition;
 import io.acesim.core.key.Key;
 import io.acesim.core.key.Types;
 import io.acesim.workloads.ir.MeshAxis;
@@ -12,7 +13,9 @@ import io.acesim.workloads.passes.Fusable;
 import io.acesim.workloads.passes.HostTime;
 import io.acesim.workloads.passes.Unfusing;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
@@ -48,6 +51,13 @@ record SoftwareReader(Field workload) {
           "product_efficiency",
           "the rate of the layers' products, as a share of the best library's; auto is fitted for the software",
           Types.SHARE);
+  static final Key<Double> FP8_GRADIENT_EFFICIENCY =
+      new Key<>(
+          "fp8_gradient_efficiency",
+          "0.78",
+          "the share of that rate that a gradient's product keeps in FP8, where it moves partial sums to FP32 as it goes",
+          "fitted to the measured steps in FP8",
+          Types.SHARE);
   static final Key<Optional<Long>> HOST_LAUNCH =
       RunKeys.optional(
           "host_launch",
@@ -69,6 +79,7 @@ record SoftwareReader(Field workload) {
           FUSES,
           POINTWISE_INTENSITY,
           PRODUCT_EFFICIENCY,
+          FP8_GRADIENT_EFFICIENCY,
           ATTENTION_KERNEL,
           HOST_LAUNCH,
           HOST_STEP,
@@ -95,10 +106,9 @@ record SoftwareReader(Field workload) {
     return new Unfusing(
         unfused,
         ATTENTION_KERNEL.in(workload).orElseGet(software()::attention),
-        POINTWISE_INTENSITY.in(workload).orElse(software().flopsPerByte),
-        PRODUCT_EFFICIENCY
-            .in(workload)
-            .orElse(isFittedTo(run) ? software().productEfficiency() : 1),
+        flopsPerByte(),
+        productEfficiency(),
+        FP8_GRADIENT_EFFICIENCY.in(workload),
         run.precision());
   }
 
@@ -107,9 +117,37 @@ record SoftwareReader(Field workload) {
         GRAPH_REPLAY
             .in(workload)
             .orElse(run.mode() == Run.Mode.DECODE || has(Software.Habit.REPLAYS_GRAPH));
-    return new HostTime(
-        replays ? 0 : HOST_LAUNCH.in(workload).orElse(software().launchPs),
-        HOST_STEP.in(workload).orElse(isFittedTo(run) ? software().stepPs : 0));
+    return new HostTime(replays ? 0 : launchPs(), stepPs());
+  }
+
+  /** The values in force of the keys that are fitted to measured steps, as YAML. */
+  Map<String, String> fitted() {
+    var values = new HashMap<String, String>();
+    values.put(PRODUCT_EFFICIENCY.name(), Double.toString(productEfficiency()));
+    values.put(POINTWISE_INTENSITY.name(), Double.toString(flopsPerByte()));
+    values.put(HOST_LAUNCH.name(), launchPs() + " ps");
+    values.put(HOST_STEP.name(), stepPs() + " ps");
+    if (RunKeys.MODE.in(workload) == Run.Mode.TRAIN
+        && Condition.has(workload, RunKeys.DTYPE.name(), "fp8")) {
+      values.put(FP8_GRADIENT_EFFICIENCY.name(), FP8_GRADIENT_EFFICIENCY.field(workload).text());
+    }
+    return values;
+  }
+
+  private double productEfficiency() {
+    return PRODUCT_EFFICIENCY.in(workload).orElse(isFitted() ? software().productEfficiency() : 1);
+  }
+
+  private double flopsPerByte() {
+    return POINTWISE_INTENSITY.in(workload).orElse(software().flopsPerByte);
+  }
+
+  private long launchPs() {
+    return HOST_LAUNCH.in(workload).orElse(software().launchPs);
+  }
+
+  private long stepPs() {
+    return HOST_STEP.in(workload).orElse(isFitted() ? software().stepPs : 0);
   }
 
   /** For weights of this type. */
@@ -136,8 +174,8 @@ record SoftwareReader(Field workload) {
   }
 
   /** A framework's numbers are fitted to training, and a server's to inference. */
-  private boolean isFittedTo(Run run) {
-    return run.trains() != has(Software.Habit.SERVES);
+  private boolean isFitted() {
+    return (RunKeys.MODE.in(workload) == Run.Mode.TRAIN) != has(Software.Habit.SERVES);
   }
 
   private Software software() {

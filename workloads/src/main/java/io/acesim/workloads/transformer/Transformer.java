@@ -102,6 +102,14 @@ public final class Transformer implements Model {
     return step(workload, fields(workload), ranks, List.of());
   }
 
+  /** The values in force of the keys that are fitted to measured steps, as YAML. */
+  public static Map<String, String> fitted(Field workload) {
+    var values = new HashMap<>(new SoftwareReader(workload).fitted());
+    long launchPs = new ExpertReader(workload).launchPs(RunKeys.MODE.in(workload));
+    values.put(ExpertReader.LAUNCH.name(), launchPs + " ps");
+    return values;
+  }
+
   private Map<String, Field> fields(Field workload) {
     var model = new HashMap<String, Field>();
     values()
