@@ -17,7 +17,8 @@ record Capacity(MemoryNeed need, long bytes) {
     List<Capacity> largestFirst =
         IntStream.range(0, stages.size())
             .mapToObj(
-                stage -> new Capacity(stages.get(stage), least(machine, stage, stages.size())))
+                stage ->
+                    new Capacity(stages.get(stage), machine.leastMemoryBytes(stage, stages.size())))
             .sorted(Comparator.comparingDouble(each -> -each.need().bytes()))
             .toList();
     for (Capacity stage : largestFirst) {
@@ -26,15 +27,6 @@ record Capacity(MemoryNeed need, long bytes) {
       }
     }
     return largestFirst.stream().findFirst();
-  }
-
-  private static long least(Machine machine, int stage, int stages) {
-    int size = machine.ranks() / stages;
-    return machine.classes().stream()
-        .filter(each -> !each.ranks().get(stage * size, (stage + 1) * size).isEmpty())
-        .mapToLong(each -> each.chip().hbm().capacityBytes())
-        .min()
-        .orElseThrow();
   }
 
   private InfeasibleException refusal(Field workload) {

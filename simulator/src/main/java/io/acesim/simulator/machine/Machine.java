@@ -109,6 +109,16 @@ public record Machine(
         switchEfficiency);
   }
 
+  /** Of any rank in one of so many pipeline stages. */
+  public long leastMemoryBytes(int stage, int stages) {
+    int size = ranks() / stages;
+    return classes.stream()
+        .filter(each -> !each.ranks().get(stage * size, (stage + 1) * size).isEmpty())
+        .mapToLong(each -> each.chip().hbm().capacityBytes())
+        .min()
+        .orElseThrow();
+  }
+
   public Chip chipOf(int rank) {
     return classes.get(classOf(rank)).chip();
   }

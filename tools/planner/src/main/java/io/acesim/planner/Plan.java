@@ -20,6 +20,9 @@ public final class Plan {
   private final Map<String, Object> data = new LinkedHashMap<>();
   private final List<UnaryOperator<Page>> drawings = new ArrayList<>();
   private boolean inputUsable = true;
+  private boolean replacesInput;
+  private boolean hasBaseline = true;
+  private boolean keepsModel;
 
   /** The last step's trial is the plan. With no step, the input stays as it is. */
   public Plan step(String description, Trial trial) {
@@ -56,7 +59,25 @@ public final class Plan {
   /** Says why the input cannot really run, so that the plan stands even if it is slower. */
   public Plan inputUnusable(String reason) {
     inputUsable = false;
+    return replacingInput(reason);
+  }
+
+  /** The same for an input that is not timed at all. The plan must then have a step. */
+  public Plan withoutBaseline(String reason) {
+    hasBaseline = false;
+    return inputUnusable(reason);
+  }
+
+  /** Says why the plan stands even if it is slower than the input. */
+  public Plan replacingInput(String reason) {
+    replacesInput = true;
     return note(reason);
+  }
+
+  /** Its candidates' settings give their graphs, so it is saved as a model, and not as a graph. */
+  public Plan keepingModel() {
+    keepsModel = true;
+    return this;
   }
 
   public List<Step> steps() {
@@ -77,6 +98,18 @@ public final class Plan {
 
   boolean inputUsable() {
     return inputUsable;
+  }
+
+  boolean replacesInput() {
+    return replacesInput;
+  }
+
+  boolean hasBaseline() {
+    return hasBaseline;
+  }
+
+  boolean keepsModel() {
+    return keepsModel;
   }
 
   Page drawOn(Page page) {

@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.StringJoiner;
 
@@ -28,14 +29,16 @@ public final class PlanReport {
 
   private final PlanResult outcome;
   private final Plan plan;
-  private final PlanTimeline before;
-  private final PlanTimeline after;
+  private final Map<String, PlanTimeline> timelines = new LinkedHashMap<>();
 
-  PlanReport(PlanResult outcome, Plan plan, PlanTimeline before, PlanTimeline after) {
+  /** {@code shown} are the input's, if it was timed, and the plan's. */
+  PlanReport(PlanResult outcome, Plan plan, List<PlanTimeline> shown) {
     this.outcome = outcome;
     this.plan = plan;
-    this.before = before;
-    this.after = after;
+    if (plan.hasBaseline()) {
+      timelines.put("Before", shown.get(0));
+    }
+    timelines.put("After", shown.get(shown.size() - 1));
   }
 
   public String toText() {
@@ -69,7 +72,9 @@ public final class PlanReport {
             "details",
             plan.details(),
             "timelines",
-            List.of(before.toData("Before"), after.toData("After")));
+            timelines.entrySet().stream()
+                .map(each -> each.getValue().toData(each.getKey()))
+                .toList());
     return plan.drawOn(Report.page(title, sections, more).script(PlanReport.class, "timelines.js"))
         .html();
   }
@@ -77,14 +82,16 @@ public final class PlanReport {
   private Listing steps() {
     var rows = new ArrayList<List<String>>();
     Trial previous = outcome.baseline();
-    rows.add(row("as given", previous, ""));
+    if (plan.hasBaseline()) {
+      rows.add(row("as given", previous, ""));
+    }
     for (Plan.Step step : outcome.steps()) {
       double saved = previous.seconds() - step.trial().seconds();
       rows.add(
           row(
-              rows.size() + ". " + step.description(),
+              (outcome.steps().indexOf(step) + 1) + ". " + step.description(),
               step.trial(),
-              (saved < 0 ? "-" : "") + Units.formatSeconds(Math.abs(saved))));
+              rows.isEmpty() ? "" : (saved < 0 ? "-" : "") + Units.formatSeconds(Math.abs(saved))));
       previous = step.trial();
     }
     return new Listing(
@@ -134,10 +141,14 @@ public final class PlanReport {
   }
 
   private Figure breakdown() {
-    var names = new ArrayList<>(List.of("as given"));
-    var trials = new ArrayList<>(List.of(outcome.baseline()));
+    var names = new ArrayList<String>();
+    var trials = new ArrayList<Trial>();
+    if (plan.hasBaseline()) {
+      names.add("as given");
+      trials.add(outcome.baseline());
+    }
     for (Plan.Step step : outcome.steps()) {
-      names.add("step " + names.size());
+      names.add("step " + (outcome.steps().indexOf(step) + 1));
       trials.add(step.trial());
     }
     List<Result.Breakdown> times =
@@ -166,8 +177,12 @@ public final class PlanReport {
     double longest = Math.max(outcome.baseline().seconds(), outcome.planned().seconds());
     double psPerColumn = Math.max(1, longest * Time.PS_PER_SECOND / COLUMNS);
     var table = new TextTable("lll");
-    addRows(table, "before, rank " + before.lastRank(), before.toText(psPerColumn));
-    addRows(table, "after, rank " + after.lastRank(), after.toText(psPerColumn));
+    timelines.forEach(
+        (when, timeline) ->
+            addRows(
+                table,
+                when.toLowerCase(Locale.ROOT) + ", rank " + timeline.lastRank(),
+                timeline.toText(psPerColumn)));
     return "Timelines of the last rank to finish; a column is "
         + Units.formatSeconds(Time.seconds(psPerColumn))
         + "\n"

@@ -2,6 +2,7 @@ package io.acesim.planner;
 
 import static java.util.Objects.requireNonNull;
 
+import io.acesim.core.Parallel;
 import io.acesim.core.Units;
 import io.acesim.core.input.Documents;
 import io.acesim.core.output.RelativePaths;
@@ -41,7 +42,7 @@ public final class PlanResult {
     steps = new ArrayList<>(plan.steps());
     notes = new ArrayList<>(plan.notes());
     UnitTuning.improve(search, planned()).ifPresent(steps::add);
-    if (plan.inputUsable() && planned().seconds() > baseline().seconds()) {
+    if (!plan.replacesInput() && planned().seconds() > baseline().seconds()) {
       notes.add(
           "The schedule takes %s, which is slower than the input, so the input is kept."
               .formatted(Units.formatSeconds(planned().seconds())));
@@ -64,8 +65,9 @@ public final class PlanResult {
     return Subject.of(search.scenario()).text();
   }
 
+  /** The input; or the first step, if the input could not be timed. */
   public Trial baseline() {
-    return search.baseline();
+    return plan.hasBaseline() ? search.baseline() : steps.get(0).trial();
   }
 
   public Trial planned() {
@@ -97,10 +99,13 @@ public final class PlanResult {
     Candidate candidate = planned().candidate();
     Map<String, Object> keys =
         RelativePaths.in(candidate.applyTo(search.scenario()).resolved(), folder);
-    keys.keySet().removeAll(List.of("plan", "workload", "description"));
+    keys.keySet().removeAll(List.of("plan", "description"));
     Graph graph =
         candidate.graph().withNotesMapped(note -> RelativePaths.inNote(note, folder, inputs));
-    keys.put("workload", GraphYaml.inlineKeys(graph));
+    if (!plan.keepsModel()) {
+      keys.remove("workload");
+      keys.put("workload", GraphYaml.inlineKeys(graph));
+    }
     var text = new StringBuilder("# Planned with " + planner + ". `acesim run FILE` replays it.\n");
     Stream.concat(steps.stream().map(Plan.Step::description), graph.notes().stream())
         .forEach(
@@ -125,42 +130,49 @@ public final class PlanResult {
               before - step.trial().seconds()));
       before = step.trial().seconds();
     }
-    return Documents.map(
-        "schema",
-        Resolved.SCHEMA,
-        "planner",
-        planner,
-        "baseline_s",
-        baseline().seconds(),
-        "planned_s",
-        planned().seconds(),
-        "gain",
-        gain(),
-        "baseline_fits",
-        plan.inputUsable(),
-        "steps",
-        chosen,
-        "settings",
-        planned().candidate().settings(),
-        "baseline_breakdown_s",
-        requireNonNull(baseline().result().toData().get("breakdown_s")),
-        "planned_breakdown_s",
-        requireNonNull(planned().result().toData().get("breakdown_s")),
-        "details",
-        plan.details(),
-        "notes",
-        notes,
-        "seed",
-        search.seed(),
-        "trials",
-        search.trials(),
-        "host",
-        Documents.map("wall_s", wallSeconds));
+    Map<String, Object> data =
+        Documents.map(
+            "schema",
+            Resolved.SCHEMA,
+            "planner",
+            planner,
+            "baseline_s",
+            baseline().seconds(),
+            "planned_s",
+            planned().seconds(),
+            "gain",
+            gain(),
+            "baseline_fits",
+            plan.inputUsable(),
+            "steps",
+            chosen,
+            "settings",
+            planned().candidate().settings(),
+            "baseline_breakdown_s",
+            requireNonNull(baseline().result().toData().get("breakdown_s")),
+            "planned_breakdown_s",
+            requireNonNull(planned().result().toData().get("breakdown_s")),
+            "details",
+            plan.details(),
+            "notes",
+            notes,
+            "seed",
+            search.seed(),
+            "trials",
+            search.trials(),
+            "host",
+            Documents.map("wall_s", wallSeconds));
+    if (!plan.hasBaseline()) {
+      data.keySet().removeAll(List.of("baseline_s", "gain", "baseline_breakdown_s"));
+    }
+    return data;
   }
 
   /** Simulates the input and the plan once more, for their timelines. */
   public PlanReport report() {
-    return new PlanReport(this, plan, timeline(baseline()), timeline(planned()));
+    List<Trial> shown = plan.hasBaseline() ? List.of(baseline(), planned()) : List.of(planned());
+    return new PlanReport(
+        this, plan, Parallel.map(shown, search.threads(), "plan", this::timeline));
   }
 
   /** The gain in one line. */
@@ -175,7 +187,9 @@ public final class PlanResult {
                         Units.formatSeconds(baseline().seconds()),
                         planned,
                         TextTable.fixed(gain(), 2))
-                : planned + ", where the input does not fit",
+                : planned
+                    + ", where the input "
+                    + (plan.hasBaseline() ? "does not fit" : "cannot run"),
             search.trials(),
             search.trials() == 1 ? "" : "s",
             TextTable.fixed(wallSeconds, 1));

@@ -119,6 +119,10 @@ public final class Search {
     return machine;
   }
 
+  public int threads() {
+    return threads;
+  }
+
   public Waves waves() {
     return waves;
   }
@@ -251,6 +255,11 @@ public final class Search {
   public double shareDone() {
     return Math.min(
         1, Math.max(shareReported, (System.nanoTime() - startNanos) / Math.max(1, budgetNanos)));
+  }
+
+  /** Counts candidates that a planner has simulated by itself. */
+  public void count(int simulated) {
+    trials.addAndGet(simulated);
   }
 
   /** How many candidates have been simulated. */

@@ -61,6 +61,12 @@ public final class Lowering {
     return toGraph(program, workload.node().origin(), new Via(Optional.of(workload)));
   }
 
+  /** The operations of one pass through a block, as the first stage runs it. */
+  public static List<Op> toOps(TensorProgram pass, Field workload) {
+    return new Lowering(pass.mesh(), workload.node().origin(), new Via(Optional.of(workload)))
+        .ops(pass, Launches.of(pass), Optional.empty(), Optional.empty());
+  }
+
   private static Graph toGraph(TensorProgram program, Origin origin, Via via) {
     var lowering = new Lowering(program.mesh(), origin, via);
     List<Launches.Part> parts = Launches.of(program);

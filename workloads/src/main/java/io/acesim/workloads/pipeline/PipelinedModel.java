@@ -202,7 +202,7 @@ public final class PipelinedModel {
   }
 
   /** What one rank sends of the activations, or of their gradient. */
-  private Tensor share() {
+  public Tensor share() {
     long elements = activations.as("", new Layout.Replicated()).localElements();
     return new Tensor(
         "share", List.of(elements), activations.type(), new Layout.Sliced(0, mesh.tp()));

@@ -25,7 +25,7 @@ public record Pipelining(PipelineSchedule schedule, boolean overlaps) {
    * The segments of each chunk. Where layers do not divide evenly, the chunks at the two ends get
    * fewer, since they also have the embedding and the logits.
    */
-  private static List<List<Segment>> chunks(List<Segment> model, int count) {
+  public static List<List<Segment>> chunks(List<Segment> model, int count) {
     int layers = model.stream().filter(Segment::isLayer).mapToInt(Segment::count).sum();
     int larger = layers % count;
     int firstLarger = (count - larger) / 2;

@@ -28,8 +28,7 @@ record Generation(Shape shape, Run run, int outputTokens, Function<Run, Graph> g
 
   Graph graph(Origin origin) {
     int prompt = run.seq();
-    Graph prefill =
-        graphOf.apply(run.as(Run.Mode.PREFILL, prompt, run.microBatch(), run.microBatches()));
+    Graph prefill = graphOf.apply(prefill(run));
     ModelFacts first = prefill.model().orElseThrow();
     var ops = new ArrayList<>(List.of(loop("prefill", 1, prefill, List.of(), origin)));
     double flops = first.flops();
@@ -63,10 +62,17 @@ record Generation(Shape shape, Run run, int outputTokens, Function<Run, Graph> g
         .needing(List.of(new MemoryNeed(memory.total(), StageMemory.advice(memory))));
   }
 
-  private Graph decodeAt(int length) {
+  static Run prefill(Run run) {
+    return run.as(Run.Mode.PREFILL, run.seq(), run.microBatch(), run.microBatches());
+  }
+
+  static Run decode(Run run, int length) {
     int passes = run.dispatcher().together();
-    return graphOf.apply(
-        run.as(Run.Mode.DECODE, length, run.microBatch() * run.microBatches() / passes, passes));
+    return run.as(Run.Mode.DECODE, length, run.microBatch() * run.microBatches() / passes, passes);
+  }
+
+  private Graph decodeAt(int length) {
+    return graphOf.apply(decode(run, length));
   }
 
   /** Each run of the step starts when the one before has ended. */

@@ -2,6 +2,7 @@ package io.acesim.workloads.transformer;
 
 import io.acesim.core.Division;
 import io.acesim.core.input.Field;
+import io.acesim.core.input.Node;
 import io.acesim.workloads.graph.Graph;
 import io.acesim.workloads.graph.MemoryNeed;
 import io.acesim.workloads.graph.ModelFacts;
@@ -12,6 +13,7 @@ import io.acesim.workloads.passes.DataParallel;
 import io.acesim.workloads.passes.HostTime;
 import io.acesim.workloads.passes.Recomputation;
 import io.acesim.workloads.passes.Segment;
+import io.acesim.workloads.passes.StageWeights;
 import io.acesim.workloads.passes.Training;
 import io.acesim.workloads.pipeline.OneForwardOneBackward;
 import io.acesim.workloads.pipeline.PipelinedModel;
@@ -21,10 +23,14 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** One step of a transformer before its passes have run. It is immutable. */
 public final class TransformerStep {
+  /** The model's blocks, which do not depend on its stages or replicas. */
+  record Parts(Blocks blocks, LayerStack layers, List<Segment> segments) {}
+
   private final Field workload;
   private final Shape shape;
   private final Run run;
@@ -42,6 +48,14 @@ public final class TransformerStep {
 
   Shape shape() {
     return shape;
+  }
+
+  Run run() {
+    return run;
+  }
+
+  Inference inference() {
+    return Inference.read(workload, run);
   }
 
   public Passes passes() {
@@ -84,52 +98,31 @@ public final class TransformerStep {
 
   /** Builds the forward programs, runs the passes, and lowers the result. */
   public Graph graph() {
-    Inference inference = Inference.read(workload, run);
     if (run.mode() == Run.Mode.GENERATE) {
-      var software = new SoftwareReader(workload);
-      return new Generation(
-              shape,
-              run,
-              inference.outputTokens(),
-              phase ->
-                  new TransformerStep(
-                          workload, shape, phase, passes.with(software.host(phase)), notes)
-                      .graph())
+      return new Generation(shape, run, inference().outputTokens(), phase -> inPhase(phase).graph())
           .graph(workload.node().origin());
     }
     try {
-      var blocks = new Blocks(shape, run, passes.slicesSequence(), inference);
-      DataParallel replicas = passes.dataParallel();
-      if (!run.trains() && replicas.zero() < 3) {
-        // Inference has neither gradients nor an optimiser to divide.
-        replicas = replicas.withZero(0);
-      }
-      var layers = new LayerStack(shape, kind -> block(blocks.layer(kind), passes.recompute()));
+      Parts parts = parts();
       PipelinedModel model =
-          passes.pipeline().apply(segments(blocks, layers), run.mesh(), run.microBatches());
+          passes.pipeline().apply(parts.segments(), run.mesh(), run.microBatches());
       TensorProgram step =
           passes
               .unfusing()
               .apply(
-                  replicas.apply(
-                      model.program(), run.precision(), passes.pipeline().schedule().copies() > 1));
+                  replicas()
+                      .apply(
+                          model.program(),
+                          run.precision(),
+                          passes.pipeline().schedule().copies() > 1));
       step = passes.host().afterStep(step);
-      var stages = new ArrayList<ModelFacts.Memory>();
-      for (int stage = 0; stage < stages(); stage++) {
-        stages.add(
-            StageMemory.of(
-                run,
-                replicas,
-                model.weights(stage),
-                model.keptBytes(stage),
-                layers.sum(model.weights(stage).segments(), blocks::cachedPerSequence)));
-      }
+      List<ModelFacts.Memory> stages = memory(parts, model);
       var facts =
           new ModelFacts(
               shape.parameters(),
               shape.activeParameters(),
               Math.multiplyExact(run.sequences(), run.queries()),
-              flops(blocks),
+              flops(parts.blocks()),
               Collections.max(stages, Comparator.comparingDouble(ModelFacts.Memory::total)));
       Graph lowered = Lowering.toGraph(step, workload);
       return new Graph(lowered.ops(), false, notes, Optional.of(facts))
@@ -150,6 +143,45 @@ public final class TransformerStep {
       throw workload.get("mode").error("only training can be placed. Set it to train.");
     }
     return WholeModel.training(shape, run, passes, notes);
+  }
+
+  /** The same model on the same ranks, with other values for these keys of the workload. */
+  TransformerStep reread(Map<String, String> keys) {
+    Node.Mapping changed = workload.mapping();
+    for (Map.Entry<String, String> key : keys.entrySet()) {
+      changed =
+          changed.with(key.getKey(), new Node.Scalar(key.getValue(), false, changed.origin()));
+    }
+    return new RunReader(new Field(workload.path(), changed))
+        .read(shape, run.seq(), run.mesh().stageRanks() * stages(), notes);
+  }
+
+  /** A generation's prefill, or one of its decode steps. */
+  TransformerStep inPhase(Run phase) {
+    return new TransformerStep(
+        workload, shape, phase, passes.with(new SoftwareReader(workload).host(phase)), notes);
+  }
+
+  Parts parts() {
+    var blocks = new Blocks(shape, run, passes.slicesSequence(), inference());
+    var layers = new LayerStack(shape, kind -> block(blocks.layer(kind), passes.recompute()));
+    return new Parts(blocks, layers, segments(blocks, layers));
+  }
+
+  /** Inference has neither gradients nor an optimiser to divide. */
+  DataParallel replicas() {
+    DataParallel given = passes.dataParallel();
+    return run.trains() || given.zero() == 3 ? given : given.withZero(0);
+  }
+
+  List<ModelFacts.Memory> memory(Parts parts, PipelinedModel model) {
+    var stages = new ArrayList<ModelFacts.Memory>();
+    for (int stage = 0; stage < stages(); stage++) {
+      StageWeights weights = model.weights(stage);
+      double cached = parts.layers().sum(weights.segments(), parts.blocks()::cachedPerSequence);
+      stages.add(StageMemory.of(run, replicas(), weights, model.keptBytes(stage), cached));
+    }
+    return stages;
   }
 
   private List<Segment> segments(Blocks blocks, LayerStack layers) {

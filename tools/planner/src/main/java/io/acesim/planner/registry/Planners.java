@@ -6,13 +6,15 @@ import io.acesim.planner.Planner;
 import io.acesim.planner.Search;
 import io.acesim.planner.centauri.Centauri;
 import io.acesim.planner.coconet.Coconet;
+import io.acesim.planner.parallelism.ParallelismPlanner;
 import io.acesim.planner.tag.TagPlanner;
 import io.acesim.simulator.Scenario;
 import java.util.List;
 
 /** The planners that {@code plan --with} can name. */
 public final class Planners {
-  private static final List<Planner> ALL = List.of(new Coconet(), new Centauri(), new TagPlanner());
+  private static final List<Planner> ALL =
+      List.of(new Coconet(), new Centauri(), new TagPlanner(), new ParallelismPlanner());
 
   private Planners() {}
 

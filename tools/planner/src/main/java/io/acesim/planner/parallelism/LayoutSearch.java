@@ -1,0 +1,299 @@
+package io.acesim.planner.parallelism;
+
+import io.acesim.core.InfeasibleException;
+import io.acesim.core.InputException;
+import io.acesim.core.Parallel;
+import io.acesim.core.input.Field;
+import io.acesim.core.input.Node;
+import io.acesim.core.key.Key;
+import io.acesim.core.key.Types;
+import io.acesim.report.TextTable;
+import io.acesim.simulator.Result;
+import io.acesim.simulator.Scenario;
+import io.acesim.simulator.ScenarioAccess;
+import io.acesim.simulator.machine.Machine;
+import io.acesim.simulator.scenario.Resolved;
+import io.acesim.workloads.Workloads;
+import io.acesim.workloads.transformer.TransformerJob;
+import io.acesim.workloads.transformer.TransformerStep;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.function.BooleanSupplier;
+import java.util.function.DoubleConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the fastest layout of a transformer's job that fits. Estimates say what to simulate next,
+ * and only simulations rank. The answer is the same on any number of threads.
+ *
+ * <pre>{@code
+ * Scenario best = new LayoutSearch(scenario, List.of()).run(2).best().applyTo(scenario);
+ * }</pre>
+ */
+public final class LayoutSearch {
+  static final Key<List<LayoutKey>> HOLD =
+      new Key<>(
+          "hold",
+          "[]",
+          "with parallelism, the workload's keys that keep their values, as in [tp, zero]",
+          "default",
+          Types.list(Types.of("a key of the layout", LayoutKey::named)));
+  static final Key<Map<LayoutKey, List<String>>> AMONG =
+      new Key<>(
+          "among",
+          "{}",
+          "with parallelism, the values to try for some keys, as in {tp: [4, 8]}",
+          "default",
+          Types.of("lists by key", LayoutSearch::among));
+  static final Key<Integer> SIMULATIONS =
+      Key.count(
+          "simulations", 40, 1000, "with parallelism, the most layouts to simulate", "default");
+
+  /** Layouts chosen at a time. It is fixed, so that the choices do not depend on the threads. */
+  private static final int ROUND = 4;
+
+  /** Enough for some runners-up, and for the estimates' errors to show. */
+  private static final int LEAST_SIMULATIONS = 12;
+
+  /** A layout is not worth simulating for a smaller gain. */
+  private static final double LEAST_GAIN = 0.003;
+
+  private static final String WORKLOAD = "workload";
+
+  /** The limit of a workload's global_batch. */
+  private static final int MOST_SEQUENCES = 1 << 20;
+
+  private final Scenario atFlow;
+  private final Field workload;
+  private final LayoutSpace space;
+  private final Estimator estimator;
+  private final ParallelLayout given;
+  private final int mostSimulations;
+
+  private record Answer(LayoutChoice.@Nullable Simulated run, @Nullable InputException refusal) {}
+
+  /**
+   * Reads the job, and the scenario's {@code plan} keys.
+   *
+   * @param held dotted keys whose values must stay, such as those that a variant sets; any that are
+   *     no part of a layout are ignored
+   * @throws InputException if the workload is not a transformer
+   */
+  public LayoutSearch(Scenario scenario, Collection<String> held) {
+    atFlow = scenario.with("fidelity", "flow");
+    Resolved resolved = ScenarioAccess.resolve(atFlow);
+    Field root = resolved.root();
+    workload = root.get(WORKLOAD);
+    Machine machine = resolved.machine();
+    var job = new TransformerJob(undivided(machine));
+    ParallelLayout written = ParallelLayout.in(workload);
+    int ranks = machine.ranks();
+    int groups =
+        written.count(LayoutKey.TP) * written.count(LayoutKey.PP) * written.count(LayoutKey.CP);
+    given =
+        groups > 0 && ranks % groups == 0
+            ? written.with(LayoutKey.DP, Integer.toString(ranks / groups))
+            : written;
+    Field plan =
+        root.find("plan")
+            .orElse(new Field("plan", new Node.Mapping(Map.of(), root.node().origin())));
+    var limits = new HashMap<>(AMONG.in(plan));
+    for (LayoutKey key : LayoutKey.ALL) {
+      if (HOLD.in(plan).contains(key) || held.contains(WORKLOAD + "." + key.key)) {
+        limits.put(key, List.of(given.get(key)));
+      }
+    }
+    space = new LayoutSpace(job, ranks, globalBatch(job, written), limits);
+    estimator = new Estimator(space, resolved);
+    mostSimulations = SIMULATIONS.in(plan);
+  }
+
+  /** Whether the layout that the scenario has is one that the search may choose. */
+  boolean allowsGiven() {
+    return space.allows(given);
+  }
+
+  /**
+   * Searches to the end. The scenario's own layout is among those simulated.
+   *
+   * @throws InfeasibleException if no layout fits
+   */
+  public LayoutChoice run(int threads) {
+    return run(threads, () -> false, share -> {});
+  }
+
+  /** Stops early once it is {@code outOfTime} and has an answer; reports the share that is done. */
+  LayoutChoice run(int threads, BooleanSupplier outOfTime, DoubleConsumer progress) {
+    var shortlist = new Shortlist(space, estimator, threads);
+    shortlist.fill(
+        given,
+        () ->
+            shortlist.estimates().stream().anyMatch(LayoutEstimate::fits)
+                && outOfTime.getAsBoolean());
+    var correction = new Correction();
+    var tried = new HashSet<ParallelLayout>();
+    var ranked = new ArrayList<LayoutChoice.Simulated>();
+    var refusals = new ArrayList<InputException>();
+    boolean settled = false;
+    while (!settled
+        && tried.size() < mostSimulations
+        && (ranked.isEmpty() || !outOfTime.getAsBoolean())) {
+      double bestSeconds =
+          ranked.isEmpty() ? Double.POSITIVE_INFINITY : ranked.get(0).result().seconds();
+      var round = new ArrayList<ParallelLayout>();
+      while (round.size() < ROUND && tried.size() < mostSimulations) {
+        double toBeat =
+            tried.size() < LEAST_SIMULATIONS
+                ? Double.POSITIVE_INFINITY
+                : (1 - LEAST_GAIN) * bestSeconds;
+        LayoutEstimate next = null;
+        for (LayoutEstimate each : shortlist.estimates()) {
+          if (each.fits() && each.leastSeconds() < bestSeconds && !tried.contains(each.layout())) {
+            double seconds = correction.optimisticSeconds(each);
+            next = seconds < toBeat ? each : next;
+            toBeat = Math.min(toBeat, seconds);
+          }
+        }
+        if (next == null) {
+          break;
+        }
+        correction.choose(next);
+        tried.add(next.layout());
+        round.add(next.layout());
+      }
+      settled = round.isEmpty();
+      for (Answer answer : Parallel.map(round, threads, "plan", this::simulate)) {
+        LayoutChoice.Simulated run = answer.run();
+        correction.learn(
+            run == null ? OptionalDouble.empty() : OptionalDouble.of(run.result().seconds()));
+        Optional.ofNullable(run).ifPresent(ranked::add);
+        Optional.ofNullable(answer.refusal()).ifPresent(refusals::add);
+      }
+      ranked.sort(Comparator.comparingDouble(each -> each.result().seconds()));
+      ranked.stream().limit(2).forEach(each -> shortlist.follow(each.layout()));
+      progress.accept((double) tried.size() / mostSimulations);
+    }
+    if (allowsGiven() && !tried.contains(given)) {
+      Optional.ofNullable(simulate(given).run()).ifPresent(ranked::add);
+      ranked.sort(Comparator.comparingDouble(each -> each.result().seconds()));
+    }
+    if (ranked.isEmpty()) {
+      throw refusals.isEmpty() ? noLayout(shortlist) : refusals.get(0);
+    }
+    double bestSeconds = ranked.get(0).result().seconds();
+    List<LayoutEstimate> fitting =
+        shortlist.estimates().stream().filter(LayoutEstimate::fits).toList();
+    return new LayoutChoice(
+        List.copyOf(ranked),
+        shortlist.estimates().size(),
+        shortlist.estimates().size() - fitting.size(),
+        (int) fitting.stream().filter(each -> each.leastSeconds() > bestSeconds).count(),
+        settled);
+  }
+
+  LayoutEstimate estimate(ParallelLayout layout) {
+    return estimator.of(layout);
+  }
+
+  private Answer simulate(ParallelLayout layout) {
+    var settings = new LinkedHashMap<String, String>();
+    // The number of replicas follows from the others, also on a machine of another size.
+    space
+        .keys(layout.with(LayoutKey.DP, LayoutKey.DP.plain))
+        .forEach((key, value) -> settings.put(WORKLOAD + "." + key, value));
+    try {
+      Result result = LayoutChoice.with(atFlow, settings).run();
+      return new Answer(
+          new LayoutChoice.Simulated(layout, Collections.unmodifiableMap(settings), result), null);
+    } catch (InputException refused) {
+      return new Answer(null, refused);
+    }
+  }
+
+  private InfeasibleException noLayout(Shortlist shortlist) {
+    String limited = space.limits().isEmpty() ? "" : " with the keys that are held";
+    Optional<LayoutEstimate> least =
+        shortlist.estimates().stream().min(Comparator.comparingDouble(LayoutEstimate::memoryShare));
+    if (least.isPresent()) {
+      String cause =
+          "no layout fits%s. The smallest found (%s) needs %s times a rank's memory. Use more ranks or memory, or a smaller model, batch or seq."
+              .formatted(
+                  limited,
+                  least.get().layout().text(),
+                  TextTable.fixed(least.get().memoryShare(), 2));
+      return new InfeasibleException(
+          String.valueOf(workload.error(cause).getMessage()), least.get().memoryBytes());
+    }
+    String cause =
+        "no layout divides the model and its %s sequences among %s ranks%s.%s"
+            .formatted(
+                space.globalBatch(),
+                space.ranks(),
+                limited,
+                shortlist
+                    .refusal()
+                    .map(first -> " The first was refused so: " + first.getMessage())
+                    .orElse(""));
+    return new InfeasibleException(String.valueOf(workload.error(cause).getMessage()));
+  }
+
+  /** The job under plain data parallelism, which any machine can be divided for. */
+  private TransformerStep undivided(Machine machine) {
+    Node.Mapping keys = workload.mapping().without("global_batch").without("batch");
+    for (LayoutKey key : LayoutKey.ALL) {
+      keys = keys.without(key.key);
+    }
+    return Workloads.load(
+            new Field(WORKLOAD, keys, workload.guard()), machine.fabric().topology().sizes())
+        .transformer()
+        .orElseThrow(
+            () ->
+                workload.error(
+                    "only a transformer has a parallel layout to choose. To place another model, use plan --with tag."));
+  }
+
+  /** As it is written, or as the written layout implies. */
+  private int globalBatch(TransformerJob job, ParallelLayout written) {
+    Optional<Field> global =
+        workload.find("global_batch").filter(field -> !ParallelLayout.value(field).equals("auto"));
+    Map<String, String> keys = written.keys();
+    keys.put("batch", workload.find("batch").map(Field::text).orElse("auto"));
+    long sequences =
+        global.isPresent() ? global.get().integer(1, MOST_SEQUENCES) : job.sequences(keys);
+    if (sequences > MOST_SEQUENCES) {
+      throw workload.error(
+          "a search takes up to %s sequences in a step, and this has %s."
+              .formatted(MOST_SEQUENCES, sequences));
+    }
+    return (int) sequences;
+  }
+
+  private static Map<LayoutKey, List<String>> among(Field field) {
+    var limits = new HashMap<LayoutKey, List<String>>();
+    field
+        .allowOnly(LayoutKey.keys())
+        .entries()
+        .forEach(
+            (name, values) -> {
+              List<Field> items =
+                  values.node() instanceof Node.Sequence ? values.items() : List.of(values);
+              if (items.isEmpty()) {
+                throw values.error("lists no value.");
+              }
+              items.forEach(item -> TransformerJob.check(name, item));
+              limits.put(
+                  LayoutKey.named(values.part(name)),
+                  items.stream().map(ParallelLayout::value).distinct().toList());
+            });
+    return limits;
+  }
+}

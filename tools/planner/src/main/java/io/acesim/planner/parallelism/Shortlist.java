@@ -1,0 +1,112 @@
+package io.acesim.planner.parallelism;
+
+import io.acesim.core.InputException;
+import io.acesim.core.Parallel;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Estimates the layouts that may be fastest: all of a small space, and in a large one the
+ * neighbours of the most promising so far, starting from every tp and pp.
+ */
+final class Shortlist {
+  private static final int SMALL_SPACE = 400;
+  private static final int MOST_ESTIMATES = 2500;
+
+  /** Layouts that promise less than this against the best are not followed. */
+  private static final double MARGIN = 1.12;
+
+  /**
+   * Each visit to a mesh counts so much against the next, so that its variants crowd out no others.
+   */
+  private static final double REVISIT = 0.015;
+
+  private final LayoutSpace space;
+  private final Estimator estimator;
+  private final int threads;
+  private final Set<ParallelLayout> seen = new HashSet<>();
+  private final List<LayoutEstimate> estimates = new ArrayList<>();
+  private final Set<ParallelLayout> followed = new HashSet<>();
+  private final List<InputException> refusals = new ArrayList<>();
+
+  private record Answer(@Nullable LayoutEstimate estimate, @Nullable InputException refusal) {}
+
+  Shortlist(LayoutSpace space, Estimator estimator, int threads) {
+    this.space = space;
+    this.estimator = estimator;
+    this.threads = threads;
+  }
+
+  void fill(ParallelLayout given, BooleanSupplier outOfTime) {
+    List<ParallelLayout> all = space.first(SMALL_SPACE + 1);
+    if (all.size() <= SMALL_SPACE) {
+      add(all);
+      return;
+    }
+    add(Stream.concat(space.nearest(given).stream(), space.starts().stream()).toList());
+    var visits = new HashMap<List<String>, Integer>();
+    while (seen.size() < MOST_ESTIMATES) {
+      double bestSeconds =
+          estimates.stream()
+              .filter(LayoutEstimate::fits)
+              .mapToDouble(LayoutEstimate::seconds)
+              .min()
+              .orElse(Double.POSITIVE_INFINITY);
+      LayoutEstimate next = null;
+      double least = MARGIN * bestSeconds;
+      for (LayoutEstimate each : estimates) {
+        // A layout that does not fit may be a step away from one that does.
+        double promise = each.seconds() * Math.sqrt(Math.max(1, each.memoryShare()));
+        if (promise < least && !followed.contains(each.layout())) {
+          promise *= 1 + REVISIT * visits.getOrDefault(each.layout().mesh(), 0);
+          next = promise < least ? each : next;
+          least = Math.min(least, promise);
+        }
+      }
+      if (next == null || outOfTime.getAsBoolean()) {
+        return;
+      }
+      visits.merge(next.layout().mesh(), 1, Integer::sum);
+      follow(next.layout());
+    }
+  }
+
+  void follow(ParallelLayout layout) {
+    if (followed.add(layout)) {
+      add(space.neighbours(layout));
+    }
+  }
+
+  /** In the order in which they were made. */
+  List<LayoutEstimate> estimates() {
+    return estimates;
+  }
+
+  /** Why the first layout that the model or machine cannot have was refused. */
+  Optional<InputException> refusal() {
+    return refusals.stream().findFirst();
+  }
+
+  private void add(List<ParallelLayout> layouts) {
+    List<ParallelLayout> unseen = layouts.stream().filter(seen::add).toList();
+    for (Answer answer : Parallel.map(unseen, threads, "plan", this::estimate)) {
+      Optional.ofNullable(answer.estimate()).ifPresent(estimates::add);
+      Optional.ofNullable(answer.refusal()).ifPresent(refusals::add);
+    }
+  }
+
+  private Answer estimate(ParallelLayout layout) {
+    try {
+      return new Answer(estimator.of(layout), null);
+    } catch (InputException refused) {
+      return new Answer(null, refused);
+    }
+  }
+}
