@@ -42,5 +42,10 @@
       <artifactId>jctools-core</artifactId>
       <version>4.0.7</version>
     </dependency>
+    <dependency>
+      <groupId>it.unimi.dsi</groupId>
+      <artifactId>fastutil-core</artifactId>
+      <version>8.5.18</version>
+    </dependency>
   </dependencies>
 </project>

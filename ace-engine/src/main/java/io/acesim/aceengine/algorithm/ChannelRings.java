@@ -4,7 +4,6 @@ import io.acesim.core.CollectiveKind;
 import io.acesim.core.topology.Dimension;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -108,19 +107,21 @@ final class ChannelRings implements Exchange {
     var transfers = new ArrayList<Transfer>();
     // A slice sets out one place past its owner when reducing, and from its owner otherwise.
     int lead = kind == CollectiveKind.ALL_GATHER || kind == CollectiveKind.BROADCAST ? 0 : 1;
-    for (int ring = 0; ring < orders.length; ring++) {
-      int position = positions[ring][place] + offset;
-      int first =
-          kind.rooted() ? Math.floorMod(position - positions[ring][root] - lead, places) : 0;
-      int end = kind.rooted() ? Math.min(first + 1, steps()) : steps();
-      for (int step = first; step < end; step++) {
+    for (int turn = 0; turn < (kind.rooted() ? 1 : steps()); turn++) {
+      for (int ring = 0; ring < orders.length; ring++) {
+        int position = positions[ring][place] + offset;
+        int step =
+            kind.rooted() ? Math.floorMod(position - positions[ring][root] - lead, places) : turn;
+        if (step >= steps()) {
+          continue;
+        }
         int slice = kind.rooted() ? ring : ring * places + at(ring, position - step - lead);
         boolean reduces = lead == 1 && step < places - 1;
         transfers.add(
             new Transfer(step, at(ring, position), at(ring, position + 1), slice, slice, reduces));
       }
     }
-    transfers.sort(Comparator.comparingInt(Transfer::step));
+    transfers.sort(Transfer.BY_STEP);
     return transfers;
   }
 

@@ -3,7 +3,6 @@ package io.acesim.aceengine.algorithm;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -93,12 +92,17 @@ final class ChannelTrees implements Exchange {
       int last = Math.min(position + 1, firsts[node + 1] - 1);
       for (int child = Math.max(position, firsts[node] + 1); child <= last; child++) {
         int up = chainSteps - (child - firsts[node]);
-        transfers.add(new Transfer(up, order[child], order[child - 1], slice, slice, true));
         transfers.add(
-            new Transfer(steps() - 1 - up, order[child - 1], order[child], slice, slice, false));
+            sent == (child == position)
+                ? new Transfer(up, order[child], order[child - 1], slice, slice, true)
+                : new Transfer(
+                    steps() - 1 - up, order[child - 1], order[child], slice, slice, false));
       }
       if (position == firsts[node] && !twins.isEmpty()) {
         for (Transfer hop : twins.get(slice / orders.length).get(node)) {
+          if ((sent ? hop.from() : hop.to()) != node) {
+            continue;
+          }
           transfers.add(
               new Transfer(
                   chainSteps + hop.step(),
@@ -110,8 +114,7 @@ final class ChannelTrees implements Exchange {
         }
       }
     }
-    transfers.removeIf(transfer -> (sent ? transfer.from() : transfer.to()) != place);
-    transfers.sort(Comparator.comparingInt(Transfer::step));
+    transfers.sort(Transfer.BY_STEP);
     return transfers;
   }
 }

@@ -60,6 +60,22 @@ record DirectExchange(int places, List<Round> rounds) implements Exchange {
   }
 
   @Override
+  public boolean allPairs() {
+    return true;
+  }
+
+  @Override
+  public List<Bundle> bundles(int place) {
+    var bundles = new ArrayList<Bundle>();
+    for (int step = 0; step < rounds.size(); step++) {
+      for (int distance = 1; distance < places; distance++) {
+        bundles.add(new Bundle(step, (place + distance) % places, 1));
+      }
+    }
+    return bundles;
+  }
+
+  @Override
   public Exchange reversed() {
     return this;
   }

@@ -1,6 +1,7 @@
 package io.acesim.aceengine.algorithm;
 
-import java.util.LinkedHashMap;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 
 /** The transfers among the places along one axis of a group, given as a rule instead of a list. */
@@ -38,6 +39,11 @@ public interface Exchange {
     return shifted() && axes == 1;
   }
 
+  /** Whether each place sends every other the same in every step. */
+  default boolean allPairs() {
+    return false;
+  }
+
   /** The time that the links give its transfers, as a multiple of what their sizes ask. */
   default double linkLoad() {
     return 1;
@@ -54,15 +60,21 @@ public interface Exchange {
   /** What a place receives, in order of step. */
   List<Transfer> receives(int place);
 
-  /** A place's sends without their slices' numbers, which is all that the links need. */
+  /** A place's sends, in order of step, without their slices' numbers: all that the links need. */
   default List<Bundle> bundles(int place) {
-    var slices = new LinkedHashMap<Bundle, Double>();
-    sends(place)
-        .forEach(
-            send -> slices.merge(new Bundle(send.step(), send.to(), 0), send.size(), Double::sum));
-    return slices.entrySet().stream()
-        .map(each -> new Bundle(each.getKey().step(), each.getKey().to(), each.getValue()))
-        .toList();
+    var bundles = new ArrayList<Bundle>();
+    var latestByPeer = new HashMap<Integer, Integer>();
+    for (Transfer send : sends(place)) {
+      Integer latest = latestByPeer.get(send.to());
+      if (latest != null && bundles.get(latest).step() == send.step()) {
+        bundles.set(
+            latest, new Bundle(send.step(), send.to(), bundles.get(latest).slices() + send.size()));
+      } else {
+        latestByPeer.put(send.to(), bundles.size());
+        bundles.add(new Bundle(send.step(), send.to(), send.size()));
+      }
+    }
+    return bundles;
   }
 
   /** The same exchange going the other way round, which every second chunk takes. */

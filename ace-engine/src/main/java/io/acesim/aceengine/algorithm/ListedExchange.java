@@ -2,7 +2,6 @@ package io.acesim.aceengine.algorithm;
 
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -22,7 +21,7 @@ final class ListedExchange implements Exchange {
       receives.add(new ArrayList<>());
     }
     transfers.stream()
-        .sorted(Comparator.comparingInt(Transfer::step))
+        .sorted(Transfer.BY_STEP)
         .forEach(
             transfer -> {
               sends.get(transfer.from()).add(transfer);

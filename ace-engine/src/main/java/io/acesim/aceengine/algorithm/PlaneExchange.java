@@ -97,6 +97,7 @@ record PlaneExchange(int width, int height, List<List<Stage>> halves) implements
         firstStep += stage.exchange().steps();
       }
     }
+    bundles.sort(Comparator.comparingInt(Bundle::step));
     return bundles;
   }
 

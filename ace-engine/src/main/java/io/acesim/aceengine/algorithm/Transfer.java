@@ -1,5 +1,7 @@
 package io.acesim.aceengine.algorithm;
 
+import java.util.Comparator;
+
 /**
  * One slice sent between two places of an {@link Exchange}. It carries what the sender held before
  * its step, so it waits for every earlier step's arrivals at the sender.
@@ -12,6 +14,8 @@ package io.acesim.aceengine.algorithm;
  */
 public record Transfer(
     int step, int from, int to, int slice, int intoSlice, boolean reduces, double size) {
+  static final Comparator<Transfer> BY_STEP = (one, other) -> Integer.compare(one.step, other.step);
+
   public Transfer(int step, int from, int to, int slice, int intoSlice, boolean reduces) {
     this(step, from, to, slice, intoSlice, reduces, 1);
   }

@@ -1,9 +1,7 @@
 package io.acesim.aceengine.algorithm;
 
-import java.util.Comparator;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /**
  * The whole buffer climbs a tree, being reduced, or descends it, or does one and then the other.
@@ -55,12 +53,12 @@ record TreeExchange(
 
   @Override
   public List<Transfer> sends(int place) {
-    return around(place).filter(transfer -> transfer.from() == place).toList();
+    return around(place, true);
   }
 
   @Override
   public List<Transfer> receives(int place) {
-    return around(place).filter(transfer -> transfer.to() == place).toList();
+    return around(place, false);
   }
 
   @Override
@@ -70,22 +68,38 @@ record TreeExchange(
         : this;
   }
 
-  private Stream<Transfer> around(int place) {
+  private List<Transfer> around(int place, boolean sent) {
     int position = positionOf(place);
-    return IntStream.concat(IntStream.of(position).filter(own -> own > 0), children(position))
-        .boxed()
-        .flatMap(this::onEdgeAbove)
-        .sorted(Comparator.comparingInt(Transfer::step));
+    var transfers = new ArrayList<Transfer>();
+    if (position > 0) {
+      addOnEdgeAbove(position, sent, transfers);
+    }
+    if (form == Form.STAR) {
+      for (int child = 1; position == 0 && child < places; child++) {
+        addOnEdgeAbove(child, !sent, transfers);
+      }
+    } else {
+      for (int distance = 1; distance < places; distance *= 2) {
+        for (int child = position - distance; child <= position + distance; child += 2 * distance) {
+          if (child > 0 && child < places && parent(child) == position) {
+            addOnEdgeAbove(child, !sent, transfers);
+          }
+        }
+      }
+    }
+    transfers.sort(Transfer.BY_STEP);
+    return transfers;
   }
 
-  private Stream<Transfer> onEdgeAbove(int position) {
+  private void addOnEdgeAbove(int position, boolean upward, List<Transfer> transfers) {
     int child = placeAt(position);
     int parent = placeAt(parent(position));
     int level = form == Form.STAR ? 0 : Integer.numberOfTrailingZeros(position);
-    return Stream.of(
-            new Transfer(level, child, parent, 0, 0, true),
-            new Transfer(steps() - 1 - level, parent, child, 0, 0, false))
-        .filter(transfer -> transfer.reduces() ? climbs : descends);
+    if (upward && climbs) {
+      transfers.add(new Transfer(level, child, parent, 0, 0, true));
+    } else if (!upward && descends) {
+      transfers.add(new Transfer(steps() - 1 - level, parent, child, 0, 0, false));
+    }
   }
 
   private int levels() {
@@ -100,15 +114,6 @@ record TreeExchange(
       case BINOMIAL -> position ^ bit;
       case STAR -> 0;
     };
-  }
-
-  private IntStream children(int position) {
-    IntStream near =
-        form == Form.STAR
-            ? IntStream.range(1, position == 0 ? places : 1)
-            : IntStream.range(0, levels())
-                .flatMap(level -> IntStream.of(position - (1 << level), position + (1 << level)));
-    return near.filter(child -> child > 0 && child < places && parent(child) == position);
   }
 
   private int placeAt(int position) {

@@ -6,9 +6,8 @@ import io.acesim.aceengine.algorithm.Sums;
 import io.acesim.aceengine.algorithm.Transfer;
 import io.acesim.core.plugin.Control;
 import java.util.ArrayList;
-import java.util.BitSet;
+import java.util.DoubleSummaryStatistics;
 import java.util.List;
-import java.util.function.IntPredicate;
 import java.util.function.ToDoubleFunction;
 
 /**
@@ -63,7 +62,9 @@ public record PhaseWork(
     if (phase.exchange().symmetric()) {
       return up;
     }
-    return meanAsOneStep(List.of(up, oneWay(phase.reversed(), member, wire)));
+    Phase reversed = phase.reversed();
+    return meanAsOneStep(
+        reversed.equals(phase) ? List.of(up) : List.of(up, oneWay(reversed, member, wire)));
   }
 
   /** What these members do on average in one phase. */
@@ -78,21 +79,31 @@ public record PhaseWork(
     double reduced = mean(all, PhaseWork::reduced);
     double forwarded = mean(all, PhaseWork::forwardedSums);
     double kept = mean(all, PhaseWork::keptSums);
+    double held = 0;
+    double entering = 0;
+    int steps = 0;
+    for (PhaseWork each : all) {
+      held = Math.max(held, each.held);
+      entering = Math.max(entering, each.entering);
+      steps = Math.max(steps, each.steps);
+    }
     return new PhaseWork(
-        all.stream().mapToDouble(PhaseWork::held).max().orElseThrow(),
-        all.stream().mapToDouble(PhaseWork::entering).max().orElseThrow(),
+        held,
+        entering,
         sent,
         received,
         reduced,
         forwarded,
         kept,
-        all.stream().mapToInt(PhaseWork::steps).max().orElseThrow(),
+        steps,
         List.of(new StepWork(1, 1, sent, sent - forwarded, received, reduced, kept)),
         all.get(0).wire());
   }
 
   private static double mean(List<PhaseWork> all, ToDoubleFunction<PhaseWork> share) {
-    return all.stream().mapToDouble(share).average().orElseThrow();
+    var statistics = new DoubleSummaryStatistics();
+    all.forEach(each -> statistics.accept(share.applyAsDouble(each)));
+    return statistics.getAverage();
   }
 
   private static PhaseWork oneWay(Phase phase, int member, Wire wire) {
@@ -100,76 +111,38 @@ public record PhaseWork(
     List<Transfer> sends = exchange.sends(phase.placeOf(member));
     List<Transfer> receives = exchange.receives(phase.placeOf(member));
     Sums sums = Sums.of(sends, receives, exchange);
-    double sent = size(sends, index -> !sums.replicated().get(index));
-    double received = size(receives, index -> !sums.merged().get(index));
-    double reduced =
-        size(receives, index -> receives.get(index).reduces() && !sums.merged().get(index));
-    var steps = new BitSet();
-    receives.forEach(receive -> steps.set(receive.step()));
-    sends.forEach(send -> steps.set(send.step()));
+    var all = new SliceCounts(sends, receives, sums);
+    all.countUpTo(Integer.MAX_VALUE);
     double slice = phase.sliceShare();
-
-    // What lands in another slice than it left could overwrite one that is yet to be sent.
-    boolean inPlace = receives.stream().allMatch(receive -> receive.slice() == receive.intoSlice());
-    boolean onlyGathers = reduced == 0 && inPlace;
+    boolean onlyGathers = all.reduced == 0 && all.inPlace;
     return new PhaseWork(
-        inPlace
+        all.inPlace
             ? phase.share()
-            : exchange.steps() == 1 ? slice * (sent + received) : 2 * phase.share(),
+            : exchange.steps() == 1 ? slice * (all.sent + all.received) : 2 * phase.share(),
         onlyGathers ? slice : phase.share(),
-        slice * sent,
-        slice * received,
-        slice * reduced,
-        slice * size(sends, sums.forwarded()::get),
-        slice * size(receives, sums.kept()::get),
-        steps.length() - steps.nextSetBit(0),
-        exchange.symmetric() ? runs(sends, receives, sums, slice) : List.of(),
+        slice * all.sent,
+        slice * all.received,
+        slice * all.reduced,
+        slice * all.forwarded,
+        slice * all.kept,
+        all.steps(),
+        exchange.symmetric() ? runs(new SliceCounts(sends, receives, sums), slice) : List.of(),
         wire);
   }
 
-  private static double size(List<Transfer> transfers, IntPredicate counted) {
-    return size(transfers, 0, transfers.size(), counted);
-  }
-
-  private static double size(List<Transfer> transfers, int first, int end, IntPredicate counted) {
-    double slices = 0;
-    for (int index = first; index < end; index++) {
-      slices += counted.test(index) ? transfers.get(index).size() : 0;
-    }
-    return slices;
-  }
-
-  private static List<StepWork> runs(
-      List<Transfer> sends, List<Transfer> receives, Sums sums, double slice) {
+  private static List<StepWork> runs(SliceCounts slices, double slice) {
     var runs = new ArrayList<StepWork>();
-    int send = 0;
-    int receive = 0;
-    for (int step = 0; send < sends.size() || receive < receives.size(); step++) {
-      int firstSend = send;
-      int firstReceive = receive;
-      while (send < sends.size() && sends.get(send).step() == step) {
-        send++;
-      }
-      while (receive < receives.size() && receives.get(receive).step() == step) {
-        receive++;
-      }
-      IntPredicate leaves = index -> !sums.replicated().get(index);
-      IntPredicate arrives = index -> !sums.merged().get(index);
-      double sent = size(sends, firstSend, send, leaves);
+    for (int step = 0; slices.remain(); step++) {
+      slices.countUpTo(step);
       var work =
           new StepWork(
               1,
-              Math.max(1, send - firstSend - sums.replicated().get(firstSend, send).cardinality()),
-              slice * sent,
-              slice * (sent - size(sends, firstSend, send, sums.forwarded()::get)),
-              slice * size(receives, firstReceive, receive, arrives),
-              slice
-                  * size(
-                      receives,
-                      firstReceive,
-                      receive,
-                      arrives.and(index -> receives.get(index).reduces())),
-              slice * size(receives, firstReceive, receive, sums.kept()::get));
+              Math.max(1, slices.messages),
+              slice * slices.sent,
+              slice * (slices.sent - slices.forwarded),
+              slice * slices.received,
+              slice * slices.reduced,
+              slice * slices.kept);
       int last = runs.size() - 1;
       if (last >= 0 && runs.get(last).repeated(1).equals(work)) {
         runs.set(last, work.repeated(runs.get(last).repeats() + 1));

@@ -107,11 +107,15 @@ final class GridLinks implements Links {
                 ? there > here
                 : 2 * ahead < size || (2 * ahead == size && !downward);
         int hops = up ? ahead : size - ahead;
-        for (int hop = 0, coordinate = here; hop < hops; hop++) {
-          links.accept(
-              (lineStart + coordinate * strides[d]) * ports() + firstPort[d] + (up ? 0 : 1));
-          coordinate += up ? 1 : -1;
-          coordinate = coordinate == size ? 0 : coordinate < 0 ? size - 1 : coordinate;
+        int port = firstPort[d] + (up ? 0 : 1);
+        if (links instanceof PortCounts counts) {
+          counts.add(port, hops);
+        } else {
+          for (int hop = 0, coordinate = here; hop < hops; hop++) {
+            links.accept((lineStart + coordinate * strides[d]) * ports() + port);
+            coordinate += up ? 1 : -1;
+            coordinate = coordinate == size ? 0 : coordinate < 0 ? size - 1 : coordinate;
+          }
         }
         latencyPs += hops * dimensions[d].latencyPs();
       }

@@ -1,12 +1,13 @@
 package io.acesim.simulator.placement;
 
 import io.acesim.aceengine.endpoint.MemberWork;
+import io.acesim.core.rate.Demands;
 import io.acesim.simulator.machine.Machine;
+import it.unimi.dsi.fastutil.longs.LongOpenHashSet;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -20,7 +21,7 @@ import java.util.Map;
  */
 final class Colouring {
   /** One rank's part in one kind of collective of one group. */
-  private record Part(int group, int rank, long role, List<Footprint.Charge> charges) {}
+  private record Part(int group, int rank, long role, Demands links, int linkShift) {}
 
   private final List<Group> groups;
   private final List<Part> parts = new ArrayList<>();
@@ -125,7 +126,11 @@ final class Colouring {
           }
           parts.add(
               new Part(
-                  index, group.ranks().get(member), mix(use, work), footprint.charges(member)));
+                  index,
+                  group.ranks().get(member),
+                  mix(use, work),
+                  footprint.links(member),
+                  footprint.linkShift(member)));
         }
       }
     }
@@ -138,15 +143,15 @@ final class Colouring {
     for (Part part : parts) {
       long colour = mix(rankColours[part.rank()], part.role());
       nextGroups[part.group()] += colour;
-      for (Footprint.Charge charge : part.charges()) {
-        nextLinks[charge.link()] += mix(colour, load(charge));
+      for (int i = 0; i < part.links().size(); i++) {
+        nextLinks[part.links().resource(i) + part.linkShift()] += mix(colour, load(part, i));
       }
     }
     long[] nextRanks = kept(rankColours);
     for (Part part : parts) {
       long colour = nextGroups[part.group()];
-      for (Footprint.Charge charge : part.charges()) {
-        colour += mix(nextLinks[charge.link()], load(charge));
+      for (int i = 0; i < part.links().size(); i++) {
+        colour += mix(nextLinks[part.links().resource(i) + part.linkShift()], load(part, i));
       }
       nextRanks[part.rank()] += mix(colour, part.role());
     }
@@ -164,8 +169,8 @@ final class Colouring {
   }
 
   /** Single precision, so that the order in which a load was summed does not split a class. */
-  private static long load(Footprint.Charge charge) {
-    return Float.floatToIntBits((float) charge.psPerByte());
+  private static long load(Part part, int index) {
+    return Float.floatToIntBits((float) part.links().amount(index));
   }
 
   private static long[] kept(long[] colours) {
@@ -175,7 +180,7 @@ final class Colouring {
   }
 
   private static int count(long[] colours) {
-    var seen = new HashSet<Long>();
+    var seen = new LongOpenHashSet();
     for (long colour : colours) {
       seen.add(colour);
     }

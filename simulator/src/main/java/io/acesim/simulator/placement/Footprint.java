@@ -6,8 +6,11 @@ import io.acesim.aceengine.algorithm.Schedule;
 import io.acesim.aceengine.endpoint.MemberWork;
 import io.acesim.aceengine.endpoint.PhaseWork;
 import io.acesim.core.Time;
+import io.acesim.core.rate.Demands;
 import io.acesim.core.topology.Dimension;
+import io.acesim.core.topology.GroupShape;
 import io.acesim.noc.fabric.Fabric;
+import io.acesim.noc.fabric.PortCounts;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -18,6 +21,8 @@ import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.IntConsumer;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What one kind of collective asks of each member of a group, and of the links.
@@ -37,10 +42,11 @@ public final class Footprint {
   private final Map<Way, StepTimes> stepTimes;
   private final Fabric fabric;
   private final List<Integer> ranks;
+  private final GroupShape shape;
   private final Schedule schedule;
   private final boolean uniform;
   private final List<MemberWork> works;
-  private final List<Map<Integer, Double>> linkPsPerByte;
+  private final List<Demands> linkPsPerByte;
 
   /** From the links in {@link #linkPsPerByte} to the group's own. */
   private final int linkShift;
@@ -59,24 +65,14 @@ public final class Footprint {
     linkPsPerByte = new ArrayList<>();
     linkShift = 0;
     ranks = group.ranks();
+    shape = group.shape();
     uniform = schedule.looksAlikeOn(group.shape()) && !fabric.hasExceptions();
     for (int member = 0; member < (uniform ? 1 : ranks.size()); member++) {
-      linkPsPerByte.add(new TreeMap<>());
+      linkPsPerByte.add(new Demands());
     }
     List<PhaseWork.Wire> wires = schedule.phases().stream().map(this::route).toList();
-    for (int member = 0; member < (schedule.symmetric() ? 1 : ranks.size()); member++) {
-      var phases = new ArrayList<PhaseWork>();
-      for (Phase phase : schedule.phases()) {
-        phases.add(PhaseWork.of(phase, member, wires.get(phases.size())));
-      }
-      works.add(new MemberWork(schedule.inputShare(member), schedule.outputShare(member), phases));
-    }
-    busiest =
-        linkPsPerByte.stream()
-            .flatMap(loads -> loads.entrySet().stream())
-            .max(Map.Entry.comparingByValue())
-            .map(load -> new Charge(load.getKey(), load.getValue()))
-            .orElse(new Charge(0, 0));
+    countWorks(wires);
+    busiest = findBusiest();
     if (pooled && !uniform) {
       pool();
     }
@@ -87,6 +83,7 @@ public final class Footprint {
     fabric = original.fabric;
     schedule = original.schedule;
     ranks = group.ranks();
+    shape = original.shape;
     uniform = original.uniform;
     stepTimes = original.stepTimes;
     works = original.works;
@@ -150,19 +147,22 @@ public final class Footprint {
 
   /** How much further than its nearest peer a member sends on average, within one dimension. */
   public double meanHops(Phase phase) {
-    var dimensions = new BitSet();
+    var crossed = new PortCounts(fabric);
     LongSummaryStatistics latencies =
         phase.exchange().sends(0).stream()
             .filter(send -> send.step() == 0)
             .mapToLong(
                 send ->
                     fabric.route(
-                        ranks.get(0),
-                        ranks.get(phase.memberAt(0, send.to())),
-                        false,
-                        link -> dimensions.set(fabric.dimensionOf(link))))
+                        ranks.get(0), ranks.get(phase.memberAt(0, send.to())), false, crossed))
             .summaryStatistics();
-    return dimensions.cardinality() == 1 && latencies.getMin() > 0
+    long dimensions =
+        IntStream.range(0, fabric.ports())
+            .filter(port -> crossed.of(port) > 0)
+            .map(fabric::dimensionOf)
+            .distinct()
+            .count();
+    return dimensions == 1 && latencies.getMin() > 0
         ? latencies.getAverage() / latencies.getMin()
         : 1;
   }
@@ -181,41 +181,84 @@ public final class Footprint {
   }
 
   public List<Charge> charges(int member) {
-    int shift = linkShift + (uniform ? (ranks.get(member) - ranks.get(0)) * fabric.ports() : 0);
-    var charges = new ArrayList<Charge>();
-    linkPsPerByte
-        .get(uniform ? 0 : member)
-        .forEach((link, ps) -> charges.add(new Charge(link + shift, ps)));
+    Demands links = links(member);
+    var charges = new ArrayList<Charge>(links.size());
+    for (int i = 0; i < links.size(); i++) {
+      charges.add(new Charge(links.resource(i) + linkShift(member), links.amount(i)));
+    }
     return charges;
+  }
+
+  /** The same, for links that are numbered {@link #linkShift(int)} lower. */
+  Demands links(int member) {
+    return linkPsPerByte.get(uniform ? 0 : member);
+  }
+
+  int linkShift(int member) {
+    return linkShift + (uniform ? (ranks.get(member) - ranks.get(0)) * fabric.ports() : 0);
+  }
+
+  /** Members at the same place of their lines do the same in a phase. */
+  private void countWorks(List<PhaseWork.Wire> wires) {
+    int members = schedule.symmetric() ? 1 : ranks.size();
+    @Nullable PhaseWork[][] byPlace = new PhaseWork[wires.size()][members];
+    for (int member = 0; member < members; member++) {
+      var phases = new ArrayList<PhaseWork>(wires.size());
+      for (Phase phase : schedule.phases()) {
+        PhaseWork work = byPlace[phases.size()][phase.placeOf(member)];
+        if (work == null) {
+          work = PhaseWork.of(phase, member, wires.get(phases.size()));
+          byPlace[phases.size()][phase.placeOf(member)] = work;
+        }
+        phases.add(work);
+      }
+      works.add(new MemberWork(schedule.inputShare(member), schedule.outputShare(member), phases));
+    }
+  }
+
+  private Charge findBusiest() {
+    var most = new Charge(0, 0);
+    for (Demands links : linkPsPerByte) {
+      for (int i = 0; i < links.size(); i++) {
+        most =
+            links.amount(i) > most.psPerByte()
+                ? new Charge(links.resource(i), links.amount(i))
+                : most;
+      }
+    }
+    return most;
   }
 
   private void pool() {
     MemberWork mean = works.size() == 1 ? works.get(0) : MemberWork.mean(works);
     works.clear();
     works.add(mean);
-    var byPort = new TreeMap<Integer, Double>();
+    var pooledPorts = new BitSet();
+    IntStream.range(0, fabric.ports()).filter(fabric::isPlainSwitchPort).forEach(pooledPorts::set);
+    var byPort = new Demands();
     for (int member = 0; member < ranks.size(); member++) {
-      for (var loads = linkPsPerByte.get(member).entrySet().iterator(); loads.hasNext(); ) {
-        Map.Entry<Integer, Double> load = loads.next();
-        if (fabric.owner(load.getKey()) == ranks.get(member)
-            && fabric.isPlainSwitchPort(load.getKey())) {
-          byPort.merge(load.getKey() % fabric.ports(), load.getValue() / ranks.size(), Double::sum);
-          loads.remove();
+      Demands links = linkPsPerByte.set(member, new Demands());
+      for (int i = 0; i < links.size(); i++) {
+        int link = links.resource(i);
+        if (fabric.owner(link) == ranks.get(member) && pooledPorts.get(link % fabric.ports())) {
+          byPort.add(link % fabric.ports(), links.amount(i) / ranks.size());
+        } else {
+          linkPsPerByte.get(member).add(link, links.amount(i));
         }
       }
     }
     for (int member = 0; member < ranks.size(); member++) {
-      for (Map.Entry<Integer, Double> load : byPort.entrySet()) {
+      for (int i = 0; i < byPort.size(); i++) {
         linkPsPerByte
             .get(member)
-            .put(ranks.get(member) * fabric.ports() + load.getKey(), load.getValue());
+            .add(ranks.get(member) * fabric.ports() + byPort.resource(i), byPort.amount(i));
       }
     }
   }
 
   /** Routes a phase's transfers, charges the links, and times the phase on an idle fabric. */
   private PhaseWork.Wire route(Phase phase) {
-    var loads = new LinkLoads(fabric.topology().ranks() * fabric.ports());
+    var loads = new LinkLoads(fabric);
     double latencyPs = route(phase, 0, loads);
     if (hasTwoWays() || !phase.reversed().equals(phase)) {
       latencyPs = Math.max(latencyPs, route(phase.reversed(), 1, loads));
@@ -236,7 +279,7 @@ public final class Footprint {
       int owner = Collections.binarySearch(ranks, fabric.owner(load.link));
       linkPsPerByte
           .get(owner >= 0 ? owner : load.sender)
-          .merge(load.link, (load.upward + load.downward) / 2 * psPerByte, Double::sum);
+          .add(load.link, (load.upward + load.downward) / 2 * psPerByte);
     }
     // In a symmetric exchange every step uses the same links; otherwise each step has its own.
     int steps = phase.exchange().steps();
@@ -276,6 +319,12 @@ public final class Footprint {
    */
   private double route(Phase phase, int direction, LinkLoads loads) {
     Exchange exchange = phase.exchange();
+    var pairs = new AllPairs(fabric, ranks, shape, uniform);
+    if (exchange.allPairs() && exchange.places() == ranks.size() && pairs.applies()) {
+      double share = exchange.steps() * phase.sliceShare() * exchange.linkLoad();
+      return (double) exchange.steps()
+          * pairs.route(share, direction, phase.downward(direction == 1), loads);
+    }
     // What the first member sends through another's port, another sends through the first's.
     IntConsumer crossed =
         uniform

@@ -1,5 +1,6 @@
 package io.acesim.simulator.placement;
 
+import io.acesim.noc.fabric.Fabric;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -34,8 +35,8 @@ final class LinkLoads implements IntConsumer {
   private int direction;
   private double share;
 
-  LinkLoads(int links) {
-    pages = new Load[(links >> PAGE_BITS) + 1][];
+  LinkLoads(Fabric fabric) {
+    pages = new Load[((fabric.topology().ranks() * fabric.ports()) >> PAGE_BITS) + 1][];
     Arrays.fill(pages, UNUSED);
   }
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.acesim.simulator.machine.Chip;
 import io.acesim.simulator.machine.Machine;
+import it.unimi.dsi.fastutil.longs.Long2IntOpenHashMap;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -25,7 +26,7 @@ public final class Placement {
   private final List<Team> teams = new ArrayList<>();
   private final List<Map<Integer, Team>> teamsByScope = new ArrayList<>();
   private final List<List<Team>> lanesByTeam = new ArrayList<>();
-  private final Map<Long, Integer> linksByColour = new HashMap<>();
+  private final Long2IntOpenHashMap linksByColour = new Long2IntOpenHashMap();
 
   public Placement(Machine machine, Membership membership, boolean fold) {
     this.machine = machine.withEndpoints(membership.endpoints());
@@ -45,8 +46,9 @@ public final class Placement {
     formTeams();
     formLanes();
     if (fold) {
-      for (int link = 0; link < machine.ranks() * machine.fabric().ports(); link++) {
-        linksByColour.merge(colouring.ofLink(link), 1, Integer::sum);
+      int links = machine.ranks() * machine.fabric().ports();
+      for (int link = 0; link < links; link++) {
+        linksByColour.addTo(colouring.ofLink(link), 1);
       }
     }
   }

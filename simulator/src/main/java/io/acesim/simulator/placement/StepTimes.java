@@ -3,12 +3,10 @@ package io.acesim.simulator.placement;
 import io.acesim.aceengine.algorithm.Exchange;
 import io.acesim.aceengine.algorithm.Phase;
 import io.acesim.noc.fabric.Fabric;
+import it.unimi.dsi.fastutil.longs.Long2DoubleOpenHashMap;
 import java.util.Arrays;
 import java.util.Collections;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 
 /**
  * Each step of a phase on an idle fabric, along the line of members through the first.
@@ -36,35 +34,44 @@ public record StepTimes(
     double[] peers = new double[steps];
     double[] networkPeers = new double[steps];
     var linkLoads = new Loads(psPerByte);
-    var sent = new Loads(shares);
     var received = new Loads(shares);
+    long[] reachedIn = new long[exchange.places()];
+    long turn = 0;
     for (int place = 0; place < (uniform ? 1 : exchange.places()); place++) {
-      var reached = new HashSet<Long>();
-      var near = new Loads(peers);
-      var far = new Loads(networkPeers);
       int from = ranks.get(phase.memberAt(0, place));
-      for (Exchange.Bundle bundle : exchange.bundles(place)) {
-        int step = bundle.step();
-        int peer = bundle.to();
-        double share = bundle.slices() * phase.sliceShare();
-        int to = ranks.get(phase.memberAt(0, peer));
-        if (reached.add((long) peer * steps + step)) {
-          near.add(step, place, 1);
-          far.add(step, place, fabric.leavesNode(from, to) ? 1 : 0);
+      List<Exchange.Bundle> bundles = exchange.bundles(place);
+      for (int next = 0; next < bundles.size(); ) {
+        int step = bundles.get(next).step();
+        double sent = 0;
+        int near = 0;
+        int far = 0;
+        turn++;
+        for (; next < bundles.size() && bundles.get(next).step() == step; next++) {
+          int peer = bundles.get(next).to();
+          double share = bundles.get(next).slices() * phase.sliceShare();
+          int to = ranks.get(phase.memberAt(0, peer));
+          if (reachedIn[peer] != turn) {
+            reachedIn[peer] = turn;
+            near++;
+            far += fabric.leavesNode(from, to) ? 1 : 0;
+          }
+          long routePs =
+              fabric.route(
+                  from,
+                  to,
+                  downward,
+                  link ->
+                      linkLoads.add(
+                          step,
+                          uniform ? link % fabric.ports() : link,
+                          share * exchange.linkLoad() * fabric.psPerByte(link)));
+          latenciesPs[step] = Math.max(latenciesPs[step], (double) routePs);
+          sent += share;
+          received.add(step, peer, share);
         }
-        long routePs =
-            fabric.route(
-                from,
-                to,
-                downward,
-                link ->
-                    linkLoads.add(
-                        step,
-                        uniform ? link % fabric.ports() : link,
-                        share * exchange.linkLoad() * fabric.psPerByte(link)));
-        latenciesPs[step] = Math.max(latenciesPs[step], (double) routePs);
-        sent.add(step, place, share);
-        received.add(step, peer, share);
+        shares[step] = Math.max(shares[step], sent);
+        peers[step] = Math.max(peers[step], near);
+        networkPeers[step] = Math.max(networkPeers[step], far);
       }
     }
     int repeats = exchange.steps() / steps;
@@ -93,7 +100,7 @@ public record StepTimes(
 
   /** Sums what each link or place carries in each step, and keeps each step's largest sum. */
   private static final class Loads {
-    private final Map<Long, double[]> sums = new HashMap<>();
+    private final Long2DoubleOpenHashMap sums = new Long2DoubleOpenHashMap();
     private final double[] largest;
 
     Loads(double[] largest) {
@@ -101,10 +108,8 @@ public record StepTimes(
     }
 
     void add(int step, int carrier, double load) {
-      double[] sum =
-          sums.computeIfAbsent((long) carrier * largest.length + step, unused -> new double[1]);
-      sum[0] += load;
-      largest[step] = Math.max(largest[step], sum[0]);
+      double sum = sums.addTo((long) carrier * largest.length + step, load) + load;
+      largest[step] = Math.max(largest[step], sum);
     }
   }
 }
