@@ -14,6 +14,9 @@ public final class EventLoop {
   static final long PAYLOAD_MASK = (1L << PAYLOAD_BITS) - 1;
   private static final int MAX_HANDLERS = 1 << (Long.SIZE - 1 - PAYLOAD_BITS);
 
+  /** A batch must stay in the host's nearest caches until its events run. */
+  private static final int MOST_PREFETCHED = 512;
+
   // An event's key is its handler above its payload, so keys order the events of one instant.
   private final TimingWheel later = new TimingWheel();
   private final DueKeys due = new DueKeys();
@@ -21,6 +24,13 @@ public final class EventLoop {
   private int handlerCount;
   private long nowPs;
   private long handled;
+
+  private Prefetcher[] prefetchers = {};
+  private int[] prefetchedHandlers = {};
+  private final int[] payloads = new int[MOST_PREFETCHED];
+
+  @SuppressWarnings("UnusedVariable") // Keeps the prefetchers' loads alive.
+  private int prefetched;
 
   /** Returns the handler's number. At one instant, handlers run in the order they registered. */
   public int register(EventHandler handler) {
@@ -32,6 +42,16 @@ public final class EventLoop {
     }
     handlers[handlerCount] = handler;
     return handlerCount++;
+  }
+
+  /** The same for a handler whose payloads are ints, shown up to 4 ns of them before they run. */
+  public int register(EventHandler handler, Prefetcher prefetcher) {
+    int count = prefetchers.length;
+    prefetchers = Arrays.copyOf(prefetchers, count + 1);
+    prefetchedHandlers = Arrays.copyOf(prefetchedHandlers, count + 1);
+    prefetchers[count] = prefetcher;
+    prefetchedHandlers[count] = register(handler);
+    return prefetchedHandlers[count];
   }
 
   /** Schedules an event for now or later, with a non-negative payload of {@link #PAYLOAD_BITS}. */
@@ -66,7 +86,7 @@ public final class EventLoop {
    */
   public boolean runInstant() {
     if (due.isEmpty()) {
-      if (!later.prepare()) {
+      if (!later.isPrepared() && !refill()) {
         return false;
       }
       long key = later.removeEarliest(due);
@@ -82,6 +102,17 @@ public final class EventLoop {
   /** How many events have run. */
   public long handled() {
     return handled;
+  }
+
+  private boolean refill() {
+    if (!later.refill()) {
+      return false;
+    }
+    for (int i = 0; i < prefetchers.length; i++) {
+      int count = later.listLowestLevel(prefetchedHandlers[i], payloads);
+      prefetched += count > 1 ? prefetchers[i].prefetch(payloads, count) : 0;
+    }
+    return true;
   }
 
   private void dispatch(long key) {

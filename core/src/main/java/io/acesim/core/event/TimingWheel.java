@@ -83,9 +83,24 @@ final class TimingWheel {
     return earliestPs;
   }
 
-  /** Brings the earliest event down to the lowest level, or returns false if there is none. */
-  boolean prepare() {
-    return lowestWords != 0 || refill();
+  /** Whether the earliest event is in the lowest level. */
+  boolean isPrepared() {
+    return lowestWords != 0;
+  }
+
+  /** Lists as many of a handler's payloads in a refilled lowest level as fit, and counts them. */
+  int listLowestLevel(int handler, int[] payloads) {
+    int count = 0;
+    for (int end = lowestEnd;
+        end != NONE && count + BLOCK_LONGS / EVENT_LONGS <= payloads.length;
+        end = (int) blocks[blockOf(end)]) {
+      for (int event = blockOf(end) + EVENT_LONGS; event < end; event += EVENT_LONGS) {
+        long key = blocks[event + 1];
+        payloads[count] = (int) key;
+        count += (((int) (key >>> EventLoop.PAYLOAD_BITS) ^ handler) - 1) >>> 31;
+      }
+    }
+    return count;
   }
 
   /**
@@ -127,7 +142,8 @@ final class TimingWheel {
     return due.removeFirst();
   }
 
-  private boolean refill() {
+  /** Brings the earliest events down to an empty lowest level, or returns false if none is left. */
+  boolean refill() {
     while (lowestEnd != NONE) {
       lowestEnd = freeLastBlock(lowestEnd);
     }

@@ -1,6 +1,8 @@
 package io.acesim.memory.cycle;
 
 import io.acesim.core.Traffic;
+import io.acesim.core.event.Prefetcher;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,19 +32,21 @@ public class Access {
 
   int home;
 
-  /** The ways that it is fetching a line for. */
-  int sliceWay;
+  /** The set of tags that it looks in next. */
+  int set;
 
-  int homeWay;
+  /** The lines that it is fetching for those banks. */
+  @Nullable Fetch sliceFetch;
+
+  @Nullable Fetch homeFetch;
   SharedMemory.Stage stage = SharedMemory.Stage.IN_SLICE;
 
   /** For a line that is written back: the write that waits for its place. */
   @Nullable Access replacedBy;
 
   int burstsToOffer;
-  int burstsToServe;
+  int runsToServe;
   long queuedPs;
-  long dataPs;
 
   /** Whether a plugin's arbiter has let it go next. */
   boolean chosen;
@@ -50,12 +54,21 @@ public class Access {
   /** The next in the queue that it waits in. */
   @Nullable Access next;
 
-  /** Reads that wait for the line that this one is fetching. */
-  final AccessQueue sliceWaiters = new AccessQueue();
-
-  final AccessQueue homeWaiters = new AccessQueue();
-
   public Access(int id) {
     this.id = id;
+  }
+
+  /** A {@link Prefetcher} of accesses. */
+  public static int prefetch(IntFunction<Access> accesses, int[] ids, int count) {
+    int sum = 0;
+    for (int i = 0; i < count; i++) {
+      sum += accesses.apply(ids[i]).readAcross();
+    }
+    return sum;
+  }
+
+  /** Reads a field from each of the host's cache lines that it may lie in. */
+  protected int readAcross() {
+    return id + set;
   }
 }

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * follows its bytes in flight. A write is done once its controller has taken it.
  */
 final class HbmQueues implements DramClient {
-  private static final int NO_ONE = -1;
+  private static final int NO_ONE = Dram.UNTOLD;
   private static final long LONGEST_NS = 1_000_000_000;
   private static final long WASTE_ADDRESS = Dram.ADDRESS_LIMIT / 8 * 7;
 
@@ -71,7 +71,10 @@ final class HbmQueues implements DramClient {
             ? new Partition(share.bytesPerSecond(), lineBytes, loop, this)
             : null;
     arbiter = arbitration instanceof Arbitration.Designed plugin ? new PluginArbiter(plugin) : null;
-    dataArrived = loop.register((nowPs, id) -> finishRead(accesses.apply((int) id), nowPs));
+    dataArrived =
+        loop.register(
+            (nowPs, id) -> finishRead(accesses.apply((int) id), nowPs),
+            (ids, count) -> Access.prefetch(accesses, ids, count));
     int channels = config.channels();
     burstBytes = config.burstBytes();
     burstPs = Time.PS_PER_SECOND * burstBytes * channels / config.peakBytesPerSecond();
@@ -132,8 +135,7 @@ final class HbmQueues implements DramClient {
 
   void enqueue(Access access, boolean first) {
     access.burstsToOffer = (access.bytes + burstBytes - 1) / burstBytes;
-    access.burstsToServe = access.burstsToOffer;
-    access.dataPs = 0;
+
     (first ? urgent : ordinary)[access.channel].add(access);
     if ((first && arbiter == null) || !refused[access.channel]) {
       roomFreed(access.channel);
@@ -189,12 +191,10 @@ final class HbmQueues implements DramClient {
 
   @Override
   public void completed(int id, long atPs) {
-    if (id != NO_ONE) {
-      Access access = accesses.apply(id);
-      access.dataPs = Math.max(access.dataPs, atPs);
-      if (--access.burstsToServe == 0) {
-        loop.schedule(access.dataPs, dataArrived, id);
-      }
+    Access access = accesses.apply(id);
+    // A channel's reads end in the order in which they issue.
+    if (--access.runsToServe == 0 && access.burstsToOffer == 0) {
+      loop.schedule(atPs, dataArrived, id);
     }
   }
 
@@ -214,11 +214,15 @@ final class HbmQueues implements DramClient {
     // What a partition does not cover has no more claim on a controller than computation has.
     Traffic servedAs =
         partition != null && queue == ordinary[access.channel] ? Traffic.COMPUTE : access.owner;
-    for (; access.burstsToOffer > 0; access.burstsToOffer--) {
+    int token = access.write ? NO_ONE : access.id;
+    while (access.burstsToOffer > 0) {
       long address = access.address + (long) (bursts - access.burstsToOffer) * burstBytes;
-      if (!dram.offer(address, access.write, servedAs, access.write ? NO_ONE : access.id)) {
+      int taken = dram.offerRun(address, access.burstsToOffer, access.write, servedAs, token);
+      if (taken == 0) {
         return false;
       }
+      access.burstsToOffer -= taken;
+      access.runsToServe += token == NO_ONE ? 0 : 1;
     }
     queue.remove();
     access.chosen = false;

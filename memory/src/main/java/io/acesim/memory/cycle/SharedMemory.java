@@ -8,6 +8,7 @@ import io.acesim.memory.CacheConfig;
 import io.acesim.memory.CacheConfig.Policy;
 import io.acesim.memory.HbmConfig;
 import io.acesim.memory.dram.DramConfig;
+import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
@@ -29,11 +30,10 @@ public final class SharedMemory {
 
   /** The lines that the caches held at some moment. */
   public static final class Contents {
-    private final CacheTags[] tags;
-
+    private final long[] tags;
     private final long linesInHand;
 
-    private Contents(CacheTags[] tags, long linesInHand) {
+    private Contents(long[] tags, long linesInHand) {
       this.tags = tags;
       this.linesInHand = linesInHand;
     }
@@ -50,7 +50,9 @@ public final class SharedMemory {
   private final Homes homes;
   private final DieLinks links;
   private final Usage usage;
-  private final CacheTags[] tags;
+  private final CacheTags tags;
+  private final IntFunction<Access> accesses;
+  private final ArrayDeque<Fetch> spareFetches = new ArrayDeque<>();
   private final double[] bankFreePs;
   private final AccessQueue spareWriteBacks = new AccessQueue();
   private final double readPsPerByte;
@@ -59,6 +61,9 @@ public final class SharedMemory {
   private final int lineShift;
   private final int arrived;
   private long communicationHitBytes;
+
+  @SuppressWarnings("UnusedVariable") // Keeps the loads of a prefetch alive.
+  private int prefetched;
 
   /**
    * How far the count of dirty lines is below its highest. A run is a part of a longer job, whose
@@ -82,27 +87,29 @@ public final class SharedMemory {
     this.loop = loop;
     this.cache = cache;
     this.done = done;
+    this.accesses = accesses;
     this.hbm = new HbmQueues(hbm, dram, cache.lineBytes(), loop, accesses, this::leftHbm);
     side = cache.memorySide().orElse(null);
     homes = new Homes(cache, dram);
     links = new DieLinks(cache.dies());
     usage = new Usage(homes.banks());
     int slices = cache.slices().count();
-    tags = new CacheTags[homes.banks()];
+    long[] lines = new long[homes.banks()];
     Arrays.setAll(
-        tags,
+        lines,
         bank ->
-            new CacheTags(
-                (bank < slices
-                        ? cache.capacityBytes() / slices
-                        : cache.memorySideBytes() / dram.channels())
-                    / cache.lineBytes()));
-    bankFreePs = new double[tags.length];
+            (bank < slices
+                    ? cache.capacityBytes() / slices
+                    : cache.memorySideBytes() / dram.channels())
+                / cache.lineBytes());
+    tags = new CacheTags(lines);
+    bankFreePs = new double[lines.length];
     readPsPerByte = Time.PS_PER_SECOND / cache.slices().readBytesPerSecond();
     writePsPerByte = Time.PS_PER_SECOND / cache.slices().writeBytesPerSecond();
     sidePsPerByte = side == null ? 0 : Time.PS_PER_SECOND * dram.channels() / side.bytesPerSecond();
     lineShift = Integer.numberOfTrailingZeros(cache.lineBytes());
-    arrived = loop.register((nowPs, id) -> arrive(accesses.apply((int) id)));
+    arrived =
+        loop.register((nowPs, id) -> arrive(accesses.apply((int) id)), this::prefetchWithTags);
   }
 
   /** Finds the slice, on the access's own die, that it goes to first. */
@@ -117,17 +124,17 @@ public final class SharedMemory {
     boolean passes = access.write && side == null && access.home != access.slice;
     long servedPs = passes ? loop.nowPs() : serve(access, access.slice);
     access.stage = Stage.IN_SLICE;
+    access.set = tags.setOf(access.slice, access.address >>> lineShift);
     loop.schedule(servedPs + cache.slices().latencyPs(), arrived, access.id);
   }
 
   public Contents contents() {
-    return new Contents(
-        Arrays.stream(tags).map(CacheTags::new).toArray(CacheTags[]::new), linesInHand);
+    return new Contents(tags.contents(), linesInHand);
   }
 
   /** Starts from what another memory of the same shape held. */
   public void restore(Contents contents) {
-    Arrays.setAll(tags, bank -> new CacheTags(contents.tags[bank]));
+    tags.restore(contents.tags);
     linesInHand = contents.linesInHand;
   }
 
@@ -160,11 +167,19 @@ public final class SharedMemory {
   /** {@code mostInFlight} is the count of requests that all agents together can have under way. */
   public void offer(Probes probes, long mostInFlight) {
     usage.offer(Probes.CACHE, probes, 0, cache.slices().count());
-    usage.offer(Probes.MEMORY_SIDE, probes, cache.slices().count(), tags.length);
+    usage.offer(Probes.MEMORY_SIDE, probes, cache.slices().count(), homes.banks());
     if (cache.dies().count() > 1) {
       links.usage.offer(Probes.DIE_LINKS, probes);
     }
     hbm.offer(probes, mostInFlight);
+  }
+
+  private int prefetchWithTags(int[] ids, int count) {
+    int sum = Access.prefetch(accesses, ids, count);
+    for (int i = 0; i < count; i++) {
+      sum += tags.prefetch(accesses.apply(ids[i]).set);
+    }
+    return sum;
   }
 
   private void arrive(Access access) {
@@ -202,11 +217,11 @@ public final class SharedMemory {
   }
 
   private void inSlice(Access access) {
-    access.sliceWay = CacheTags.ABSENT;
-    access.homeWay = CacheTags.ABSENT;
+
     if (access.home == access.slice) {
       inHome(access);
     } else if (access.write || !cached(access) || !hits(access, access.slice)) {
+      access.set = tags.setOf(access.home, access.address >>> lineShift);
       int bytes = access.write ? access.bytes : 0;
       next(
           access,
@@ -233,30 +248,32 @@ public final class SharedMemory {
   private boolean hits(Access access, int bank) {
     boolean atHome = bank == access.home;
     long line = access.address >>> lineShift;
-    int way = tags[bank].find(line);
+    int way = tags.find(access.set, line);
     if (way == CacheTags.ABSENT) {
-      way = tags[bank].victim(line);
+      way = tags.victim(bank, access.set);
       if (way != CacheTags.ABSENT) {
-        Traffic writer = tags[bank].writer(way);
+        Traffic writer = tags.writer(way);
         if (writer != null) {
           linesInHand++;
-          writeBack(tags[bank].line(way), cache.lineBytes(), writer, null);
+          writeBack(tags.line(way), cache.lineBytes(), writer, null);
         }
-        tags[bank].replace(way, line, access);
-        use(access, bank, way);
-      }
-      if (atHome) {
-        access.homeWay = way;
-      } else {
-        access.sliceWay = way;
+        Fetch fetch = spareFetches.isEmpty() ? new Fetch() : spareFetches.pop();
+        fetch.way = way;
+        tags.replace(way, line, fetch);
+        use(access, way);
+        if (atHome) {
+          access.homeFetch = fetch;
+        } else {
+          access.sliceFetch = fetch;
+        }
       }
       return false;
     }
-    use(access, bank, way);
+    use(access, way);
     communicationHitBytes += access.owner == Traffic.COMMUNICATION ? access.bytes : 0;
-    Access fetcher = tags[bank].fetcher(way);
-    if (fetcher != null) {
-      (atHome ? fetcher.homeWaiters : fetcher.sliceWaiters).add(access);
+    Fetch fetch = tags.fetch(way);
+    if (fetch != null) {
+      fetch.add(access);
     } else if (atHome) {
       leaveHome(access);
     } else {
@@ -267,21 +284,21 @@ public final class SharedMemory {
 
   /** Keeps a written line, and answers once HBM has taken the one that it replaces. */
   private boolean stores(Access access) {
-    CacheTags bank = tags[access.home];
+
     long line = access.address >>> lineShift;
-    int way = bank.find(line);
+    int way = tags.find(access.set, line);
     boolean present = way != CacheTags.ABSENT;
-    way = present ? way : bank.victim(line);
+    way = present ? way : tags.victim(access.home, access.set);
     if (way == CacheTags.ABSENT) {
       return false;
     }
-    long oldLine = bank.line(way);
-    Traffic oldWriter = bank.writer(way);
+    long oldLine = tags.line(way);
+    Traffic oldWriter = tags.writer(way);
     if (!present) {
-      bank.replace(way, line, null);
+      tags.replace(way, line, null);
     }
-    bank.write(way, access.owner);
-    use(access, access.home, way);
+    tags.write(way, access.owner);
+    use(access, way);
     if (oldWriter != null && !present) {
       // It goes as the waiting writer's, or a write with priority would wait behind the other side.
       writeBack(oldLine, cache.lineBytes(), access.owner, access);
@@ -294,9 +311,9 @@ public final class SharedMemory {
     return true;
   }
 
-  private void use(Access access, int bank, int way) {
+  private void use(Access access, int way) {
     if (access.owner == Traffic.COMPUTE || cache.communication() == Policy.ALLOCATE) {
-      tags[bank].use(way);
+      tags.use(access.set, way);
     }
   }
 
@@ -324,10 +341,13 @@ public final class SharedMemory {
   }
 
   private void fromHbm(Access access) {
-    tags[access.home].filled(access.homeWay, access);
+    Fetch fetch = access.homeFetch;
+    access.homeFetch = null;
     leaveHome(access);
-    while (access.homeWaiters.size() > 0) {
-      leaveHome(access.homeWaiters.remove());
+    if (fetch != null) {
+      for (int i = 0, count = filled(fetch); i < count; i++) {
+        leaveHome(accesses.apply(fetch.waiters[i]));
+      }
     }
   }
 
@@ -340,10 +360,23 @@ public final class SharedMemory {
   }
 
   private void fromHome(Access access) {
-    tags[access.slice].filled(access.sliceWay, access);
+    Fetch fetch = access.sliceFetch;
+    access.sliceFetch = null;
     done.accept(access);
-    while (access.sliceWaiters.size() > 0) {
-      done.accept(access.sliceWaiters.remove());
+    if (fetch != null) {
+      for (int i = 0, count = filled(fetch); i < count; i++) {
+        done.accept(accesses.apply(fetch.waiters[i]));
+      }
     }
+  }
+
+  /** Ends a fetch, and counts its waiters. They stay listed until a later event reuses it. */
+  private int filled(Fetch fetch) {
+    int count = fetch.waiterCount;
+    prefetched += Access.prefetch(accesses, fetch.waiters, count);
+    tags.filled(fetch);
+    fetch.waiterCount = 0;
+    spareFetches.push(fetch);
+    return count;
   }
 }

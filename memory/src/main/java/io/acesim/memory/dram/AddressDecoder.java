@@ -29,6 +29,7 @@ final class AddressDecoder {
   private final int rowMask;
   private final int bankMask;
   private final byte[] bankByPlace;
+  private final int runBursts;
 
   AddressDecoder(DramConfig config) {
     Organisation shape = config.device().organisation();
@@ -45,6 +46,11 @@ final class AddressDecoder {
     for (int place = 0; place < bankByPlace.length; place++) {
       bankByPlace[place] = (byte) bankAt(place, layout, config);
     }
+    int changes = bankByPlace.length | 1 << (blockShift - burstShift);
+    for (int place = 1; place < bankByPlace.length; place++) {
+      changes |= bankByPlace[place] == bankByPlace[place - 1] ? 0 : place;
+    }
+    runBursts = Integer.lowestOneBit(changes);
   }
 
   int channel(long address) {
@@ -64,6 +70,11 @@ final class AddressDecoder {
   int bank(long place) {
     int bank = bankByPlace[(int) place & (bankByPlace.length - 1)];
     return hashed ? bank ^ ((int) scramble(row(place)) & bankMask) : bank;
+  }
+
+  /** How many bursts from this one on are sure to share its channel, bank and row. */
+  int runFrom(long place) {
+    return runBursts - ((int) place & (runBursts - 1));
   }
 
   int row(long place) {

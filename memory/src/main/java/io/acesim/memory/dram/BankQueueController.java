@@ -56,6 +56,11 @@ final class BankQueueController extends Controller {
   }
 
   @Override
+  boolean keepsRuns() {
+    return false;
+  }
+
+  @Override
   long held() {
     return 0;
   }

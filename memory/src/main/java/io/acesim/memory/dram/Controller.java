@@ -15,10 +15,10 @@ abstract sealed class Controller permits FrFcfsController, BankQueueController {
   final int bankCount;
   final int protectedHits;
 
-  /** By direction, the requests in the read and write queues. Their lists come first. */
+  /** By direction, the bursts in the read and write queues. Their lists come first. */
   final int[] queued = new int[2];
 
-  /** By direction, the banks that those requests are for. */
+  /** By direction, the banks that those are for. */
   final long[] queuedBanks = new long[2];
 
   private final int[] queueSizes;
@@ -70,6 +70,14 @@ abstract sealed class Controller permits FrFcfsController, BankQueueController {
   /** Whether anything is left that will be served without a further request. */
   abstract boolean busy();
 
+  /** Whether it can keep a run of bursts as one request, which otherwise has only one. */
+  abstract boolean keepsRuns();
+
+  /** The most bursts that a new request may have. */
+  final int longestRun(int direction) {
+    return keepsRuns() ? queueSizes[direction] - queued[direction] : 1;
+  }
+
   final boolean full(int direction) {
     return queued[direction] == queueSizes[direction];
   }
@@ -103,7 +111,7 @@ abstract sealed class Controller permits FrFcfsController, BankQueueController {
   final long admit(int slot, int bank) {
     int direction = requests.direction(slot);
     requests.append(queueList(direction, bank), slot);
-    queued[direction]++;
+    queued[direction] += requests.bursts(slot);
     queuedBanks[direction] |= 1L << bank;
     return wakeAt(admitted(slot, bank));
   }
@@ -122,21 +130,25 @@ abstract sealed class Controller permits FrFcfsController, BankQueueController {
     return direction * bankCount + bank;
   }
 
+  /** Takes a burst out of its queue, and with the last one its request. */
   final void dequeue(int slot, int bank) {
     int direction = requests.direction(slot);
+    queued[direction]--;
+    if (requests.bursts(slot) > 1) {
+      return;
+    }
     int list = queueList(direction, bank);
     requests.remove(list, slot);
-    queued[direction]--;
     if (requests.head(list) == Requests.NONE) {
       queuedBanks[direction] &= ~(1L << bank);
     }
   }
 
-  /** Issues the column command of a request that is in no list any more. */
+  /** Issues the column command of a burst that has left its queue. */
   final void serve(int slot, int bank, long cycle) {
     boolean rowHit = banks.accesses(bank) > 0;
     listener.served(requests, slot, banks.access(bank, requests.direction(slot), cycle), rowHit);
-    requests.release(slot);
+    requests.served(slot);
   }
 
   private int roomBit(int direction) {

@@ -17,6 +17,9 @@ public final class Dram {
   /** Addresses are below this. Those beyond the capacity wrap round. */
   public static final long ADDRESS_LIMIT = 1L << 50;
 
+  /** The token of bursts whose end the client need not be told of. */
+  public static final int UNTOLD = -1;
+
   private static final int LONGEST_LAG_CYCLES = 32;
 
   private final EventLoop loop;
@@ -30,7 +33,7 @@ public final class Dram {
   private final ChannelWakeups wakeups;
   private final int[] stepping;
 
-  // By channel: the cycle of its next step, and the writes that it has yet to serve.
+  // By channel: the cycle of its next step, and the writes whose end it has yet to tell of.
   private final long[] stepAt;
   private final int[] writesLeft;
 
@@ -102,6 +105,16 @@ public final class Dram {
    * @return false if its queue is full; the client is then told when that has room
    */
   public boolean offer(long address, boolean write, Traffic owner, int token) {
+    return offerRun(address, 1, write, owner, token) > 0;
+  }
+
+  /**
+   * Offers consecutive bursts, and takes as many as lie in one row and have room. Each is timed as
+   * if it had been offered alone, but the client is told only of the last.
+   *
+   * @return how many it took; none is a refusal
+   */
+  public int offerRun(long address, int bursts, boolean write, Traffic owner, int token) {
     long nowPs = loop.nowPs();
     if (nowPs >= nextEdgePs) {
       catchUp(nowPs);
@@ -112,12 +125,15 @@ public final class Dram {
     advance(channel);
     if (controller.refuses(direction)) {
       wakeInTime(channel);
-      return false;
+      return 0;
     }
     long place = decoder.place(address);
+    int taken =
+        Math.min(Math.min(bursts, decoder.runFrom(place)), controller.longestRun(direction));
     int slot =
         controller.requests.create(
             decoder.row(place),
+            taken,
             direction,
             owner.ordinal(),
             owner.ordinal() == favouredOwner,
@@ -125,9 +141,9 @@ public final class Dram {
             nowPs);
     long wakeAt = controller.admit(slot, decoder.bank(place));
     stepAt[channel] = Math.max(nextCycle, Math.min(stepAt[channel], wakeAt));
-    writesLeft[channel] += write ? 1 : 0;
+    writesLeft[channel] += write && token != UNTOLD ? 1 : 0;
     wakeInTime(channel);
-    return true;
+    return taken;
   }
 
   /** Brings them up to now. They lag from then on, until they are asked for again. */
@@ -219,11 +235,14 @@ public final class Dram {
   }
 
   private void served(int channel, Requests requests, int slot, long dataEndCycle, boolean rowHit) {
-    writesLeft[channel] -= requests.direction(slot) == Banks.WRITE ? 1 : 0;
+
     long atPs = clock.edgePs(dataEndCycle);
     counters.count(
         requests.owner(slot), requests.direction(slot), rowHit, atPs - requests.admittedPs(slot));
-    completedTokens[completedCount] = requests.token(slot);
-    completedPs[completedCount++] = atPs;
+    if (requests.bursts(slot) == 1 && requests.token(slot) != UNTOLD) {
+      writesLeft[channel] -= requests.direction(slot) == Banks.WRITE ? 1 : 0;
+      completedTokens[completedCount] = requests.token(slot);
+      completedPs[completedCount++] = atPs;
+    }
   }
 }

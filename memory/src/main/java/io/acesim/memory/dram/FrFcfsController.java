@@ -48,7 +48,7 @@ final class FrFcfsController extends Controller {
   long admitted(int slot, int bank) {
     boolean favoured = requests.favoured(slot);
     if (favoured) {
-      favouredQueued[requests.direction(slot)]++;
+      favouredQueued[requests.direction(slot)] += requests.bursts(slot);
     }
     // A protected row's nominee stands whatever ordinary request joins behind it.
     boolean settled =
@@ -76,6 +76,11 @@ final class FrFcfsController extends Controller {
     nominateAll(closed);
     columnAt = 0;
     rowAt = 0;
+  }
+
+  @Override
+  boolean keepsRuns() {
+    return !holdsActivated;
   }
 
   @Override
@@ -137,8 +142,14 @@ final class FrFcfsController extends Controller {
       slot = Requests.slotOf(hitKeys[bank]);
       leaveQueue(slot, bank);
     }
+    boolean runGoesOn = requests.bursts(slot) > 1 && !closedPage;
     serve(slot, bank, cycle);
-    nominate(bank);
+    if (runGoesOn && banks.accesses(bank) != protectedHits) {
+      // The bank's nominees stand.
+      columnAt = Math.min(columnAt, banks.columnAt(bank, direction));
+    } else {
+      nominate(bank);
+    }
     // Those passed over in this cycle have not been counted in columnAt.
     long waiting = (hitting | held) & ~(1L << bank);
     if ((waiting & ~banks.pseudoChannelOf(bank)) != 0) {

@@ -3,8 +3,9 @@ package io.acesim.memory.dram;
 import java.util.Arrays;
 
 /**
- * The bursts inside one controller, each in a numbered slot, and linked into lists. A request's key
- * orders it, smallest first, by priority and then age, and ends in its slot.
+ * The requests inside one controller, each in a numbered slot, and linked into lists. A request is
+ * a run of bursts that came together for one row. Its key orders it, smallest first, by priority
+ * and then age, and ends in its slot.
  */
 final class Requests {
   static final int NONE = -1;
@@ -17,6 +18,7 @@ final class Requests {
   private final long[] admittedPs;
   private final int[] rows;
   private final int[] tokens;
+  private final short[] bursts;
   private final byte[] kinds;
   private final short[] next;
   private final short[] heads;
@@ -29,6 +31,7 @@ final class Requests {
     admittedPs = new long[capacity];
     rows = new int[capacity];
     tokens = new int[capacity];
+    bursts = new short[capacity];
     kinds = new byte[capacity];
     next = new short[capacity];
     heads = new short[lists];
@@ -44,20 +47,30 @@ final class Requests {
   }
 
   /** Returns the slot of a new request, which is in no list yet. */
-  int create(int row, int direction, int owner, boolean favoured, int token, long nowPs) {
+  int create(
+      int row, int count, int direction, int owner, boolean favoured, int token, long nowPs) {
     int slot = free;
     free = next[slot];
     keys[slot] = (favoured ? 0 : ORDINARY) | (admitted++ << SLOT_BITS) | slot;
     admittedPs[slot] = nowPs;
     rows[slot] = row;
+    bursts[slot] = (short) count;
     tokens[slot] = token;
     kinds[slot] = (byte) (2 * owner + direction);
     return slot;
   }
 
-  void release(int slot) {
-    next[slot] = (short) free;
-    free = slot;
+  /** Counts a burst off, and frees the slot after the last. */
+  void served(int slot) {
+    if (--bursts[slot] == 0) {
+      next[slot] = (short) free;
+      free = slot;
+    }
+  }
+
+  /** Those yet to be served. */
+  int bursts(int slot) {
+    return bursts[slot];
   }
 
   long key(int slot) {

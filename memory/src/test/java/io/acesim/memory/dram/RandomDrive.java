@@ -50,6 +50,6 @@ final class RandomDrive {
       return Controller.NEVER;
     }
     return controller.admit(
-        controller.requests.create(row, direction, 0, favoured, admitted++, 0), bank);
+        controller.requests.create(row, 1, direction, 0, favoured, admitted++, 0), bank);
   }
 }

@@ -3,6 +3,7 @@ package io.acesim.noc.chip;
 import io.acesim.core.Time;
 import io.acesim.core.Traffic;
 import io.acesim.core.event.EventLoop;
+import io.acesim.core.event.Prefetcher;
 import java.util.Arrays;
 import java.util.Objects;
 
@@ -24,6 +25,8 @@ public final class Network {
   private final EventLoop loop;
   private final int handler;
   private final Receiver receiver;
+  private final Prefetcher prefetcher;
+  private final int[] tokens;
   private final double periodPs;
   private final NodeGeometry geometry;
   private final NocLinks wiring;
@@ -37,6 +40,9 @@ public final class Network {
   private boolean awake;
   private long measuredFromPs;
 
+  @SuppressWarnings("UnusedVariable") // Keeps the prefetcher's loads alive.
+  private int prefetched;
+
   // The first clock edge at or after the last time that was asked about.
   private long edgeCycle;
   private long edgePs;
@@ -46,6 +52,18 @@ public final class Network {
    * @param seed settles which way a packet goes round when both are as short
    */
   public Network(EventLoop loop, NocConfig config, int nodes, long seed, Receiver receiver) {
+    this(loop, config, nodes, seed, receiver, (tokens, count) -> 0);
+  }
+
+  /** The same with a prefetcher, which is shown each cycle's tokens before they are delivered. */
+  public Network(
+      EventLoop loop,
+      NocConfig config,
+      int nodes,
+      long seed,
+      Receiver receiver,
+      Prefetcher prefetcher) {
+    this.prefetcher = prefetcher;
     this.loop = loop;
     this.receiver = receiver;
     periodPs = Time.PS_PER_SECOND / config.clockHz();
@@ -55,6 +73,7 @@ public final class Network {
     packets = channels.packets;
     sources = new Sources(config, wiring, channels);
     ejected = new DelayLine(config.exitCycles(), geometry.nodes());
+    tokens = new int[geometry.nodes()];
     routers = new Routers(config, wiring, channels, ejected);
     Arrays.setAll(statistics, owner -> new TrafficStatistics(config));
     measuredFromPs = loop.nowPs();
@@ -151,8 +170,14 @@ public final class Network {
     channels.receiveCredits(cycle);
     channels.receiveFlits(cycle);
     routers.step(cycle);
-    for (int i = ejected.start(cycle), end = ejected.take(cycle); i < end; i++) {
-      deliver(ejected.item(i), cycle, nowPs);
+    int first = ejected.start(cycle);
+    int count = ejected.take(cycle) - first;
+    for (int i = 0; i < count; i++) {
+      tokens[i] = packets.token[ejected.item(first + i)];
+    }
+    prefetched += count > 1 ? prefetcher.prefetch(tokens, count) : 0;
+    for (int i = 0; i < count; i++) {
+      deliver(ejected.item(first + i), cycle, nowPs);
     }
     awake = inFlight > 0;
     if (awake) {

@@ -6,6 +6,7 @@ import io.acesim.core.Time;
 import io.acesim.core.Traffic;
 import io.acesim.core.compute.ComputeConfig;
 import io.acesim.core.event.EventLoop;
+import io.acesim.core.event.Prefetcher;
 import io.acesim.core.probe.Probes;
 import io.acesim.memory.Dies;
 import io.acesim.memory.HbmConfig;
@@ -16,9 +17,9 @@ import io.acesim.memory.dram.Dram;
 import io.acesim.noc.chip.Network;
 import io.acesim.noc.chip.NocConfig;
 import io.acesim.simulator.machine.Chip;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +37,11 @@ final class ChipMemory {
     Request(int id) {
       super(id);
     }
+
+    @Override
+    protected int readAcross() {
+      return super.readAcross() + (int) sentPs + sliceNode;
+    }
   }
 
   private final Chip chip;
@@ -44,13 +50,16 @@ final class ChipMemory {
   private final Network requests;
   private final Network replies;
   private final Usage links;
-  private final List<Request> byId = new ArrayList<>();
-  private final ArrayDeque<Request> spare = new ArrayDeque<>();
+
   private final int lineBytes;
   private final int burstBytes;
   private final int flitBytes;
   private final double cyclePs;
   private final int[] unitDies;
+  private Request[] byId = new Request[64];
+  private int requestCount;
+  private int[] spareIds = new int[byId.length];
+  private int spareCount;
   private double computeLatencyPs;
   private long lastWrittenAddress;
 
@@ -65,23 +74,27 @@ final class ChipMemory {
     cyclePs = Time.PS_PER_SECOND / noc.clockHz();
     // A partition is only set aside for an endpoint that has use for it.
     HbmConfig hbm = chip.endpoints().usesMemory() ? chip.hbm() : chip.hbm().shared();
+    IntFunction<Access> accesses = id -> byId[id];
+    Prefetcher prefetcher = (ids, count) -> Access.prefetch(accesses, ids, count);
     shared =
         new SharedMemory(
-            chip.cache(), hbm, chip.dram(), loop, byId::get, access -> reply((Request) access));
+            chip.cache(), hbm, chip.dram(), loop, accesses, access -> reply((Request) access));
     requests =
         new Network(
             loop,
             noc,
             chip.layout().nodes(),
             1,
-            (nowPs, from, to, owner, id) -> shared.accept(byId.get(id)));
+            (nowPs, from, to, owner, id) -> shared.accept(byId[id]),
+            prefetcher);
     replies =
         new Network(
             loop,
             noc,
             chip.layout().nodes(),
             2,
-            (nowPs, from, to, owner, id) -> answer(byId.get(id), nowPs));
+            (nowPs, from, to, owner, id) -> answer(byId[id], nowPs),
+            prefetcher);
     links = new Usage(2 * chip.layout().nodes());
   }
 
@@ -150,11 +163,7 @@ final class ChipMemory {
   }
 
   void send(Agent.Job job, Agent.Port port, long address, int bytes) {
-    if (spare.isEmpty()) {
-      spare.add(new Request(byId.size()));
-      byId.add(spare.element());
-    }
-    Request request = spare.removeLast();
+    Request request = spareCount == 0 ? newRequest() : byId[spareIds[--spareCount]];
     request.job = job;
     request.node = port.node();
     request.die = port.die();
@@ -193,6 +202,15 @@ final class ChipMemory {
     }
   }
 
+  private Request newRequest() {
+    if (requestCount == byId.length) {
+      byId = Arrays.copyOf(byId, 2 * requestCount);
+      spareIds = new int[byId.length];
+    }
+    byId[requestCount] = new Request(requestCount);
+    return byId[requestCount++];
+  }
+
   private void reply(Request request) {
     int flits = request.write ? 1 : flits(request.bytes);
     meter(request, 1, flits);
@@ -202,7 +220,7 @@ final class ChipMemory {
   private void answer(Request request, long nowPs) {
     computeLatencyPs += request.owner == Traffic.COMPUTE ? (double) (nowPs - request.sentPs) : 0;
     Agent.Job job = requireNonNull(request.job);
-    spare.addLast(request);
+    spareIds[spareCount++] = request.id;
     job.agent.answered(job, request.bytes, nowPs);
   }
 
