@@ -1,39 +1,86 @@
 package io.acesim.simulator;
 
+import io.acesim.core.Bound;
 import io.acesim.core.ChipResource;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
 
-/** Internal: says in one sentence what limits a run, or the part of one that has passed. */
+/** Internal: says in words what limits a run, or where the part of one that has passed went. */
 public final class Bottleneck {
-  /** Below this share of the time, communication is not worth describing. */
+  /** Below this share of the time, communication or idleness is not worth describing. */
   private static final double NEGLIGIBLE = 0.0005;
+
+  /** The same for a further limit, or a difference between ranks. */
+  private static final double NOTABLE = 0.01;
+
+  private static final int FURTHER_LIMITS = 2;
 
   private record Item(String name, double seconds) {}
 
   private Bottleneck() {}
 
-  /**
-   * {@code clockSeconds} is the part of the units' contention that a lower clock caused, and {@code
-   * collectiveLimit} names what bounds the collectives when they run alone.
-   */
-  public static String sentence(
-      double seconds,
-      Result.Breakdown breakdown,
-      double clockSeconds,
-      Optional<String> collectiveLimit) {
-    if (seconds == 0) {
+  /** What limits the step, and which ranks set its pace. */
+  static String verdict(
+      double seconds, CriticalPath path, List<SimulatedRank> ranks, double clockSeconds) {
+    if (path.parts().isEmpty()) {
       return "The workload takes no time.";
     }
-    String bound =
-        collectiveLimit.map(limit -> " (collectives are bound by " + limit + ")").orElse("");
+    CriticalPath.Cause first = path.parts().get(0);
+    var text = new StringBuilder();
+    boolean bubbles = path.waiting() > seconds / 2;
+    if (bubbles) {
+      text.append(
+          "The step is limited by %s, for %s of its time."
+              .formatted(
+                  stages(ranks).size() > 1
+                      ? "the pipeline's bubbles"
+                      : "ranks that wait for each other",
+                  percent(path.waiting() / seconds)));
+    } else {
+      text.append(
+          "The step is limited by %s, for %s of its time."
+              .formatted(first.words(), percent(first.seconds() / seconds)));
+    }
+    var further = new ArrayList<String>();
+    for (CriticalPath.Cause part : path.parts().subList(bubbles ? 0 : 1, path.parts().size())) {
+      // A listed link is likely a fault, and so the cheapest thing to mend.
+      if (part.seconds() >= NOTABLE * seconds
+          && (further.size() < FURTHER_LIMITS || part.bound() == Bound.LISTED_LINKS)) {
+        further.add(part.words() + " (" + percent(part.seconds() / seconds) + ")");
+      }
+    }
+    if (!further.isEmpty()) {
+      text.append(" Next: ").append(listed(further)).append('.');
+    }
+    path.slowLink()
+        .filter(link -> link.seconds() >= NOTABLE * seconds)
+        .ifPresent(
+            link ->
+                text.append(
+                    " Less busy ranks wait up to %s of the time for %s."
+                        .formatted(percent(link.seconds() / seconds), link.words())));
+    String split = sentence(seconds, path.rank().breakdown(), clockSeconds);
+    List<SimulatedRank> busiest =
+        ranks.stream()
+            .filter(each -> each.waiting() <= path.rank().waiting() + NOTABLE * seconds)
+            .toList();
+    return busiest.size() == ranks.size()
+        ? text + " " + split
+        : "%s The others wait for %s. On rank %s, c%s"
+            .formatted(text, name(busiest, ranks), path.rank().rank(), split.substring(1));
+  }
+
+  /**
+   * How one rank's time is divided. {@code clockSeconds} is the part of the units' contention that
+   * a lower clock caused.
+   */
+  public static String sentence(double seconds, Result.Breakdown time, double clockSeconds) {
     var costs = new ArrayList<Item>();
-    costs.add(new Item("exposed communication" + bound, breakdown.exposedCommunication()));
-    breakdown
-        .contention()
+    costs.add(new Item("exposed communication", time.exposedCommunication()));
+    time.contention()
         .forEach(
             (resource, lost) ->
                 costs.add(
@@ -42,35 +89,56 @@ public final class Bottleneck {
                         lost - (resource == ChipResource.SM ? clockSeconds : 0))));
     costs.add(new Item("a clock lowered by the power that it draws", clockSeconds));
     Item largest = Collections.max(costs, Comparator.comparingDouble(Item::seconds));
-    double communication = costs.stream().mapToDouble(Item::seconds).sum();
-    if (communication > Math.max(breakdown.compute(), breakdown.idle())) {
-      return "Communication limits the step: it takes %s of the time, mostly as %s."
-          .formatted(percent(communication / seconds), largest.name());
-    }
-    String lead =
-        breakdown.compute() >= breakdown.idle()
-            ? "Computation limits the step: it takes " + percent(breakdown.compute() / seconds)
-            : "Waiting limits the step: the last rank is idle for "
-                + percent(breakdown.idle() / seconds);
-    return communication < NEGLIGIBLE * seconds
-        ? lead + " of the time, and communication next to none."
-        : "%s of the time, and communication %s, mostly as %s."
-            .formatted(lead, percent(communication / seconds), largest.name());
-  }
-
-  /** Says what the rank that the last one mostly waits for is doing. */
-  static String ofBusiest(int rank, double seconds, Result.Breakdown time) {
-    double communication = Math.max(0, seconds - time.compute() - time.idle());
-    return "The busiest rank, %s, computes for %s of the time, loses %s to communication and is idle for %s."
+    double communication = costs.stream().mapToDouble(Item::seconds).sum() / seconds;
+    return "Computation takes %s of the time%s and communication %s."
         .formatted(
-            rank,
             percent(time.compute() / seconds),
-            percent(communication / seconds),
-            percent(time.idle() / seconds));
+            time.idle() < NEGLIGIBLE * seconds ? "," : ", idling " + percent(time.idle() / seconds),
+            communication < NEGLIGIBLE
+                ? "next to none"
+                : percent(communication) + ", mostly as " + largest.name());
   }
 
   static String percent(double share) {
     return String.format(Locale.ROOT, "%.1f%%", 100 * share).replace(".0%", "%");
+  }
+
+  /** As whole stages where they are, and else by their first rank. */
+  private static String name(List<SimulatedRank> some, List<SimulatedRank> all) {
+    List<Integer> stages = stages(some);
+    String named = (stages.size() == 1 ? "stage " : "stages ") + ranges(stages);
+    if (all.stream().filter(each -> stages.contains(each.stage().orElse(-1))).count()
+        == some.size()) {
+      return named;
+    }
+    int others = some.stream().mapToInt(SimulatedRank::ranks).sum() - 1;
+    return "rank "
+        + some.get(0).rank()
+        + (others == 0 ? "" : " and " + others + " more")
+        + (stages(all).size() > 1 ? ", in " + named : "");
+  }
+
+  private static List<Integer> stages(List<SimulatedRank> ranks) {
+    return ranks.stream().flatMapToInt(each -> each.stage().stream()).distinct().boxed().toList();
+  }
+
+  private static String ranges(List<Integer> ascending) {
+    var ranges = new ArrayList<String>();
+    for (int from = 0, to = 0; from < ascending.size(); from = ++to) {
+      while (to + 1 < ascending.size() && ascending.get(to + 1) == ascending.get(to) + 1) {
+        to++;
+      }
+      to = to == from + 1 ? from : to;
+      ranges.add(ascending.get(from) + (to == from ? "" : " to " + ascending.get(to)));
+    }
+    return listed(ranges);
+  }
+
+  private static String listed(List<String> items) {
+    int last = items.size() - 1;
+    return last < 1
+        ? String.join("", items)
+        : String.join(", ", items.subList(0, last)) + " and " + items.get(last);
   }
 
   private static String name(ChipResource resource) {

@@ -1,6 +1,7 @@
 package io.acesim.simulator;
 
 import io.acesim.aceengine.endpoint.Endpoint;
+import io.acesim.core.Bound;
 import io.acesim.core.ChipResource;
 import io.acesim.core.ContentionCause;
 import io.acesim.core.Time;
@@ -106,7 +107,8 @@ public final class Result {
   private final int ranks;
   private final int simulatedRanks;
   private final int lastRank;
-  private final int busiestRank;
+  private final List<SimulatedRank> rankClasses;
+  private final CriticalPath criticalPath;
   private final Cost cost;
   private final Power power;
   private final Folding folding;
@@ -120,6 +122,7 @@ public final class Result {
       Measurement measurement,
       Optional<Replay> replay,
       Placement placement,
+      RankLedgers ledgers,
       Cost cost,
       double clockHz,
       Optional<ModelFigures> model,
@@ -144,8 +147,8 @@ public final class Result {
             .toList();
     simulatedRanks = placement.ranks();
     lastRank = placement.machineRank(measurement.lastRank());
-    busiestRank =
-        measurement.busiest().map(other -> placement.machineRank(other.rank())).orElse(lastRank);
+    rankClasses = ledgers.ranks();
+    criticalPath = ledgers.criticalPath();
     this.cost = cost;
     power =
         new Power(
@@ -191,6 +194,21 @@ public final class Result {
   /** Where the time of the rank that finished last went. */
   public Breakdown breakdown() {
     return Breakdown.ofLedger(measurement.ledgerPs()::get);
+  }
+
+  /** The breakdown's compute, in seconds by what bounds each kernel. */
+  public Map<Bound, Double> computeBounds() {
+    return rankClasses.get(measurement.lastRank()).computeBounds();
+  }
+
+  /** One for each simulated rank. */
+  public List<SimulatedRank> rankClasses() {
+    return rankClasses;
+  }
+
+  /** What limits the step, on the ranks that the others wait for. */
+  public CriticalPath criticalPath() {
+    return criticalPath;
   }
 
   /** The breakdown's contention, in seconds by cause. */
@@ -324,23 +342,16 @@ public final class Result {
     return EngineLimit.of(utilisation());
   }
 
-  /** A sentence on what limits the run, and another if some rank is much busier than the last. */
+  /** A few sentences on what limits the run, and on which ranks. */
   public String bottleneck() {
+    List<Double> ledgerPs = measurement.ledgersPs().get(rankClasses.indexOf(criticalPath.rank()));
     String usual =
-        Bottleneck.sentence(
+        Bottleneck.verdict(
             seconds(),
-            breakdown(),
-            contentionCauses().getOrDefault(ContentionCause.CLOCK, 0.0),
-            collectiveLimit());
-    return replay.map(trace -> trace.verdict(usual)).orElse(usual)
-        + measurement
-            .busiest()
-            .map(
-                other ->
-                    " "
-                        + Bottleneck.ofBusiest(
-                            busiestRank, seconds(), Breakdown.ofLedger(other.ledgerPs()::get)))
-            .orElse("");
+            criticalPath,
+            rankClasses,
+            Time.seconds(Ledger.causePs(ledgerPs::get, ContentionCause.CLOCK)));
+    return replay.map(trace -> trace.verdict(usual)).orElse(usual);
   }
 
   /** What was skipped, approximated or assumed. */

@@ -1,5 +1,6 @@
 package io.acesim.simulator;
 
+import io.acesim.core.Bound;
 import io.acesim.core.Names;
 import io.acesim.core.input.Documents;
 import io.acesim.simulator.scenario.Resolved;
@@ -13,9 +14,7 @@ final class ResultData {
 
   static Map<String, Object> of(
       Result result, int lastRank, Map<String, Object> scenario, double wallSeconds) {
-    Result.Breakdown time = result.breakdown();
-    var contention = new LinkedHashMap<String, Object>();
-    time.contention().forEach((resource, seconds) -> contention.put(Names.of(resource), seconds));
+
     var causes = new LinkedHashMap<String, Object>();
     result
         .contentionCauses()
@@ -64,15 +63,9 @@ final class ResultData {
             "time_s",
             result.seconds(),
             "breakdown_s",
-            Documents.map(
-                "compute",
-                time.compute(),
-                "contention",
-                contention,
-                "exposed_communication",
-                time.exposedCommunication(),
-                "idle",
-                time.idle()),
+            breakdown(result.breakdown()),
+            "compute_bounds_s",
+            byBound(result.computeBounds()),
             "contention_causes_s",
             causes,
             "bytes_per_rank",
@@ -95,10 +88,14 @@ final class ResultData {
             power(result.power()),
             "bottleneck",
             result.bottleneck(),
+            "critical_path",
+            result.criticalPath().toData(),
             "last_rank",
             lastRank,
             "simulated_ranks",
             result.simulatedRanks(),
+            "rank_classes",
+            result.rankClasses().stream().map(SimulatedRank::toData).toList(),
             "folding",
             result.folding().toData(),
             "timed_compute_share",
@@ -115,6 +112,26 @@ final class ResultData {
     result.model().ifPresent(figures -> data.put("model", figures.toData()));
     result.recordedSeconds().ifPresent(seconds -> data.put("recorded_s", seconds));
     result.replay().ifPresent(replay -> data.put("replay", replay.toData()));
+    return data;
+  }
+
+  static Map<String, Object> breakdown(Result.Breakdown time) {
+    var contention = new LinkedHashMap<String, Object>();
+    time.contention().forEach((resource, seconds) -> contention.put(Names.of(resource), seconds));
+    return Documents.map(
+        "compute",
+        time.compute(),
+        "contention",
+        contention,
+        "exposed_communication",
+        time.exposedCommunication(),
+        "idle",
+        time.idle());
+  }
+
+  static Map<String, Object> byBound(Map<Bound, Double> figures) {
+    var data = new LinkedHashMap<String, Object>();
+    figures.forEach((bound, figure) -> data.put(bound.key(), figure));
     return data;
   }
 

@@ -185,6 +185,7 @@ final class Simulation {
                     timePs,
                     trace.hasHostGaps() ? withoutHostPs(governor.placement()) : timePs)),
         placement,
+        new RankLedgers(measurement, governor.placement(), steps, graph.memory().size()),
         governor.cost(pass.measurement()),
         governor.meanHz(pass.measurement()),
         model,

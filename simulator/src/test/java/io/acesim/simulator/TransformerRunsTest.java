@@ -190,8 +190,8 @@ class TransformerRunsTest {
     // Only the second stage has the logits, which here outweigh all the layers.
     Result result = on(2, "layers: 2, pp: 2, batch: 16").with("workload.vocab", "1000000").run();
 
-    assertThat(result.bottleneck()).contains("The busiest rank, ");
-    assertThat(on(2, "layers: 2").run().bottleneck()).doesNotContain("busiest");
+    assertThat(result.bottleneck()).contains("The others wait for stage 1.");
+    assertThat(on(2, "layers: 2").run().bottleneck()).doesNotContain("others");
   }
 
   @Test

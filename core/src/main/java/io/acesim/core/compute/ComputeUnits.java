@@ -24,7 +24,7 @@ public final class ComputeUnits {
   private static final long LEAST_SPLIT_DEPTH = 128;
 
   /** What a tile loses when its fetches take as long as its arithmetic; as at cycle. */
-  private static final double BALANCE_LOSS = 0.1;
+  public static final double BALANCE_LOSS = 0.1;
 
   /** A kernel known only by its duration is taken to read two bytes for each it writes. */
   private static final KernelTraffic TIMED_MIX = new KernelTraffic(2, 2, 1, 0);

@@ -116,6 +116,10 @@ public final class Fabric {
     return !exceptions.isEmpty();
   }
 
+  public boolean isException(int link) {
+    return exceptions.containsKey(link);
+  }
+
   /** The number of the dimension that a link lies in. */
   public int dimensionOf(int link) {
     return links.dimensionOf(link);

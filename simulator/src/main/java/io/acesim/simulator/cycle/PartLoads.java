@@ -2,11 +2,13 @@ package io.acesim.simulator.cycle;
 
 import io.acesim.aceengine.cycle.Collective;
 import io.acesim.aceengine.endpoint.Part;
+import io.acesim.core.Bound;
 import io.acesim.core.Traffic;
 import io.acesim.core.probe.Probes;
 import io.acesim.noc.fabric.Fabric;
 import io.acesim.simulator.placement.Placement;
 import io.acesim.simulator.placement.Team;
+import io.acesim.simulator.run.Limit;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -23,9 +25,9 @@ final class PartLoads {
    *
    * @param window whether it is room for requests or chunks, which fills behind any full resource
    */
-  record Load(String part, boolean window, double share) {}
+  record Load(Limit part, boolean window, double share) {}
 
-  private record Meter(String part, boolean window, DoubleSupplier busyPs) {}
+  private record Meter(Limit part, boolean window, DoubleSupplier busyPs) {}
 
   /** A resource this busy is named as the limit, not the window before it. */
   private static final double NEARLY_FULL = 0.8;
@@ -49,23 +51,23 @@ final class PartLoads {
       offer.accept(rank, probes);
       for (Probes.Load load : probes.loads()) {
         switch (load.component()) {
-          case Probes.CACHE -> watch("the cache's bandwidth", false, load);
-          case Probes.HBM -> watch("HBM bandwidth", false, load);
-          case Probes.NOC -> watch("the on-chip network", false, load);
+          case Probes.CACHE -> watch(Limit.of(Bound.CACHE), false, load);
+          case Probes.HBM -> watch(Limit.of(Bound.HBM), false, load);
+          case Probes.NOC -> watch(Limit.of(Bound.NOC), false, load);
           case Probes.FABRIC ->
               watch(
-                  fabric.describe(placement.machineRank(rank) * fabric.ports() + load.instance()),
+                  Limit.of(fabric, placement.machineRank(rank) * fabric.ports() + load.instance()),
                   false,
                   load);
           default ->
               Arrays.stream(Part.values())
                   .filter(part -> part.component().equals(load.component()))
-                  .forEach(part -> watch(part.description(), WINDOWS.contains(part), load));
+                  .forEach(part -> watch(Limit.of(part), WINDOWS.contains(part), load));
         }
       }
       meters.add(
           new Meter(
-              "communication's share of HBM",
+              Limit.HBM_SHARE,
               false,
               () ->
                   placement
@@ -96,17 +98,17 @@ final class PartLoads {
   }
 
   /** Names what bounds a collective whose chunks move for this share of its time. */
-  static String limit(List<Load> loads, double movingShare) {
+  static Limit limit(List<Load> loads, double movingShare) {
     return loads.stream()
         .filter(load -> !load.window() && load.share() >= NEARLY_FULL)
         .findFirst()
         .or(() -> loads.stream().max(Comparator.comparingDouble(Load::share)))
         .filter(load -> load.share() * movingShare >= LEAST_LIMIT)
         .map(Load::part)
-        .orElse("latency");
+        .orElse(Limit.LATENCY);
   }
 
-  private void watch(String part, boolean window, Probes.Load load) {
+  private void watch(Limit part, boolean window, Probes.Load load) {
     double beforePs = load.busyPs().applyAsDouble(Traffic.COMMUNICATION);
     meters.add(
         new Meter(

@@ -128,8 +128,8 @@ final class RankKernels {
     for (int cause = 0; cause < outcome.lostPs().size(); cause++) {
       ledger.reassign(ContentionCause.values()[cause], outcome.lostPs().get(cause));
     }
-    bench
-        .listener()
-        .finished(run.launch, (double) (outcome.soloPs() + process.reportPs), outcome.hbmBytes());
+    double soloPs = (double) (outcome.soloPs() + process.reportPs);
+    ledger.addBounds(planner.bounds(run.launch, planner.soloPlan(run.launch)), soloPs);
+    bench.listener().finished(run.launch, soloPs, outcome.hbmBytes());
   }
 }

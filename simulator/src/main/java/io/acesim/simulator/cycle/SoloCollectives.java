@@ -16,6 +16,7 @@ import io.acesim.simulator.placement.Footprint;
 import io.acesim.simulator.placement.Placement;
 import io.acesim.simulator.placement.Team;
 import io.acesim.simulator.run.CollectiveLaunch;
+import io.acesim.simulator.run.Limit;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -29,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * nothing ran beside it, and otherwise that of a {@link LoneReplay}.
  */
 final class SoloCollectives {
-  record Timing(double ps, String limit) {}
+  record Timing(double ps, Limit limit) {}
 
   private record Use(int team, Execution execution) {}
 
@@ -120,7 +121,7 @@ final class SoloCollectives {
     LoneReplay replay = replay(launch, run.chunks(), run.known());
     double movingPs = alone ? ownPs : Math.min(ownPs, replay.timePs(bytes));
     double ps = movingPs + run.startPs();
-    return new Timing(ps, ps == 0 ? "nothing" : PartLoads.limit(replay.loads(), movingPs / ps));
+    return new Timing(ps, ps == 0 ? Limit.NOTHING : PartLoads.limit(replay.loads(), movingPs / ps));
   }
 
   private LoneReplay replay(CollectiveLaunch launch, Chunks chunks, Known known) {

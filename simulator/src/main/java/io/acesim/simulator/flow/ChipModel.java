@@ -4,6 +4,7 @@ import io.acesim.aceengine.endpoint.EndpointCost;
 import io.acesim.aceengine.endpoint.Host;
 import io.acesim.aceengine.endpoint.Part;
 import io.acesim.aceengine.endpoint.Requesters;
+import io.acesim.core.Bound;
 import io.acesim.core.ContentionCause;
 import io.acesim.core.Traffic;
 import io.acesim.core.compute.KernelTraffic;
@@ -16,6 +17,7 @@ import io.acesim.simulator.machine.Machine;
 import io.acesim.simulator.machine.MemoryRates;
 import io.acesim.simulator.placement.Placement;
 import io.acesim.simulator.run.KernelPlanner;
+import io.acesim.simulator.run.Limit;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -191,19 +193,17 @@ public final class ChipModel {
     };
   }
 
-  String describe(int slot) {
+  Limit limitOf(int slot) {
     if (slot >= firstDieLink()) {
-      return "the links between dies";
+      return Limit.of(Bound.DIE_LINKS);
     }
     return switch (slot) {
-      case CACHE -> "the cache's bandwidth";
-      case MEMORY_SIDE -> "the memory-side cache's bandwidth";
-      case HBM -> "HBM bandwidth";
-      case HBM_PARTITION -> "communication's share of HBM";
+      case CACHE -> Limit.of(Bound.CACHE);
+      case MEMORY_SIDE -> new Limit(Bound.CACHE, "the memory-side cache's bandwidth");
+      case HBM -> Limit.of(Bound.HBM);
+      case HBM_PARTITION -> Limit.HBM_SHARE;
       default ->
-          slot >= FIRST_NOC_LINK
-              ? "the on-chip network"
-              : Part.values()[slot - FIRST_PART].description();
+          slot >= FIRST_NOC_LINK ? Limit.of(Bound.NOC) : Limit.of(Part.values()[slot - FIRST_PART]);
     };
   }
 

@@ -19,6 +19,7 @@ import io.acesim.simulator.machine.Machine;
 import io.acesim.simulator.placement.Execution;
 import io.acesim.simulator.placement.Footprint;
 import io.acesim.simulator.run.CollectiveLaunch;
+import io.acesim.simulator.run.Limit;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -120,7 +121,7 @@ public final class CollectiveCost {
   private double psPerByte;
   private double chunkLatencyPs;
   private long admittedChunks;
-  private String limit = "nothing";
+  private Limit limit = Limit.NOTHING;
   private final double soloPs;
 
   /** {@code models} has one entry for each simulated rank. */
@@ -157,7 +158,7 @@ public final class CollectiveCost {
     messageBytes = policy.messageBytes();
     pipelines = policy.pipelines();
     Footprint.Charge busiest = execution.footprint().busiest();
-    bound(psPerByte(busiest), () -> machine.fabric().describe(busiest.link()));
+    bound(psPerByte(busiest), () -> Limit.of(machine.fabric(), busiest.link()));
     double startPs =
         seats.stream()
             .mapToDouble(seat -> execution.startPs(seat.model().chip(), launchShare))
@@ -165,7 +166,7 @@ public final class CollectiveCost {
             .orElseThrow();
     soloPs = walkedPs(seats) / execution.stretches() + startPs;
     if (soloPs > 2 * flowPs()) {
-      limit = "latency";
+      limit = Limit.LATENCY;
     }
   }
 
@@ -247,8 +248,8 @@ public final class CollectiveCost {
     return soloPs;
   }
 
-  /** What bounds it on an idle machine, in words. */
-  public String limit() {
+  /** What bounds it on an idle machine. */
+  public Limit limit() {
     return limit;
   }
 
@@ -319,13 +320,13 @@ public final class CollectiveCost {
     double[] demand = model.demand(cost);
     var queues = new MemoryQueues(model, cost);
     demand[ChipModel.slotOf(Part.UNITS)] = queues.unitPs();
-    bound(cost.channelPs(), Part.UNITS::description);
+    bound(cost.channelPs(), () -> Limit.of(Part.UNITS));
     double freePsPerByte = Math.max(linkPsPerByte, cost.channelPs());
     double memoryPs = 0;
     for (int slot = ChipModel.CACHE; slot < demand.length; slot++) {
       int named = slot;
       double ps = demand[slot] / model.capacity(slot);
-      bound(ps, () -> model.describe(named));
+      bound(ps, () -> model.limitOf(named));
       freePsPerByte = Math.max(freePsPerByte, ps);
       if (slot < ChipModel.FIRST_PART || slot >= ChipModel.FIRST_NOC_LINK) {
         memoryPs = Math.max(memoryPs, ps);
@@ -335,7 +336,7 @@ public final class CollectiveCost {
     double sustainedPs = queues.sustainedPs(freePsPerByte);
     bound(
         sustainedPs,
-        NEARLY_FULL * sustainedPs > freePsPerByte ? Part.REQUESTS::description : this::limit);
+        NEARLY_FULL * sustainedPs > freePsPerByte ? () -> Limit.of(Part.REQUESTS) : this::limit);
     demand[ChipModel.slotOf(Part.REQUESTS)] = queues.requestsPs(sustainedPs);
 
     double onChipPs = 0;
@@ -389,10 +390,11 @@ public final class CollectiveCost {
         && steadyPsPerByte > freePsPerByte * (1 + RATE_NOISE)) {
       demand[slot] = Math.max(demand[slot], steadyPsPerByte);
     }
-    bound(demand[slot], tightest::description);
+    Limit window = Limit.of(tightest);
+    bound(demand[slot], () -> window);
   }
 
-  private void bound(double ps, Supplier<String> name) {
+  private void bound(double ps, Supplier<Limit> name) {
     if (ps > psPerByte * (1 + 1e-9)) {
       limit = name.get();
     }

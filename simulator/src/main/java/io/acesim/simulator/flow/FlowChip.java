@@ -126,7 +126,13 @@ final class FlowChip {
     double cachedBytes = planner.inheritedBytes(launch.step(), bench.steps());
     return kind.costs.computeIfAbsent(
         planner.soloPlan(launch, cachedBytes),
-        solo -> KernelCost.of(solo, planner.plan(launch, cachedBytes), cachedBytes, kind.model));
+        solo ->
+            KernelCost.of(
+                solo,
+                planner.plan(launch, cachedBytes),
+                planner.bounds(launch, solo),
+                cachedBytes,
+                kind.model));
   }
 
   /** Asks for compute units. Collectives share them, so the largest claim is what is held. */
@@ -262,6 +268,7 @@ final class FlowChip {
     kernel.activity.stop();
     kernels.remove(kernel);
     meters.close(kernel.use);
+    bench.ledgers().get(rank).addBounds(kernel.cost.bounds(), kernel.cost.soloPs());
     bench.listener().finished(kernel.launch, kernel.cost.soloPs(), kernel.hbmBytes());
   }
 }

@@ -6,6 +6,7 @@ import io.acesim.core.compute.Tiling;
 import io.acesim.core.compute.cycle.TileProgram;
 import io.acesim.core.rate.Demands;
 import io.acesim.simulator.machine.Chip;
+import io.acesim.simulator.run.KernelBounds;
 
 /**
  * A kernel as an activity. Its work is the time it takes alone, so its rate is at most 1.
@@ -18,6 +19,7 @@ import io.acesim.simulator.machine.Chip;
  */
 record KernelCost(
     KernelPlan plan,
+    KernelBounds bounds,
     double hbmBytes,
     double soloPs,
     double weight,
@@ -30,7 +32,12 @@ record KernelCost(
   private static final double LEAST_HBM_SHARE = 0.01;
 
   /** {@code plan} sets the work and the traffic; {@code used} sets the waves. */
-  static KernelCost of(KernelPlan plan, KernelPlan used, double inheritedBytes, ChipModel model) {
+  static KernelCost of(
+      KernelPlan plan,
+      KernelPlan used,
+      KernelBounds bounds,
+      double inheritedBytes,
+      ChipModel model) {
     Chip chip = model.chip();
     double soloPs = (double) Time.ceilPs(plan.timePs(1, chip.compute().units()));
     double perPs = 1 / Math.max(1, soloPs);
@@ -45,6 +52,7 @@ record KernelCost(
                 : TileProgram.bytesInFlight(plan, chip.compute()) / bytesPerPs);
     return new KernelCost(
         used,
+        bounds,
         plan.traffic().hbmBytes(),
         soloPs,
         weight * model.weight(plan.traffic()),

@@ -1,6 +1,7 @@
 package io.acesim.simulator.machine;
 
 import io.acesim.aceengine.endpoint.EndpointCost;
+import io.acesim.core.Bound;
 import io.acesim.core.Time;
 import io.acesim.core.compute.KernelTraffic;
 import io.acesim.core.compute.MemoryPath;
@@ -72,6 +73,18 @@ public final class MemoryRates implements MemoryPath {
     return Math.max(
         Math.max(load.slicesPs(), load.memorySidePs()),
         Math.max(most(load.nocPs()), most(load.dieLinksPs())));
+  }
+
+  /** The resource that {@link #busyPs} is the time of. */
+  public Bound busiest(KernelTraffic traffic) {
+    OnChip load = onChip(traffic);
+    double busyPs = busyPs(traffic);
+    if (hbmPs(traffic) == busyPs) {
+      return Bound.HBM;
+    } else if (most(load.nocPs()) == busyPs) {
+      return Bound.NOC;
+    }
+    return most(load.dieLinksPs()) == busyPs ? Bound.DIE_LINKS : Bound.CACHE;
   }
 
   public double hbmPs(KernelTraffic traffic) {

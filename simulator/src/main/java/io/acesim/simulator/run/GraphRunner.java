@@ -1,5 +1,6 @@
 package io.acesim.simulator.run;
 
+import io.acesim.core.Bound;
 import io.acesim.core.QueueOrder;
 import io.acesim.core.SimulationException;
 import io.acesim.core.Time;
@@ -15,7 +16,6 @@ import io.acesim.simulator.placement.Team;
 import io.acesim.workloads.graph.Work;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -23,7 +23,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.IntPredicate;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -234,10 +233,7 @@ public final class GraphRunner implements Hardware.Listener, RunObserver.View {
       hardware.settle();
       if (iterations.enough()) {
         Measurement measurement = iterations.measurement(events());
-        measurement = repeats == null ? measurement : repeats.complete(measurement);
-        return steps.steadyState()
-            ? measurement
-            : measurement.among(IntStream.range(0, ranks.size()).mapToObj(this::timeOf));
+        return repeats == null ? measurement : repeats.complete(measurement);
       }
       observer.reached(loop.nowPs());
       if (!loop.runInstant()) {
@@ -261,7 +257,7 @@ public final class GraphRunner implements Hardware.Listener, RunObserver.View {
   }
 
   @Override
-  public void finished(CollectiveLaunch collective, double soloPs, String limit) {
+  public void finished(CollectiveLaunch collective, double soloPs, Limit limit) {
     int weight =
         collective.team().members().stream()
             .mapToInt(member -> placement.weight(member.rank()))
@@ -275,18 +271,11 @@ public final class GraphRunner implements Hardware.Listener, RunObserver.View {
     }
     observer.finished(collective, loop.nowPs(), soloPs);
     for (Team.Member member : collective.team().members()) {
+      ledgers.get(member.rank()).boundBy(loop.nowPs(), collective.step().index(), limit.bound());
       ranks.get(member.rank()).collectivesUnderWay--;
       ranksWithNews.set(member.rank());
       finishAfter(0, member.rank(), collective.step());
     }
-  }
-
-  private Measurement.RankTime timeOf(int rank) {
-    double[] totals = new double[Ledger.TOTALS];
-    readLedger(rank, totals);
-    List<Double> ledgerPs = Arrays.stream(totals).boxed().toList();
-    return new Measurement.RankTime(
-        rank, repeats == null ? ledgerPs : repeats.complete(rank, ledgerPs));
   }
 
   private void startReadyWork() {
@@ -323,14 +312,15 @@ public final class GraphRunner implements Hardware.Listener, RunObserver.View {
       progress.stream(step).ready.add(step);
     } else if (step.work() instanceof Work.Delay delay) {
       if (delay.isTimedCommunication()) {
-        ledgers.get(rank).addCollectives(loop.nowPs(), 1);
+        ledgers.get(rank).posted(loop.nowPs(), step.index());
+        ledgers.get(rank).boundBy(loop.nowPs(), step.index(), Bound.TIMED);
       }
       boolean skipped = skipsHostGaps && delay.cause() == Work.Delay.Cause.HOST;
       finishAfter(skipped ? 0 : delay.durationPs(), rank, step);
     } else {
       boolean joinsStages = steps.joinsStages(step);
       if (!joinsStages) {
-        ledgers.get(rank).addCollectives(loop.nowPs(), 1);
+        ledgers.get(rank).posted(loop.nowPs(), step.index());
       }
       Team team = placement.team(step, rank);
       communicators.posted(rank, team, step);
@@ -340,7 +330,7 @@ public final class GraphRunner implements Hardware.Listener, RunObserver.View {
         posted.add(new Posted(team, step));
         if (joinsStages) {
           team.members()
-              .forEach(member -> ledgers.get(member.rank()).addCollectives(loop.nowPs(), 1));
+              .forEach(member -> ledgers.get(member.rank()).posted(loop.nowPs(), step.index()));
         }
       }
     }
@@ -379,7 +369,10 @@ public final class GraphRunner implements Hardware.Listener, RunObserver.View {
                   .anyMatch(member -> ranks.get(member.rank()).kernelsUnderWay > 0)) {
             return false;
           }
-          each.team().members().forEach(member -> ranks.get(member.rank()).collectivesUnderWay++);
+          for (Team.Member member : each.team().members()) {
+            ranks.get(member.rank()).collectivesUnderWay++;
+            ledgers.get(member.rank()).started(loop.nowPs(), each.step().index());
+          }
           CollectiveLaunch launch = launch(each);
           observer.started(launch);
           communicators.start(launch);
@@ -424,13 +417,19 @@ public final class GraphRunner implements Hardware.Listener, RunObserver.View {
     if (waitPs == 0) {
       finish(rank, step);
     } else {
+      boolean host =
+          step.work() instanceof Work.Delay delay && delay.cause() == Work.Delay.Cause.HOST;
+      ledgers.get(rank).delayBegan(loop.nowPs(), step.index(), host ? Bound.HOST : Bound.TIMED);
       loop.schedule(
           Math.min(Time.LIMIT_PS, loop.nowPs() + waitPs), lagEnded, key(rank, step.index()));
     }
   }
 
   private void lagEnded(long nowPs, long key) {
-    finish((int) (key / steps.all().size()), steps.all().get((int) (key % steps.all().size())));
+    int rank = (int) (key / steps.all().size());
+    int step = (int) (key % steps.all().size());
+    ledgers.get(rank).delayEnded(nowPs, step);
+    finish(rank, steps.all().get(step));
   }
 
   private void finish(int rank, Step step) {
@@ -438,10 +437,14 @@ public final class GraphRunner implements Hardware.Listener, RunObserver.View {
     if (step.work() instanceof Work.Compute) {
       progress.kernelsUnderWay--;
     } else if (step.work() instanceof Work.Collective || step.work().isTimedCommunication()) {
-      ledgers.get(rank).addCollectives(loop.nowPs(), -1);
-    } else if (step.index() == steps.end().index()
-        && iterations.ended(rank, progress.iteration(step), loop.nowPs())) {
-      observer.iterationEnded(loop.nowPs());
+      ledgers.get(rank).released(loop.nowPs(), step.index());
+    } else if (step.index() == steps.end().index()) {
+      if (!steps.steadyState()) {
+        ledgers.get(rank).finished(loop.nowPs(), step.index());
+      }
+      if (iterations.ended(rank, progress.iteration(step), loop.nowPs())) {
+        observer.iterationEnded(loop.nowPs());
+      }
     }
     progress.finish(step);
     if (repeats != null) {

@@ -44,7 +44,7 @@ public interface Hardware {
     /**
      * The launch's tally already has its traffic. {@code limit} names what bounds it when alone.
      */
-    void finished(CollectiveLaunch collective, double soloPs, String limit);
+    void finished(CollectiveLaunch collective, double soloPs, Limit limit);
   }
 
   /**

@@ -9,7 +9,6 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -141,9 +140,7 @@ final class Iterations {
     int periods = periods();
     Mark from = marks.get(ended - periods);
     Mark to = marks.get(ended);
-    double[] spent = requireNonNull(to.readings().get(to.lastRank())).clone();
-    double[] before = from.readings().getOrDefault(to.lastRank(), new double[spent.length]);
-    Arrays.setAll(spent, i -> (spent[i] - before[i]) / periods);
+    double[] spent = spent(to.lastRank(), from, to, periods);
     Probes last = probes.apply(to.lastRank());
     var loads = new ArrayList<Measurement.Busy>();
     for (Probes.Load load : last.loads()) {
@@ -160,15 +157,27 @@ final class Iterations {
         meanPs(),
         to.timePs(),
         periods,
-        Arrays.stream(spent, 0, Ledger.TOTALS).boxed().toList(),
+        IntStream.range(0, ledgers.size())
+            .mapToObj(
+                rank ->
+                    Arrays.stream(spent(rank, from, to, periods), 0, Ledger.TOTALS)
+                        .boxed()
+                        .toList())
+            .toList(),
         to.lastRank(),
         loads,
         last.latencies(),
         counters,
         tally(ended - 1),
-        Optional.empty(),
         awaitsSettling ? settled() : fixed.settled(),
         events);
+  }
+
+  private static double[] spent(int rank, Mark from, Mark to, int periods) {
+    double[] spent = requireNonNull(to.readings().get(rank)).clone();
+    double[] before = from.readings().getOrDefault(rank, new double[spent.length]);
+    Arrays.setAll(spent, i -> (spent[i] - before[i]) / periods);
+    return spent;
   }
 
   private boolean settled() {
@@ -186,6 +195,10 @@ final class Iterations {
       // Any rank may be the last of a later iteration.
       if (steadyState || rank == lastRank) {
         readings.put(rank, reading(nowPs, rank));
+      } else {
+        double[] ledgerPs = new double[Ledger.TOTALS];
+        ledgers.get(rank).read(nowPs, ledgerPs);
+        readings.put(rank, ledgerPs);
       }
     }
     return new Mark(nowPs, lastRank, readings);

@@ -18,13 +18,14 @@ import java.util.Map;
 /** Cuts kernels into tiles for one kind of chip, alike at both fidelities. One thread only. */
 public final class KernelPlanner {
   private final Chip chip;
+  private final MemoryRates rates;
   private final ComputeUnits units;
   private final Map<Integer, Double> inherited = new HashMap<>();
 
   public KernelPlanner(Chip chip) {
     this.chip = chip;
-    units =
-        new ComputeUnits(chip.compute(), new MemoryRates(chip), new MemoryRates(chip.nominal()));
+    rates = new MemoryRates(chip);
+    units = new ComputeUnits(chip.compute(), rates, new MemoryRates(chip.nominal()));
   }
 
   public Chip chip() {
@@ -69,6 +70,16 @@ public final class KernelPlanner {
         ? units.plan(kernel, step.chunks(), launch.work().maxUnits(), cachedBytes)
         : units.planPart(
             kernel, step.chunks(), launch.work().maxUnits(), step.launch() == Launch.ONCE);
+  }
+
+  /** What bounds a kernel whose plan alone is {@code solo}. */
+  public KernelBounds bounds(KernelLaunch launch, KernelPlan solo) {
+    Work.Compute work = launch.work();
+    KernelPlan whole =
+        launch.step().launch() == Launch.EACH
+            ? solo
+            : units.plan(work.kernel(), 1, work.maxUnits());
+    return KernelBounds.of(work.kernel(), solo, whole, chip.compute().launchPs(), rates);
   }
 
   /** How a whole kernel with a shape runs on the units that are not reserved for communication. */

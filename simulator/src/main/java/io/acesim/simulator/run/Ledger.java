@@ -1,5 +1,6 @@
 package io.acesim.simulator.run;
 
+import io.acesim.core.Bound;
 import io.acesim.core.ChipResource;
 import io.acesim.core.ContentionCause;
 import java.util.List;
@@ -13,18 +14,28 @@ public final class Ledger {
   public static final int EXPOSED = COMPUTE + 1;
   public static final int IDLE = COMPUTE + 2;
 
-  /** The totals before this sum to the time. Those from it on are parts of a resource's. */
+  /** The totals before this sum to the time. Those from it on divide them further. */
   public static final int PARTS = IDLE + 1;
 
   private static final List<ContentionCause> CAUSES = List.of(ContentionCause.values());
 
-  public static final int TOTALS = PARTS + CAUSES.size() - COMPUTE;
+  /** By {@link Bound}, finished kernels' times alone. Kernels that overlap each count in full. */
+  public static final int KERNEL_BOUNDS = PARTS + CAUSES.size() - COMPUTE;
+
+  /** By {@link Bound}, the exposed and idle time that is not spent waiting for other ranks. */
+  public static final int WAIT_BOUNDS = KERNEL_BOUNDS + Bound.values().length;
+
+  /** The idle time after the rank's last step. */
+  public static final int FINISHED = WAIT_BOUNDS + Bound.values().length;
+
+  public static final int TOTALS = FINISHED + 1;
 
   private final double[] totalsPs = new double[TOTALS];
   private final double[] lostShares = new double[CAUSES.size()];
   private long sincePs;
   private int kernels;
-  private int collectives;
+  private final Outstanding communication = new Outstanding();
+  private final Outstanding delays = new Outstanding();
 
   /** What a reading, given by place, has for a cause. */
   public static double causePs(IntToDoubleFunction totalPs, ContentionCause cause) {
@@ -69,9 +80,51 @@ public final class Ledger {
     kernels += count;
   }
 
-  void addCollectives(long nowPs, int count) {
+  /** Counts the time that a finished kernel would have taken alone. */
+  public void addBounds(KernelBounds bounds, double soloPs) {
+    totalsPs[KERNEL_BOUNDS + bounds.unit().ordinal()] += soloPs * bounds.unitShare();
+    totalsPs[KERNEL_BOUNDS + bounds.memory().ordinal()] += soloPs * bounds.memoryShare();
+    totalsPs[KERNEL_BOUNDS + Bound.LAUNCH.ordinal()] += soloPs * bounds.launchShare();
+  }
+
+  /** Communication is outstanding from now on, though it waits for the other members. */
+  void posted(long nowPs, int step) {
     advance(nowPs);
-    collectives += count;
+    communication.add(step, nowPs, Outstanding.NOWHERE);
+  }
+
+  void started(long nowPs, int step) {
+    advance(nowPs);
+    communication.get(step).place = Outstanding.PENDING;
+  }
+
+  /** Says what has bound it since it started, and does until it is released. */
+  void boundBy(long nowPs, int step, Bound bound) {
+    advance(nowPs);
+    Outstanding.Entry entry = communication.get(step);
+    entry.place = WAIT_BOUNDS + bound.ordinal();
+    totalsPs[entry.place] += entry.pendingPs;
+  }
+
+  void released(long nowPs, int step) {
+    advance(nowPs);
+    communication.remove(step);
+  }
+
+  void delayBegan(long nowPs, int step, Bound bound) {
+    advance(nowPs);
+    delays.add(step, nowPs, WAIT_BOUNDS + bound.ordinal());
+  }
+
+  void delayEnded(long nowPs, int step) {
+    advance(nowPs);
+    delays.remove(step);
+  }
+
+  /** The rank has nothing more to run after this step. */
+  void finished(long nowPs, int step) {
+    advance(nowPs);
+    delays.add(step, nowPs, FINISHED);
   }
 
   /**
@@ -83,6 +136,10 @@ public final class Ledger {
   }
 
   private void advance(long nowPs) {
+    Outstanding.Entry awaited = kernels == 0 ? communication.newest() : null;
+    if (awaited != null && awaited.place == Outstanding.PENDING) {
+      awaited.pendingPs += (double) (nowPs - sincePs);
+    }
     addElapsed(nowPs, totalsPs);
     sincePs = nowPs;
   }
@@ -90,7 +147,12 @@ public final class Ledger {
   private void addElapsed(long nowPs, double[] totalsPs) {
     double elapsedPs = (double) (nowPs - sincePs);
     if (kernels == 0) {
-      totalsPs[collectives > 0 ? EXPOSED : IDLE] += elapsedPs;
+      boolean exposed = communication.newest() != null;
+      totalsPs[exposed ? EXPOSED : IDLE] += elapsedPs;
+      Outstanding.Entry awaited = (exposed ? communication : delays).newest();
+      if (awaited != null && awaited.place >= 0) {
+        totalsPs[awaited.place] += elapsedPs;
+      }
       return;
     }
     double keptShare = 1;

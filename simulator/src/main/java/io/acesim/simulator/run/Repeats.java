@@ -230,11 +230,11 @@ final class Repeats {
                 busy.communicationPs() + times * (gain[at + 1] - counted)));
       }
     }
-    return partial.with(complete(rank, partial.ledgerPs()), loads);
+    return partial.with(this::complete, loads);
   }
 
   /** The same for one rank's ledger. */
-  List<Double> complete(int rank, List<Double> partialPs) {
+  private List<Double> complete(int rank, List<Double> partialPs) {
     var ledgerPs = new ArrayList<>(partialPs);
     for (Round round : rounds) {
       double[] gain = round.gains.get(rank);

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.acesim.aceengine.algorithm.Phase;
 import io.acesim.aceengine.endpoint.PhaseWork;
+import io.acesim.core.Bound;
 import io.acesim.core.Time;
 import io.acesim.core.probe.Probes;
 import io.acesim.simulator.machine.Splitting;
@@ -34,7 +35,7 @@ final class SplitQueues implements Hardware, Hardware.Listener {
     final List<Phase> phases;
     final int splits;
     final double[] piecePs;
-    final String[] limits;
+    final Limit[] limits;
     int splitsLeft;
 
     Whole(CollectiveLaunch launch, int mostSplits) {
@@ -43,7 +44,7 @@ final class SplitQueues implements Hardware, Hardware.Listener {
       splits = (int) Math.max(1, Math.min(mostSplits, launch.bytes()));
       splitsLeft = splits;
       piecePs = new double[2 * phases.size()];
-      limits = new String[piecePs.length];
+      limits = new Limit[piecePs.length];
     }
   }
 
@@ -162,7 +163,7 @@ final class SplitQueues implements Hardware, Hardware.Listener {
   }
 
   @Override
-  public void finished(CollectiveLaunch launch, double soloPs, String limit) {
+  public void finished(CollectiveLaunch launch, double soloPs, Limit limit) {
     Running running = runningByLane.get(launch.team().index());
     if (running == null) {
       bench.listener().finished(launch, soloPs, limit);
@@ -183,7 +184,8 @@ final class SplitQueues implements Hardware, Hardware.Listener {
     if (piece.split() < 2) {
       int slot = 2 * piece.phase() + piece.split();
       piece.whole().piecePs[slot] = Math.max(soloPs, stepwisePs) + delayPs;
-      piece.whole().limits[slot] = delayPs > soloPs ? "the endpoint delay" : limit;
+      piece.whole().limits[slot] =
+          delayPs > soloPs ? new Limit(Bound.ENDPOINT, "the endpoint delay") : limit;
     }
     long movedPs = Math.max(bench.loop().nowPs(), launch.startPs() + Time.ceilPs(stepwisePs));
     bench

@@ -2,7 +2,9 @@ package io.acesim.simulator.run;
 
 import static java.util.Objects.requireNonNull;
 
+import io.acesim.core.Bound;
 import io.acesim.core.compute.Kernel;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -10,6 +12,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 
 /** What the operations of one iteration did, summed over all the machine's ranks. */
 public final class Tally {
@@ -26,7 +29,8 @@ public final class Tally {
   }
 
   private final Map<String, Collectives> collectives = new TreeMap<>();
-  private final Map<String, Double> soloPsByLimit = new TreeMap<>();
+  private final Map<Limit, Double> soloPsByLimit =
+      new TreeMap<>(Comparator.comparing(Limit::words));
   private final Map<String, Set<String>> algorithmsByKind = new HashMap<>();
   private final Map<String, Double> counters = new TreeMap<>();
   private double computeBytes;
@@ -60,7 +64,7 @@ public final class Tally {
       int ranks,
       long nowPs,
       double soloPs,
-      String limit,
+      Limit limit,
       String algorithm) {
     var one =
         new Collectives(
@@ -102,9 +106,15 @@ public final class Tally {
 
   /** What bounds the greater part of the collectives' solo time. */
   public Optional<String> mainLimit() {
+    return mainLimit(bound -> true);
+  }
+
+  /** The same among some kinds of limit. */
+  public Optional<String> mainLimit(Predicate<Bound> among) {
     return soloPsByLimit.entrySet().stream()
+        .filter(each -> among.test(each.getKey().bound()))
         .max(Map.Entry.comparingByValue())
-        .map(Map.Entry::getKey);
+        .map(each -> each.getKey().words());
   }
 
   /** What plugins' endpoints and algorithms have counted. */

@@ -1,5 +1,6 @@
 package io.acesim.simulator.run;
 
+import io.acesim.core.Bound;
 import io.acesim.core.compute.Kernel;
 import io.acesim.core.probe.Probes;
 import io.acesim.simulator.Scenario;
@@ -65,7 +66,7 @@ final class FixedTimeHardware implements Hardware {
     long ps = collective.bytes() * psPerByte;
     collectives.add(
         new Started(collective.step().name(), bench.loop().nowPs(), collective.bytes()));
-    after(ps, () -> bench.listener().finished(collective, (double) ps, "its bytes"));
+    after(ps, () -> bench.listener().finished(collective, (double) ps, Limit.of(Bound.FABRIC)));
   }
 
   private void after(long ps, Runnable ending) {

@@ -1,18 +1,29 @@
 package io.acesim.cli;
 
+import io.acesim.core.Bound;
 import io.acesim.core.ChipResource;
 import io.acesim.core.Names;
 import io.acesim.core.Units;
 import io.acesim.report.TextTable;
 import io.acesim.simulator.ModelFigures;
 import io.acesim.simulator.Result;
+import io.acesim.simulator.SimulatedRank;
 import io.acesim.simulator.cost.Cost;
 import io.acesim.simulator.replay.Replay;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
+import java.util.stream.DoubleStream;
 
 /** One result, for a person. */
 final class ResultText {
+  /** A smaller share of the time would be printed as 0.0%. */
+  private static final double NEGLIGIBLE = 0.0005;
+
+  private static final int MOST_RANK_ROWS = 16;
+
   private ResultText() {}
 
   static String of(Result result) {
@@ -26,8 +37,9 @@ final class ResultText {
             "\n",
             heading + result.replay().map(ResultText::replay).orElse(""),
             time(result),
-            bytes(result.bytesPerRank()))
+            bytes(result))
         + result.model().map(model -> model(model, result.ranks())).orElse("")
+        + ranks(result)
         + collectives(result)
         + utilisation(result)
         + latencies(result)
@@ -75,6 +87,16 @@ final class ResultText {
     Result.Breakdown breakdown = result.breakdown();
     var parts = new LinkedHashMap<String, Double>();
     parts.put("compute", breakdown.compute());
+    result
+        .computeBounds()
+        .forEach(
+            (bound, seconds) -> {
+              if (seconds >= NEGLIGIBLE * result.seconds()) {
+                parts.put(
+                    "  " + (bound == Bound.TIMED ? "" : "bound by ") + bound.description(),
+                    seconds);
+              }
+            });
     for (ChipResource resource : ChipResource.values()) {
       parts.put("contention: " + Names.of(resource), breakdown.contention().get(resource));
       result
@@ -92,7 +114,14 @@ final class ResultText {
     parts.put("exposed communication", breakdown.exposedCommunication());
     parts.put("idle", breakdown.idle());
     TimeScale scale = TimeScale.of(result.seconds());
-    var table = new TextTable("lrr").row("Where the time went", scale.unit(), "share");
+    var table =
+        new TextTable("lrr")
+            .row(
+                result.simulatedRanks() > 1
+                    ? "Where the last rank's time went"
+                    : "Where the time went",
+                scale.unit(),
+                "share");
     parts.forEach(
         (name, seconds) ->
             table.row(
@@ -102,14 +131,68 @@ final class ResultText {
     return table.toString();
   }
 
-  private static String bytes(Result.BytesPerRank bytes) {
+  private static String bytes(Result result) {
+    Result.BytesPerRank bytes = result.bytesPerRank();
     return new TextTable("lr")
-        .row("Bytes on each rank")
+        .row(mean(result, "Bytes"))
         .row("  HBM, computation", Units.formatBytes(bytes.hbmCompute()))
         .row("  HBM, communication reads", Units.formatBytes(bytes.hbmCommunicationRead()))
         .row("  HBM, communication writes", Units.formatBytes(bytes.hbmCommunicationWrite()))
         .row("  sent on the fabric", Units.formatBytes(bytes.fabricSent()))
         .toString();
+  }
+
+  private static String mean(Result result, String heading) {
+    return heading + (result.simulatedRanks() > 1 ? ", as the mean over ranks" : " on each rank");
+  }
+
+  /** Of many, those that wait least for the others. */
+  private static String ranks(Result result) {
+    List<SimulatedRank> all = result.rankClasses();
+    if (all.size() == 1 || result.seconds() == 0) {
+      return "";
+    }
+    var table =
+        new TextTable("lrrrrrrr")
+            .row(
+                "Simulated ranks",
+                "stands for",
+                "stage",
+                "compute",
+                "contention",
+                "exposed",
+                "idle",
+                "waits for others");
+    all.stream()
+        .sorted(
+            Comparator.comparingLong(
+                each -> Math.round(each.waiting() / result.seconds() / NEGLIGIBLE)))
+        .limit(MOST_RANK_ROWS)
+        .sorted(Comparator.comparingInt(SimulatedRank::rank))
+        .forEach(
+            each -> {
+              Result.Breakdown time = each.breakdown();
+              var cells =
+                  new ArrayList<>(
+                      List.of(
+                          "  rank " + each.rank(),
+                          Integer.toString(each.ranks()),
+                          each.stage().isPresent()
+                              ? Integer.toString(each.stage().getAsInt())
+                              : "-"));
+              DoubleStream.of(
+                      time.compute(),
+                      time.totalContention(),
+                      time.exposedCommunication(),
+                      time.idle(),
+                      each.waiting())
+                  .forEach(seconds -> cells.add(percent(seconds / result.seconds())));
+              table.row(cells);
+            });
+    int more = all.size() - MOST_RANK_ROWS;
+    return "\n"
+        + table
+        + (more > 0 ? "  and " + more + " that wait no less, which --json lists\n" : "");
   }
 
   private static String model(ModelFigures model, int ranks) {
@@ -140,7 +223,13 @@ final class ResultText {
   private static String utilisation(Result result) {
     var table =
         new TextTable("lrrr")
-            .row("Share of the time busy", "compute", "communication", "busiest one");
+            .row(
+                result.simulatedRanks() > 1
+                    ? "Share of the last rank's time busy"
+                    : "Share of the time busy",
+                "compute",
+                "communication",
+                "busiest one");
     result
         .utilisation()
         .forEach(
@@ -215,7 +304,7 @@ final class ResultText {
     }
     var table =
         new TextTable("lrrrrl")
-            .row("Collectives on each rank", "count", "size", "took", "alone", "algorithm");
+            .row(mean(result, "Collectives"), "count", "size", "took", "alone", "algorithm");
     result
         .collectives()
         .forEach(

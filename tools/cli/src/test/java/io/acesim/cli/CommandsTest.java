@@ -29,7 +29,7 @@ class CommandsTest {
                 .map(line -> line.split(" ", 2)[0]))
         .containsExactly(
             "no-overlap", "comm-opt", "comp-opt", "ace-reserved", "sm", "ace", "ideal");
-    assertThat(call.out()).contains("1.000x", "With ace, computation limits the step");
+    assertThat(call.out()).contains("1.000x", "With ace, the step is limited by ");
   }
 
   @Test
@@ -52,7 +52,7 @@ class CommandsTest {
                     "--set",
                     "machine.fabric.dimensions.1.bandwidth=100 MB/s")
                 .out())
-        .contains("Communication limits the step", "dimension 1");
+        .contains("The step is limited by the fabric's links in dimension 1");
   }
 
   @Test

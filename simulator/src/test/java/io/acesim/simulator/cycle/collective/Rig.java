@@ -15,6 +15,7 @@ import io.acesim.simulator.run.CollectiveLaunch;
 import io.acesim.simulator.run.GraphRunner;
 import io.acesim.simulator.run.Hardware;
 import io.acesim.simulator.run.KernelLaunch;
+import io.acesim.simulator.run.Limit;
 import io.acesim.simulator.run.Measurement;
 import io.acesim.simulator.run.RunObserver;
 import io.acesim.simulator.scenario.Resolved;
@@ -133,7 +134,7 @@ final class Rig implements RunObserver {
             bench.loop(),
             List.copyOf(chips),
             rank -> 1,
-            launch -> bench.listener().finished(launch, 0, "latency"),
+            launch -> bench.listener().finished(launch, 0, Limit.LATENCY),
             this::cargoOf);
     return new Hardware() {
       @Override

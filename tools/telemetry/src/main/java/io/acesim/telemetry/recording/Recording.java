@@ -17,7 +17,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.concurrent.Executors;
@@ -232,7 +231,7 @@ public final class Recording {
       String sentence =
           seconds == 0 || history.warmingUp()
               ? ""
-              : Bottleneck.sentence(seconds, time, /* clockSeconds= */ 0, Optional.empty());
+              : Bottleneck.sentence(seconds, time, /* clockSeconds= */ 0);
       publish(state, OptionalDouble.empty(), time, sentence);
     }
     if (++drains % DRAINS_BETWEEN_LOOKS == 0) {

@@ -1,0 +1,57 @@
+package io.acesim.simulator.run;
+
+import io.acesim.core.Bound;
+import io.acesim.core.compute.ComputeUnits;
+import io.acesim.core.compute.Kernel;
+import io.acesim.core.compute.KernelPlan;
+import io.acesim.simulator.machine.MemoryRates;
+
+/**
+ * The shares of a kernel's time alone, by what bounds each. A wave of tiles, or a stream, goes
+ * wholly to the slower of its units and its busiest shared resource.
+ *
+ * @param unit what bounds a unit
+ * @param memory the busiest shared resource, which has the rest of the time
+ */
+public record KernelBounds(Bound unit, double unitShare, double launchShare, Bound memory) {
+  /** {@code whole} is the plan of the kernel that {@code plan} is a part of, or the same. */
+  static KernelBounds of(
+      Kernel kernel, KernelPlan plan, KernelPlan whole, long launchPs, MemoryRates rates) {
+    if (kernel instanceof Kernel.Timed) {
+      return new KernelBounds(Bound.TIMED, 1, 0, Bound.TIMED);
+    }
+    int units = (int) Math.ceil(whole.width());
+    double startPs = launchPs + rates.latencyPs() + rates.storeLatencyPs();
+    double onUnits;
+    boolean computes;
+    if (whole instanceof KernelPlan.Tiled tiled) {
+      double tiles = tiled.tiling().tiles();
+      double waves = tiled.waves(1, units);
+      double lastWave = tiles - (waves - 1) * tiled.width();
+      double unitWaves =
+          (tiled.tilePs() >= tiled.width() * tiled.tileMemoryPs() ? waves - 1 : 0)
+              + (tiled.tilePs() >= lastWave * tiled.tileMemoryPs() ? 1 : 0);
+      onUnits = unitWaves * tiled.tilePs() / (tiled.timePs(1, units) - startPs);
+      computes = tiled.tilePs() <= (1 + ComputeUnits.BALANCE_LOSS) * tiled.mathUnitPs() / tiles;
+    } else {
+      var blocks = (KernelPlan.Divisible) whole;
+      onUnits = blocks.unitPs() / blocks.width() >= blocks.memoryPs() ? 1 : 0;
+      computes = blocks.mathUnitPs() >= blocks.unitPs();
+      startPs = blocks.overheadPs();
+    }
+    if (plan instanceof KernelPlan.Divisible part) {
+      startPs = Math.min(startPs, part.overheadPs());
+    }
+    double launchShare = Math.min(1, startPs / Math.max(1, plan.timePs(1, units)));
+    Bound arithmetic = kernel.matrixType().isPresent() ? Bound.MATRIX : Bound.VECTOR;
+    return new KernelBounds(
+        computes ? arithmetic : Bound.UNIT_PORTS,
+        (1 - launchShare) * Math.min(1, onUnits),
+        launchShare,
+        rates.busiest(plan.traffic()));
+  }
+
+  double memoryShare() {
+    return Math.max(0, 1 - unitShare - launchShare);
+  }
+}
