@@ -78,6 +78,10 @@ record InferenceTable(Testbed testbed) implements TableKind {
 
   @Override
   public Supplier<Prediction> read(Row row) {
+    return testbed.simulate(row, keys(row), scenario -> TrainingRow.timed(scenario, TIME, 1e3));
+  }
+
+  Map<String, Object> keys(Row row) {
     Phase phase = row.get("phase").choice(Phase.class);
     int input = row.get("input_len").integer(1, LENGTH_LIMIT);
     int output = row.get("output_len").integer(1, LENGTH_LIMIT);
@@ -110,7 +114,7 @@ record InferenceTable(Testbed testbed) implements TableKind {
       workload.put("split_tokens", true);
       workload.put("sequence_parallel", true);
     }
-    return testbed.simulate(row, keys, scenario -> TrainingRow.timed(scenario, TIME, 1e3));
+    return keys;
   }
 
   /** A cell names a server and its version. Other servers are taken to be like vLLM. */

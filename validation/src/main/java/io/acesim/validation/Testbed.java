@@ -68,8 +68,7 @@ public record Testbed(Optional<String> machine, Map<String, Node> settings, File
               + "\" is neither a bundled machine nor a file. "
               + Names.suggest(preset.text(), Bundle.MACHINES));
     }
-    Map<String, Object> all = departures(row);
-    all.putAll(keys);
+    Map<String, Object> all = withDepartures(row, keys);
     return () -> {
       try {
         return simulation.apply(scenario(row, all));
@@ -106,13 +105,19 @@ public record Testbed(Optional<String> machine, Map<String, Node> settings, File
     return keys;
   }
 
-  private static Map<String, Object> departures(Row row) {
+  /** The scenario that {@link #simulate} would run. */
+  Scenario scenarioOf(Row row, Map<String, Object> keys) {
+    return scenario(row, withDepartures(row, keys));
+  }
+
+  private static Map<String, Object> withDepartures(Row row, Map<String, Object> own) {
     var keys = new LinkedHashMap<String, Object>();
     for (Departure departure : DEPARTURES) {
       row.find(departure.column())
           .map(cell -> BigDecimal.valueOf(cell.number(0.001, 1e9)).toPlainString())
           .ifPresent(amount -> keys.put(departure.key(), amount + " " + departure.unit()));
     }
+    keys.putAll(own);
     return keys;
   }
 

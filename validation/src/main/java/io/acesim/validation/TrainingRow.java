@@ -10,7 +10,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.function.Supplier;
 
 /** The scenario that a row of measured training steps describes. */
 record TrainingRow(Row row) {
@@ -82,7 +81,7 @@ record TrainingRow(Row row) {
           "deepseek-v3", Documents.map("model", "deepseek-v3"));
 
   /** {@code unstated} has workload keys for what the row's columns leave open. */
-  Supplier<Prediction> simulate(Testbed testbed, Map<String, Object> unstated) {
+  Map<String, Object> keys(Testbed testbed, Map<String, Object> unstated) {
     var workload = new LinkedHashMap<String, Object>();
     workload.put("model", "transformer");
     workload.putAll(family());
@@ -105,7 +104,7 @@ record TrainingRow(Row row) {
         .ifPresent(
             name ->
                 keys.put("machine.endpoint.library", name.equals("hybridep") ? "deepep" : name));
-    return testbed.simulate(row, keys, scenario -> timed(scenario, TIME, 1));
+    return keys;
   }
 
   int zero() {

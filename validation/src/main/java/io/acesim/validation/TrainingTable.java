@@ -52,6 +52,11 @@ record TrainingTable(Testbed testbed) implements TableKind {
 
   @Override
   public Supplier<Prediction> read(Row row) {
+    return testbed.simulate(
+        row, keys(row), scenario -> TrainingRow.timed(scenario, TrainingRow.TIME, 1));
+  }
+
+  Map<String, Object> keys(Row row) {
     var step = new TrainingRow(row);
     String software = row.find(SOFTWARE).map(Field::text).orElseGet(() -> usualSoftware(step));
     int chunks = software.equalsIgnoreCase("megatron") ? step.ringChunks() : 1;
@@ -59,7 +64,7 @@ record TrainingTable(Testbed testbed) implements TableKind {
     if (row.text("comm_engine").equalsIgnoreCase("copy-engine")) {
       keys.put("via", Documents.map("dp", "dma"));
     }
-    return step.simulate(testbed, keys);
+    return step.keys(testbed, keys);
   }
 
   private static boolean hasExperts(Row row) {
