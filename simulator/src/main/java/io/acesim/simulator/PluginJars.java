@@ -12,7 +12,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.jar.JarFile;
 
 /**
@@ -21,22 +20,17 @@ import java.util.jar.JarFile;
  */
 public final class PluginJars {
   private static final String SERVICES = "META-INF/services/" + Plugin.class.getName();
-  private final List<Path> jars = new CopyOnWriteArrayList<>();
 
   private PluginJars() {}
 
-  private static List<Path> jars() {
-    return Context.DEFAULT.cache(PluginJars.class, PluginJars::new).jars;
-  }
-
   public static List<Path> loaded() {
-    return List.copyOf(jars());
+    return Context.DEFAULT.additions().jars();
   }
 
   /** Registers a jar's plugins, unless that has been done. */
   public static synchronized void load(Path jar) {
     Path place = jar.toAbsolutePath().normalize();
-    if (jars().contains(place)) {
+    if (loaded().contains(place)) {
       return;
     }
     Origin origin = Origin.of(jar);
@@ -48,7 +42,7 @@ public final class PluginJars {
     } catch (InputException | ServiceConfigurationError | LinkageError e) {
       throw origin.error("its plugin cannot be loaded: " + e.getMessage());
     }
-    jars().add(place);
+    Context.DEFAULT.additions().addJar(place);
   }
 
   private static ClassLoader open(Path jar, Origin origin) {

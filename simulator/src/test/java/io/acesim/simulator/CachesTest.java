@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 import io.acesim.core.ChipResource;
 import io.acesim.core.ContentionCause;
 import io.acesim.core.InputException;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -87,6 +88,19 @@ class CachesTest {
             .run();
     assertThat(result.bytesPerRank().hbmCommunicationRead())
         .isCloseTo(quarters * 0.5 * MB, withinPercentage(15));
+  }
+
+  @Test
+  void messagesShorterThanALineStillReadTheirOwnDataFromHbm() {
+    Result result =
+        scenario(
+                "cycle",
+                "ranks: 7, ranks_per_node: 7, endpoint: {kind: dma}, cache: {write: back}",
+                "{id: c, op: all-reduce, size: 32 kB}")
+            .with("collectives.algorithm", "ring")
+            .with("collectives.chunk", "1 KiB")
+            .run();
+    assertThat(result.bytesPerRank().hbmCommunicationRead()).isGreaterThan(0.99 * 32e3);
   }
 
   @ParameterizedTest

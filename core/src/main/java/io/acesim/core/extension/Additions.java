@@ -8,6 +8,7 @@ import io.acesim.core.plugin.Option;
 import io.acesim.core.plugin.Plugin;
 import io.acesim.core.plugin.Registry;
 import io.acesim.core.plugin.Settings;
+import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -23,6 +24,17 @@ public final class Additions {
   private final List<Addition<?>> all = new CopyOnWriteArrayList<>();
 
   Additions() {}
+
+  private final List<Path> jars = new CopyOnWriteArrayList<>();
+
+  /** The files that plugins were loaded from. */
+  public List<Path> jars() {
+    return List.copyOf(jars);
+  }
+
+  public void addJar(Path jar) {
+    jars.add(jar);
+  }
 
   public List<Addition<EndpointDesign>> endpoints() {
     return Collections.unmodifiableList(endpoints);
@@ -84,6 +96,7 @@ public final class Additions {
 
   /** Forgets them all, so that one test's plugins do not reach another's. */
   public synchronized void clear() {
+    jars.clear();
     List.of(endpoints, algorithms, arbiters, all).forEach(List::clear);
   }
 

@@ -123,7 +123,8 @@ final class ChipPorts implements EndpointPorts {
         process.loop.register(
             (nowPs, id) -> {
               Transfer transfer = begun.get((int) id);
-              transfer.hits = transfer.kind == Kind.WRITE ? 0 : process.chip.takeHitBytes();
+              transfer.hits =
+                  transfer.kind == Kind.READ_BACK ? process.chip.hitBytesOf(transfer.bytes) : 0;
               process.report(transfer);
             });
     held =

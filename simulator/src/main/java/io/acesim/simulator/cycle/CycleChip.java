@@ -4,7 +4,6 @@ import io.acesim.core.Traffic;
 import io.acesim.core.compute.cycle.UnitArray;
 import io.acesim.core.event.EventLoop;
 import io.acesim.core.port.AddressRange;
-import io.acesim.core.port.EndpointPorts;
 import io.acesim.core.port.MemoryPort;
 import io.acesim.core.port.RangePort;
 import io.acesim.core.probe.Probes;
@@ -15,7 +14,7 @@ import java.util.List;
 import java.util.function.Supplier;
 
 /** One chip: compute units and DMA engines on their memory system. */
-final class CycleChip implements EndpointPorts {
+final class CycleChip {
   /** Communication's buffers lie above all kernels' data, each stream in a region of its own. */
   private static final long COMMUNICATION_ADDRESS = Dram.ADDRESS_LIMIT / 2;
 
@@ -82,13 +81,11 @@ final class CycleChip implements EndpointPorts {
     units = new UnitArray(chip.compute(), chip.endpoints().reservedUnits(), loop, memory::unit);
   }
 
-  @Override
-  public void holdUnits(int count, int handler, long payload) {
+  void holdUnits(int count, int handler, long payload) {
     units.hold(count, handler, payload);
   }
 
-  @Override
-  public MemoryPort unit(int index) {
+  MemoryPort unit(int index) {
     while (heldUnits.size() <= index) {
       int held = heldUnits.size();
       heldUnits.add(new Streams(() -> units.heldPort(held)));
@@ -96,8 +93,7 @@ final class CycleChip implements EndpointPorts {
     return heldUnits.get(index);
   }
 
-  @Override
-  public MemoryPort engine(int index) {
+  MemoryPort engine(int index) {
     while (engines.size() <= index) {
       Agent agent = memory.engine();
       engines.add(new Streams(() -> agent));
@@ -105,11 +101,12 @@ final class CycleChip implements EndpointPorts {
     return engines.get(index);
   }
 
-  @Override
-  public long takeHitBytes() {
-    long bytes = memory.shared().communicationHitBytes() - hitBytesTaken;
-    hitBytesTaken += bytes;
-    return bytes;
+  /** Of a finished read's bytes, those that hit. The cache counts the whole lines around them. */
+  long hitBytesOf(long bytes) {
+    long lineBytes = memory.wholeLines(bytes);
+    long taken = Math.min(lineBytes, memory.shared().communicationHitBytes() - hitBytesTaken);
+    hitBytesTaken += taken;
+    return taken == 0 ? 0 : Math.round((double) taken * bytes / lineBytes);
   }
 
   void offer(Probes probes) {

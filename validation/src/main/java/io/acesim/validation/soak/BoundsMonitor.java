@@ -81,10 +81,15 @@ final class BoundsMonitor implements RunObserver {
     if (kernel instanceof Kernel.Timed timed) {
       leastPs = timed.durationPs() * chip.slowdown();
     } else if (kernel instanceof Kernel.Streaming streaming) {
+      // A write-back cache may hold some of its input.
+      long cachedBytes =
+          chip.cache().writeBack()
+              ? chip.cache().capacityBytes() + chip.cache().memorySideBytes()
+              : 0;
       leastPs =
           Math.max(
               leastPs,
-              (double) streaming.readBytes()
+              (double) (streaming.readBytes() - cachedBytes)
                   * Time.PS_PER_SECOND
                   / chip.hbm().peakBytesPerSecond());
     }

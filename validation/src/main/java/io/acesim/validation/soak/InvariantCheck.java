@@ -38,7 +38,7 @@ final class InvariantCheck {
         (field, value) -> {
           String own = Documents.jsonLine(value);
           String other = Documents.jsonLine(requireNonNull(again.get(field)));
-          if (!own.equals(other)) {
+          if (!own.equals(other) && !value.equals(again.get(field))) {
             throw new InvariantViolation(
                 Invariant.REPEATS, "%s was %s, and then %s", field, own, other);
           }

@@ -189,6 +189,12 @@ public final class RandomScenario {
       unlike.put("ranks", random.some(random.oneIn(2) ? 1 : random.between(1, ranks), ranks));
       machine.put("unlike", List.of(unlike));
     }
+    machine.putAll(RandomChip.keys(random));
+    sometimes(
+        endpoint,
+        "control",
+        Documents.map(
+            random.pick("sm", "dma", "ace"), Documents.map("signal", "2 us", "command", "100 ns")));
     return machine;
   }
 

@@ -31,7 +31,7 @@ final class RandomWorkload {
     int sort = lengthy && ranks <= 16 ? random.between(0, 19) : -1;
     keys =
         switch (sort) {
-          case 0 -> transformer();
+          case 0, 4, 5 -> new RandomTransformer(random, ranks).keys();
           case 1 ->
               Documents.map(
                   "steady_state", true, "ops", chained(ops("op", random.between(1, 4), 1)));
@@ -61,49 +61,6 @@ final class RandomWorkload {
    */
   Optional<Map<String, Double>> bytesByKind() {
     return keys.keySet().equals(Set.of("ops")) ? Optional.of(bytesByKind) : Optional.empty();
-  }
-
-  private Map<String, Object> transformer() {
-    int tp = random.divisorOf(ranks);
-    int pp = random.divisorOf(ranks / tp);
-    int dp = ranks / tp / pp;
-    Map<String, Object> model =
-        Documents.map(
-            "model",
-            "transformer",
-            "layers",
-            pp,
-            "hidden",
-            128 * tp,
-            "heads",
-            2 * tp,
-            "vocab",
-            256 * tp,
-            "seq",
-            64 * tp,
-            "tp",
-            tp,
-            "pp",
-            pp,
-            "micro_batch",
-            1,
-            "batch",
-            random.between(1, 2),
-            "zero",
-            pp == 1 ? random.between(0, 3) : random.between(0, 1));
-    if (random.oneIn(3)) {
-      model.putAll(
-          Documents.map(
-              "experts",
-              2 * dp,
-              "experts_per_token",
-              2,
-              "ep",
-              random.divisorOf(dp),
-              "routing_skew",
-              random.pick(0.0, 0.5)));
-    }
-    return model;
   }
 
   /** Each depends only on earlier ones, so nothing here excuses a deadlock. */
