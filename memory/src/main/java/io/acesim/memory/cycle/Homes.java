@@ -3,6 +3,7 @@ package io.acesim.memory.cycle;
 import io.acesim.memory.CacheConfig;
 import io.acesim.memory.Dies;
 import io.acesim.memory.dram.DramConfig;
+import java.util.stream.IntStream;
 
 /**
  * Where an address lies. The cache's banks are numbered slices first, and then one for each channel
@@ -17,6 +18,7 @@ final class Homes {
   private final int[] places;
 
   private final int[] channelsOn;
+  private final int[] slicesOn;
 
   Homes(CacheConfig cache, DramConfig dram) {
     this.cache = cache;
@@ -24,6 +26,7 @@ final class Homes {
     dieOfChannel = Dies.assign(cache.dies().memory(), dram.channels());
     places = new int[dieOfChannel.length];
     channelsOn = new int[cache.dies().count()];
+    slicesOn = IntStream.range(0, channelsOn.length).map(cache::slicesOn).toArray();
     int place = 0;
     for (int die = 0; die < channelsOn.length; die++) {
       for (int channel = 0; channel < places.length; channel++) {
@@ -42,17 +45,16 @@ final class Homes {
   /** Fills in the slice and the home of an access that has its channel. */
   void locate(Access access) {
     access.homeDie = dieOfChannel[access.channel];
-    access.slice = sliceOn(access.die, access);
+    boolean memorySide = cache.memorySide().isPresent();
+    // Slices that are no homes have no reason to follow one die's channels.
+    long stride = memorySide ? places.length : channelsOn[access.homeDie];
+    long index = places[access.channel] + access.address / roundBytes * stride;
+    access.slice = sliceOn(access.die, index);
     access.home =
-        cache.memorySide().isPresent()
-            ? cache.slices().count() + access.channel
-            : sliceOn(access.homeDie, access);
+        memorySide ? cache.slices().count() + access.channel : sliceOn(access.homeDie, index);
   }
 
-  private int sliceOn(int die, Access access) {
-    // Slices that are no homes have no reason to follow one die's channels.
-    long stride = cache.memorySide().isPresent() ? places.length : channelsOn[access.homeDie];
-    long index = places[access.channel] + access.address / roundBytes * stride;
-    return (int) (index % cache.slicesOn(die)) * channelsOn.length + die;
+  private int sliceOn(int die, long index) {
+    return (int) (index % slicesOn[die]) * slicesOn.length + die;
   }
 }

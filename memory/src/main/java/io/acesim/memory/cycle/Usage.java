@@ -2,22 +2,26 @@ package io.acesim.memory.cycle;
 
 import io.acesim.core.Traffic;
 import io.acesim.core.probe.Probes;
-import java.util.Arrays;
+import java.util.stream.IntStream;
 
 /**
  * How long each instance of a resource has served each owner, and how long computation queued for
  * it.
  */
 public final class Usage {
-  private final double[][] busyPs;
+  private static final int OWNERS = Traffic.values().length;
+
+  /** By instance and then owner. */
+  private final double[] busyPs;
+
   private double computeWaitedPs;
 
   public Usage(int instances) {
-    busyPs = new double[Traffic.values().length][instances];
+    busyPs = new double[instances * OWNERS];
   }
 
   public void serve(Traffic owner, int instance, double ps) {
-    busyPs[owner.ordinal()][instance] += ps;
+    busyPs[instance * OWNERS + owner.ordinal()] += ps;
   }
 
   void waited(Traffic owner, double ps) {
@@ -25,7 +29,9 @@ public final class Usage {
   }
 
   public double busyPs(Traffic owner) {
-    return Arrays.stream(busyPs[owner.ordinal()]).sum();
+    return IntStream.range(0, busyPs.length / OWNERS)
+        .mapToDouble(instance -> busyPs(owner, instance))
+        .sum();
   }
 
   /** Summed over requests. */
@@ -34,7 +40,7 @@ public final class Usage {
   }
 
   public void offer(String component, Probes probes) {
-    offer(component, probes, 0, busyPs[0].length);
+    offer(component, probes, 0, busyPs.length / OWNERS);
   }
 
   /** Offers some of the instances, numbered from 0. */
@@ -43,9 +49,11 @@ public final class Usage {
       int instance = index;
       probes
           .loads()
-          .add(
-              new Probes.Load(
-                  component, instance - from, owner -> busyPs[owner.ordinal()][instance]));
+          .add(new Probes.Load(component, instance - from, owner -> busyPs(owner, instance)));
     }
+  }
+
+  private double busyPs(Traffic owner, int instance) {
+    return busyPs[instance * OWNERS + owner.ordinal()];
   }
 }

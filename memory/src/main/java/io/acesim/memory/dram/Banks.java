@@ -11,6 +11,13 @@ final class Banks {
   static final int READ = 0;
   static final int WRITE = 1;
 
+  // A bank's fields. The first two are when it may be read and written, by direction.
+  private static final int ACTIVATE_AT = 2;
+  private static final int PRECHARGE_AT = 3;
+  private static final int OPEN_ROW = 4;
+  private static final int ACCESSES = 5;
+  private static final int FIELDS = 6;
+
   private final int channel;
   private final CommandLog log;
   private final CommandSpacing gaps;
@@ -22,16 +29,15 @@ final class Banks {
   private final long firstPseudoChannel;
 
   private long open;
-  private final int[] openRow;
-  private final int[] accesses;
-  private final long[] bankActivateAt;
-  private final long[] bankPrechargeAt;
+
+  /** Each bank's fields, together so that they share a line of the host's cache. */
+  private final long[] fields;
+
   private final long[] groupActivateAt;
   private final long[] pseudoActivateAt;
   private final long[] pseudoPrechargeAt;
   private final long[] pseudoColumnAt;
-  // These three are indexed by 2 * unit + direction.
-  private final long[] bankColumnAt;
+  // These two are indexed by 2 * unit + direction.
   private final long[] groupColumnAt;
   private final long[] stackIdColumnAt;
   // For each pseudo-channel, when its last four activates leave the tFAW window, oldest first.
@@ -52,15 +58,12 @@ final class Banks {
     pseudoShift = stackIdShift + Integer.numberOfTrailingZeros(stackIds);
     firstPseudoChannel = firstBanks(1 << pseudoShift);
     int banks = shape.banksPerChannel();
-    openRow = new int[banks];
-    accesses = new int[banks];
-    bankActivateAt = new long[banks];
-    bankPrechargeAt = new long[banks];
+    fields = new long[FIELDS * banks];
     groupActivateAt = new long[banks >> groupShift];
     pseudoActivateAt = new long[shape.pseudoChannels()];
     pseudoPrechargeAt = new long[shape.pseudoChannels()];
     pseudoColumnAt = new long[shape.pseudoChannels()];
-    bankColumnAt = new long[2 * banks];
+
     groupColumnAt = new long[2 * (banks >> groupShift)];
     stackIdColumnAt = new long[2 * (banks >> stackIdShift)];
     windowEnds = new long[4 * shape.pseudoChannels()];
@@ -83,12 +86,12 @@ final class Banks {
   }
 
   int openRow(int bank) {
-    return openRow[bank];
+    return (int) fields[FIELDS * bank + OPEN_ROW];
   }
 
   /** Reads and writes since the bank's last activate. */
-  int accesses(int bank) {
-    return accesses[bank];
+  long accesses(int bank) {
+    return fields[FIELDS * bank + ACCESSES];
   }
 
   /** The banks that share a pseudo-channel with this one. */
@@ -108,12 +111,14 @@ final class Banks {
 
   long activateAt(int bank) {
     return Math.max(
-        anyActivateAt(bank), Math.max(bankActivateAt[bank], groupActivateAt[bank >> groupShift]));
+        anyActivateAt(bank),
+        Math.max(fields[FIELDS * bank + ACTIVATE_AT], groupActivateAt[bank >> groupShift]));
   }
 
   long prechargeAt(int bank) {
     return Math.max(
-        bankPrechargeAt[bank], Math.max(busPrechargeAt, pseudoPrechargeAt[bank >> pseudoShift]));
+        fields[FIELDS * bank + PRECHARGE_AT],
+        Math.max(busPrechargeAt, pseudoPrechargeAt[bank >> pseudoShift]));
   }
 
   /** When the bank may be precharged if it is open, or else activated. */
@@ -123,7 +128,7 @@ final class Banks {
 
   long columnAt(int bank, int direction) {
     return Math.max(
-        bankColumnAt[2 * bank + direction],
+        fields[FIELDS * bank + direction],
         Math.max(
             groupColumnAt[2 * (bank >> groupShift) + direction],
             stackIdColumnAt[2 * (bank >> stackIdShift) + direction]));
@@ -131,7 +136,7 @@ final class Banks {
 
   /** When a closed bank has itself recovered enough to be refreshed. */
   long recoveredAt(int bank) {
-    return bankActivateAt[bank] + gaps.activateLead;
+    return fields[FIELDS * bank + ACTIVATE_AT] + gaps.activateLead;
   }
 
   /** When the bus and the other banks let a recovered bank be refreshed. */
@@ -147,12 +152,12 @@ final class Banks {
   void activate(int bank, int row, long cycle) {
     log.issued(channel, cycle, Command.ACTIVATE, bank, row);
     open |= 1L << bank;
-    openRow[bank] = row;
-    accesses[bank] = 0;
-    bankActivateAt[bank] = cycle + gaps.activateInBank;
-    bankPrechargeAt[bank] = cycle + gaps.activateToPrecharge;
-    bankColumnAt[2 * bank + READ] = cycle + gaps.activateToRead;
-    bankColumnAt[2 * bank + WRITE] = cycle + gaps.activateToWrite;
+    fields[FIELDS * bank + OPEN_ROW] = row;
+    fields[FIELDS * bank + ACCESSES] = 0;
+    fields[FIELDS * bank + ACTIVATE_AT] = cycle + gaps.activateInBank;
+    fields[FIELDS * bank + PRECHARGE_AT] = cycle + gaps.activateToPrecharge;
+    fields[FIELDS * bank + READ] = cycle + gaps.activateToRead;
+    fields[FIELDS * bank + WRITE] = cycle + gaps.activateToWrite;
     groupActivateAt[bank >> groupShift] = cycle + gaps.activateInGroup;
     int window = 4 * (bank >> pseudoShift);
     for (int i = window; i < window + 3; i++) {
@@ -167,8 +172,8 @@ final class Banks {
   /** Returns the cycle in which the burst's data ends. */
   long access(int bank, int direction, long cycle) {
     boolean read = direction == READ;
-    log.issued(channel, cycle, read ? Command.READ : Command.WRITE, bank, openRow[bank]);
-    accesses[bank]++;
+    log.issued(channel, cycle, read ? Command.READ : Command.WRITE, bank, openRow(bank));
+    fields[FIELDS * bank + ACCESSES]++;
     int group = 2 * (bank >> groupShift);
     groupColumnAt[group + direction] = cycle + gaps.columnInGroup;
     if (!read) {
@@ -185,9 +190,12 @@ final class Banks {
       stackIdColumnAt[2 * stackId + 1 - direction] = turnedAt;
     }
     pseudoColumnAt[bank >> pseudoShift] = Math.min(turnedAt, cycle + gaps.columnElsewhere);
-    raise(bankPrechargeAt, bank, cycle + (read ? gaps.readToPrecharge : gaps.writeToPrecharge));
+    raise(
+        fields,
+        FIELDS * bank + PRECHARGE_AT,
+        cycle + (read ? gaps.readToPrecharge : gaps.writeToPrecharge));
     if (closesAfterAccess) {
-      close(bank, bankPrechargeAt[bank]);
+      close(bank, fields[FIELDS * bank + PRECHARGE_AT]);
     }
     return cycle + (read ? gaps.readToDataEnd : gaps.writeToDataEnd);
   }
@@ -209,7 +217,7 @@ final class Banks {
 
   void refreshBank(int bank, long cycle) {
     log.issued(channel, cycle, Command.REFRESH_BANK, bank, 0);
-    bankActivateAt[bank] = cycle + gaps.refreshBankToActivate;
+    fields[FIELDS * bank + ACTIVATE_AT] = cycle + gaps.refreshBankToActivate;
     raise(pseudoActivateAt, bank >> pseudoShift, cycle + gaps.refreshBankToActivateElsewhere);
     occupyRowBus(cycle + 1, cycle + 1);
   }
@@ -222,7 +230,7 @@ final class Banks {
 
   private void close(int bank, long cycle) {
     open &= ~(1L << bank);
-    raise(bankActivateAt, bank, cycle + gaps.prechargeToActivate);
+    raise(fields, FIELDS * bank + ACTIVATE_AT, cycle + gaps.prechargeToActivate);
   }
 
   private void occupyRowBus(long freeAt, long freeForPrechargeAt) {

@@ -25,10 +25,11 @@ final class FrFcfsController extends Controller {
   private long held;
   private final long[] heldKeys;
 
-  // The bank that last won the column bus, and a lower bound on the other banks' hit keys. A run of
-  // bursts in one row then needs no search.
-  private int leader;
-  private long rivalKey;
+  /** The banks that are hitting, by their keys, so that the first which is ready wins. */
+  private final byte[] hitOrder;
+
+  /** Whether the next step begins by turning the bus round. */
+  private boolean turnDue;
 
   // Lower bounds on the next command of each bus.
   private long columnAt = NEVER;
@@ -40,6 +41,7 @@ final class FrFcfsController extends Controller {
     holdsActivated = policy.holdsActivated();
     closedPage = config.page() == PagePolicy.CLOSED;
     hitKeys = new long[bankCount];
+    hitOrder = new byte[bankCount];
     missKeys = new long[bankCount];
     heldKeys = new long[bankCount];
   }
@@ -61,7 +63,9 @@ final class FrFcfsController extends Controller {
 
   @Override
   long schedule(long cycle) {
-    turnIfDue();
+    if (turnDue) {
+      turn();
+    }
     if (cycle >= columnAt) {
       issueColumn(cycle);
     }
@@ -94,7 +98,8 @@ final class FrFcfsController extends Controller {
   }
 
   private long nextCycle() {
-    return turnIsOver() ? 0 : Math.min(columnAt, rowAt);
+    turnDue = turnIsOver();
+    return turnDue ? 0 : Math.min(columnAt, rowAt);
   }
 
   private boolean turnIsOver() {
@@ -115,16 +120,14 @@ final class FrFcfsController extends Controller {
             >= (writes >= turns.drainFrom() ? turns.leastReads() : turns.mostReads());
   }
 
-  private void turnIfDue() {
-    if (turnIsOver()) {
-      direction = 1 - direction;
-      // A turn given to a few overdue writes must not end because they are few.
-      boolean overdue = queued[Banks.READ] > 0 && queued[Banks.WRITE] < turns.drainFrom();
-      drainTo = overdue ? 0 : turns.drainTo();
-      hitting = 0;
-      missing = 0;
-      nominateAll(queuedBanks[direction]);
-    }
+  private void turn() {
+    direction = 1 - direction;
+    // A turn given to a few overdue writes must not end because they are few.
+    boolean overdue = queued[Banks.READ] > 0 && queued[Banks.WRITE] < turns.drainFrom();
+    drainTo = overdue ? 0 : turns.drainTo();
+    hitting = 0;
+    missing = 0;
+    nominateAll(queuedBanks[direction]);
   }
 
   private void issueColumn(long cycle) {
@@ -181,37 +184,21 @@ final class FrFcfsController extends Controller {
   }
 
   private int oldestReadyHit(long cycle) {
-    long candidates = hitting & ~refresher.pending() & ~(closedPage ? held : 0);
-    if ((candidates & (1L << leader)) != 0
-        && hitKeys[leader] < rivalKey
-        && banks.columnAt(leader, direction) <= cycle) {
-      return leader;
-    }
-    int oldest = Requests.NONE;
-    long oldestKey = Requests.NO_KEY;
-    long rival = Requests.NO_KEY;
+    long barred = refresher.pending() | (closedPage ? held : 0);
     long soonest = columnAt;
-    for (long rest = candidates; rest != 0; rest &= rest - 1) {
-      int bank = Banks.lowest(rest);
-      long passedOver = hitKeys[bank];
-      if (passedOver < oldestKey) {
+    int count = Long.bitCount(hitting);
+    for (int i = 0; i < count; i++) {
+      int bank = hitOrder[i];
+      if ((barred & (1L << bank)) == 0) {
         long at = banks.columnAt(bank, direction);
         if (at <= cycle) {
-          passedOver = oldestKey;
-          oldest = bank;
-          oldestKey = hitKeys[bank];
+          return bank;
         }
         soonest = Math.min(soonest, at);
       }
-      rival = Math.min(rival, passedOver);
     }
-    if (oldest == Requests.NONE) {
-      columnAt = soonest;
-    } else {
-      leader = oldest;
-      rivalKey = candidates == hitting ? rival : 0;
-    }
-    return oldest;
+    columnAt = soonest;
+    return Requests.NONE;
   }
 
   private void issueRow(long cycle) {
@@ -287,12 +274,12 @@ final class FrFcfsController extends Controller {
                 : first(head, banks.openRow(bank), false);
       }
     }
-    hitting &= ~bit;
+    if ((hitting & bit) != 0) {
+      removeHit(bank);
+    }
     missing &= ~bit;
     if (hit != Requests.NONE) {
-      hitting |= bit;
-      hitKeys[bank] = requests.key(hit);
-      rivalKey = bank == leader ? rivalKey : Math.min(rivalKey, hitKeys[bank]);
+      addHit(bank, requests.key(hit));
       columnAt = Math.min(columnAt, banks.columnAt(bank, direction));
     }
     if (miss != Requests.NONE) {
@@ -302,6 +289,27 @@ final class FrFcfsController extends Controller {
     }
     if ((held & bit) != 0) {
       columnAt = Math.min(columnAt, heldColumnAt(bank));
+    }
+  }
+
+  private void addHit(int bank, long key) {
+    int place = Long.bitCount(hitting);
+    while (place > 0 && hitKeys[hitOrder[place - 1]] > key) {
+      hitOrder[place] = hitOrder[--place];
+    }
+    hitOrder[place] = (byte) bank;
+    hitKeys[bank] = key;
+    hitting |= 1L << bank;
+  }
+
+  private void removeHit(int bank) {
+    hitting &= ~(1L << bank);
+    int place = Long.bitCount(hitting);
+    byte moved = hitOrder[place];
+    while (moved != bank) {
+      byte earlier = hitOrder[--place];
+      hitOrder[place] = moved;
+      moved = earlier;
     }
   }
 

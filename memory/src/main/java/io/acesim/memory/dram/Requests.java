@@ -14,31 +14,32 @@ final class Requests {
   private static final int SLOT_BITS = 13;
   private static final long ORDINARY = 1L << 62;
 
-  private final long[] keys;
-  private final long[] admittedPs;
-  private final int[] rows;
-  private final int[] tokens;
-  private final short[] bursts;
-  private final byte[] kinds;
-  private final short[] next;
-  private final short[] heads;
-  private final short[] tails;
+  // A slot's fields lie together, in these two arrays.
+  private static final int KEY = 0;
+  private static final int ADMITTED_PS = 1;
+  private static final int LONGS = 2;
+  private static final int ROW = 0;
+  private static final int TOKEN = 1;
+  private static final int BURSTS = 2;
+  private static final int KIND = 3;
+  private static final int NEXT = 4;
+  private static final int INTS = 5;
+  private final long[] longs;
+  private final int[] ints;
+
+  /** Each list's head, and then its tail. */
+  private final short[] ends;
+
   private int free;
   private long admitted;
 
   Requests(int capacity, int lists) {
-    keys = new long[capacity];
-    admittedPs = new long[capacity];
-    rows = new int[capacity];
-    tokens = new int[capacity];
-    bursts = new short[capacity];
-    kinds = new byte[capacity];
-    next = new short[capacity];
-    heads = new short[lists];
-    tails = new short[lists];
-    Arrays.fill(heads, (short) NONE);
+    longs = new long[LONGS * capacity];
+    ints = new int[INTS * capacity];
+    ends = new short[2 * lists];
+    Arrays.fill(ends, (short) NONE);
     for (int slot = 0; slot < capacity; slot++) {
-      next[slot] = (short) (slot + 1);
+      ints[INTS * slot + NEXT] = slot + 1;
     }
   }
 
@@ -50,98 +51,98 @@ final class Requests {
   int create(
       int row, int count, int direction, int owner, boolean favoured, int token, long nowPs) {
     int slot = free;
-    free = next[slot];
-    keys[slot] = (favoured ? 0 : ORDINARY) | (admitted++ << SLOT_BITS) | slot;
-    admittedPs[slot] = nowPs;
-    rows[slot] = row;
-    bursts[slot] = (short) count;
-    tokens[slot] = token;
-    kinds[slot] = (byte) (2 * owner + direction);
+    free = next(slot);
+    longs[LONGS * slot + KEY] = (favoured ? 0 : ORDINARY) | (admitted++ << SLOT_BITS) | slot;
+    longs[LONGS * slot + ADMITTED_PS] = nowPs;
+    ints[INTS * slot + ROW] = row;
+    ints[INTS * slot + BURSTS] = count;
+    ints[INTS * slot + TOKEN] = token;
+    ints[INTS * slot + KIND] = 2 * owner + direction;
     return slot;
   }
 
   /** Counts a burst off, and frees the slot after the last. */
   void served(int slot) {
-    if (--bursts[slot] == 0) {
-      next[slot] = (short) free;
+    if (--ints[INTS * slot + BURSTS] == 0) {
+      ints[INTS * slot + NEXT] = free;
       free = slot;
     }
   }
 
   /** Those yet to be served. */
   int bursts(int slot) {
-    return bursts[slot];
+    return ints[INTS * slot + BURSTS];
   }
 
   long key(int slot) {
-    return keys[slot];
+    return longs[LONGS * slot + KEY];
   }
 
   boolean favoured(int slot) {
-    return keys[slot] < ORDINARY;
+    return longs[LONGS * slot + KEY] < ORDINARY;
   }
 
   int row(int slot) {
-    return rows[slot];
+    return ints[INTS * slot + ROW];
   }
 
   int direction(int slot) {
-    return kinds[slot] & 1;
+    return ints[INTS * slot + KIND] & 1;
   }
 
   int owner(int slot) {
-    return kinds[slot] >> 1;
+    return ints[INTS * slot + KIND] >> 1;
   }
 
   int token(int slot) {
-    return tokens[slot];
+    return ints[INTS * slot + TOKEN];
   }
 
   long admittedPs(int slot) {
-    return admittedPs[slot];
+    return longs[LONGS * slot + ADMITTED_PS];
   }
 
   int head(int list) {
-    return heads[list];
+    return ends[2 * list];
   }
 
   int next(int slot) {
-    return next[slot];
+    return ints[INTS * slot + NEXT];
   }
 
   /** Joins the end of a list; a favoured request passes those that are not. */
   void append(int list, int slot) {
-    int before = heads[list] == NONE ? NONE : tails[list];
+    int before = ends[2 * list] == NONE ? NONE : ends[2 * list + 1];
     if (favoured(slot) && before != NONE && !favoured(before)) {
       before = NONE;
-      for (int other = heads[list]; favoured(other); other = next[other]) {
+      for (int other = ends[2 * list]; favoured(other); other = next(other)) {
         before = other;
       }
     }
     if (before == NONE) {
-      next[slot] = heads[list];
-      heads[list] = (short) slot;
+      ints[INTS * slot + NEXT] = ends[2 * list];
+      ends[2 * list] = (short) slot;
     } else {
-      next[slot] = next[before];
-      next[before] = (short) slot;
+      ints[INTS * slot + NEXT] = next(before);
+      ints[INTS * before + NEXT] = slot;
     }
-    if (next[slot] == NONE) {
-      tails[list] = (short) slot;
+    if (next(slot) == NONE) {
+      ends[2 * list + 1] = (short) slot;
     }
   }
 
   void remove(int list, int slot) {
-    int before = heads[list];
+    int before = ends[2 * list];
     if (before == slot) {
-      heads[list] = next[slot];
+      ends[2 * list] = (short) next(slot);
       return;
     }
-    while (next[before] != slot) {
-      before = next[before];
+    while (next(before) != slot) {
+      before = next(before);
     }
-    next[before] = next[slot];
-    if (next[slot] == NONE) {
-      tails[list] = (short) before;
+    ints[INTS * before + NEXT] = next(slot);
+    if (next(slot) == NONE) {
+      ends[2 * list + 1] = (short) before;
     }
   }
 }

@@ -90,14 +90,7 @@ public final class Network {
       throw new IllegalArgumentException("a packet needs a flit, got " + flits);
     }
     long cycle = cycleFrom(loop.nowPs());
-    int packet = packets.create();
-    packets.source[packet] = source;
-    packets.destination[packet] = destination;
-    packets.flits[packet] = flits;
-    packets.owner[packet] = owner.ordinal();
-    packets.token[packet] = token;
-    packets.createdCycle[packet] = cycle;
-    sources.add(source, packet);
+    sources.add(source, destination, flits, owner.ordinal(), token, cycle);
     inFlight++;
     if (!awake) {
       awake = true;
@@ -173,7 +166,7 @@ public final class Network {
     int first = ejected.start(cycle);
     int count = ejected.take(cycle) - first;
     for (int i = 0; i < count; i++) {
-      tokens[i] = packets.token[ejected.item(first + i)];
+      tokens[i] = packets.token(ejected.item(first + i));
     }
     prefetched += count > 1 ? prefetcher.prefetch(tokens, count) : 0;
     for (int i = 0; i < count; i++) {
@@ -186,14 +179,14 @@ public final class Network {
   }
 
   private void deliver(int packet, long cycle, long nowPs) {
-    int source = packets.source[packet];
-    int destination = packets.destination[packet];
-    int owner = packets.owner[packet];
-    int token = packets.token[packet];
+    int source = packets.source(packet);
+    int destination = packets.destination(packet);
+    int owner = packets.owner(packet);
+    int token = packets.token(packet);
     statistics[owner].record(
-        packets.flits[packet],
-        cycle - packets.createdCycle[packet],
-        cycle - packets.injectedCycle[packet],
+        packets.flits(packet),
+        packets.cyclesSinceSent(packet, cycle),
+        packets.cyclesSinceInjected(packet, cycle),
         geometry.routersVisited(source, destination));
     packets.discard(packet);
     inFlight--;

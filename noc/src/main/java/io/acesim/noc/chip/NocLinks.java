@@ -56,18 +56,17 @@ final class NocLinks {
 
   /** Chooses how a packet will leave the router that the link enters. */
   void route(Packets packets, int packet, int link) {
-    int destination = packets.destination[packet];
+    int destination = packets.destination(packet);
     int node = portsPerNode == 1 ? destination : routerEntered[link];
     if (node == destination) {
-      packets.nextLink[packet] = ejectionLink(node);
-      packets.allowedVcs[packet] = allVcs;
+      packets.route(packet, ejectionLink(node), allVcs);
     } else {
       routeOnward(packets, packet, node, link - node * portsPerNode);
     }
   }
 
   private void routeOnward(Packets packets, int packet, int node, int port) {
-    int destination = packets.destination[packet];
+    int destination = packets.destination(packet);
     int columns = geometry.columns();
     boolean alongX = x[node] != x[destination];
     int dimension = alongX ? 0 : 1;
@@ -75,16 +74,17 @@ final class NocLinks {
     int from = alongX ? x[node] : y[node];
     int to = alongX ? x[destination] : y[destination];
     boolean upward;
+    int vcs = packets.allowedVcs(packet);
     if (port / 2 == dimension) {
       upward = port % 2 == 1;
     } else {
       int steps = geometry.steps(from, to, size);
       upward = geometry.isTie(steps, size) ? coin.nextBoolean() : steps > 0;
-      packets.allowedVcs[packet] = vcsForDimension(to < from);
+      vcs = vcsForDimension(to < from);
     }
     int next = upward ? (from + 1 == size ? 0 : from + 1) : (from == 0 ? size : from) - 1;
     int neighbour = node + (next - from) * (alongX ? 1 : columns);
-    packets.nextLink[packet] = neighbour * portsPerNode + 2 * dimension + (upward ? 1 : 0);
+    packets.route(packet, neighbour * portsPerNode + 2 * dimension + (upward ? 1 : 0), vcs);
   }
 
   /**

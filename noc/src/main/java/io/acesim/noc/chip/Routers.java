@@ -81,8 +81,8 @@ final class Routers implements ChannelAllocator.Matches {
       for (; bits != 0; bits &= bits - 1) {
         int channel = word << 6 | Long.numberOfTrailingZeros(bits);
         int packet = packets.front(channel);
-        int link = packets.nextLink[packet];
-        int vcs = freeVcs[link] & packets.allowedVcs[packet];
+        int link = packets.nextLink(packet);
+        int vcs = freeVcs[link] & packets.allowedVcs(packet);
         if (vcs != 0) {
           channelAllocator.bid(channel, link, vcs);
           if (speculates && anyHasCredit(link, vcs)) {
@@ -109,7 +109,7 @@ final class Routers implements ChannelAllocator.Matches {
     freeVcs[link] ^= 1 << (next - (link << vcBits));
     connected[channel >>> 6] |= 1L << channel;
     nextChannel[channel] = next;
-    flitsLeft[channel] = packets.flits[packet];
+    flitsLeft[channel] = packets.flits(packet);
     if (next < firstEjectionChannel) {
       packets.enqueue(next, packet);
       wiring.route(packets, packet, link);
@@ -141,7 +141,7 @@ final class Routers implements ChannelAllocator.Matches {
     int link = next >>> vcBits;
     freeVcs[link] ^= 1 << (next - (link << vcBits));
     connected[channel >>> 6] &= ~(1L << channel);
-    channels.linkFlits[link] += packets.flits[packet];
+    channels.linkFlits[link] += packets.flits(packet);
     if (next >= firstEjectionChannel) {
       ejected.add(cycle + exitCycles, packet);
     }

@@ -21,6 +21,9 @@ final class VirtualChannels {
   /** A bit for each channel that has a flit in its buffer. */
   final long[] occupied;
 
+  /** A bit for each link whose source found no credit, and has had none since. */
+  final long[] starved;
+
   /** By link: the flits of the packets that have crossed it. */
   final long[] linkFlits;
 
@@ -35,11 +38,12 @@ final class VirtualChannels {
     int links = wiring.links();
     vcBits = Integer.SIZE - Integer.numberOfLeadingZeros(config.virtualChannels() - 1);
     count = links << vcBits;
-    packets = new Packets(count + wiring.nodes());
+    packets = new Packets(wiring.ejectionLink(0) << vcBits);
     credits = new int[count];
     Arrays.fill(credits, config.bufferFlits());
     buffered = new int[count];
     occupied = new long[((wiring.ejectionLink(0) << vcBits) + Long.SIZE - 1) / Long.SIZE];
+    starved = new long[(links + Long.SIZE - 1) / Long.SIZE];
     linkFlits = new long[links];
     creditCycles = new int[links];
     Arrays.fill(creditCycles, 1 + config.linkCycles());
@@ -83,7 +87,9 @@ final class VirtualChannels {
     long last = Math.min(cycle, creditedCycle + longestCreditCycles);
     for (long due = creditedCycle + 1; due <= last; due++) {
       for (int i = creditsOnWires.start(due), end = creditsOnWires.take(due); i < end; i++) {
-        credits[creditsOnWires.item(i)]++;
+        int channel = creditsOnWires.item(i);
+        credits[channel]++;
+        starved[channel >>> vcBits >>> 6] &= ~(1L << (channel >>> vcBits));
       }
     }
     creditedCycle = cycle;

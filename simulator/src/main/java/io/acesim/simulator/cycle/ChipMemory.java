@@ -44,6 +44,11 @@ final class ChipMemory {
     }
   }
 
+  /**
+   * Units fetch their slabs together, and so take thousands of requests that have long lain idle.
+   */
+  private static final int SPARES_PREFETCHED = 16;
+
   private final Chip chip;
   private final EventLoop loop;
   private final SharedMemory shared;
@@ -62,6 +67,9 @@ final class ChipMemory {
   private int spareCount;
   private double computeLatencyPs;
   private long lastWrittenAddress;
+
+  @SuppressWarnings("UnusedVariable") // Keeps the loads of a prefetch alive.
+  private int prefetched;
 
   ChipMemory(Chip chip, EventLoop loop) {
     this.chip = chip;
@@ -163,7 +171,7 @@ final class ChipMemory {
   }
 
   void send(Agent.Job job, Agent.Port port, long address, int bytes) {
-    Request request = spareCount == 0 ? newRequest() : byId[spareIds[--spareCount]];
+    Request request = spareCount == 0 ? newRequest() : spareRequest();
     request.job = job;
     request.node = port.node();
     request.die = port.die();
@@ -200,6 +208,15 @@ final class ChipMemory {
                   cyclePs,
                   requests.statistics(owner).latencyCycles()));
     }
+  }
+
+  private Request spareRequest() {
+    if (spareCount % SPARES_PREFETCHED == 0) {
+      for (int i = spareCount - SPARES_PREFETCHED; i < spareCount; i++) {
+        prefetched += byId[spareIds[i]].readAcross();
+      }
+    }
+    return byId[spareIds[--spareCount]];
   }
 
   private Request newRequest() {
