@@ -103,6 +103,11 @@ final class Simulation {
     }
   }
 
+  DistinctCollectives collectives() {
+    requireFit();
+    return new DistinctCollectives(steps, placement.machine(), membership, policy);
+  }
+
   /** Refuses work that an endpoint is too small for, or that is beyond the limits of a run. */
   void requireFit() {
     double launches = steps.all().stream().mapToDouble(step -> (double) step.instances()).sum();

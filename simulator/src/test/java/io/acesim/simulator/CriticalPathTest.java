@@ -74,14 +74,16 @@ class CriticalPathTest {
 
     assertThat(result.criticalPath().limit()).hasValue(Bound.LISTED_LINKS);
     assertThat(result.bottleneck())
-        .startsWith("The step is limited by the link of rank " + from + " ");
+        .startsWith(
+            "The step is limited by the 100 MB/s link from rank %s to rank %s,"
+                .formatted(from, to));
   }
 
   @Test
   void aSlowLinkThatNothingUsesIsNotBlamed() {
     Result result = pipeline("fabric: {links: [{from: 4, to: 12, bandwidth: 100 MB/s}]}", "").run();
 
-    assertThat(result.bottleneck()).doesNotContain("link of rank");
+    assertThat(result.bottleneck()).doesNotContain("link from");
   }
 
   @Test

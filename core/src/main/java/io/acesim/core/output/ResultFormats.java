@@ -17,7 +17,7 @@ final class ResultFormats {
   private static final List<String> OPENINGS =
       List.of(
           "\\{\\s+\"schema\": \\d+,\\s+\"version\": \"[^\"]*\",\\s+\"(ranks|model_sha256)\":",
-          "\\{\\s+\"schema\": \\d+,\\s+\"(variants|planner|kind)\":",
+          "\\{\\s+\"schema\": \\d+,\\s+\"(variants|planner|kind|doubled)\":",
           "\\{\\s+\"table\": \".*\",\\s+\"rows\": \\[",
           "\\{\"schema\":\\d+,\"runs\":\\[",
           "\\{\"displayTimeUnit\":\"ns\",\"traceEvents\":\\[\\s+"
@@ -44,6 +44,8 @@ final class ResultFormats {
               "latency.hlog"),
           "planned.yaml",
           List.of("report.html", "plan.json"),
+          "limits.json",
+          List.of("report.html"),
           "machine.yaml",
           List.of("report.html"),
           "sweep.json",

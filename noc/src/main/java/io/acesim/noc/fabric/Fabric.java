@@ -1,6 +1,7 @@
 package io.acesim.noc.fabric;
 
 import io.acesim.core.Time;
+import io.acesim.core.Units;
 import io.acesim.core.topology.Dimension;
 import io.acesim.core.topology.Topology;
 import java.util.ArrayList;
@@ -21,7 +22,7 @@ public final class Fabric {
   private final Links links;
   private final double efficiency;
   private final double outerEfficiency;
-  private final Map<Integer, Double> exceptions = new HashMap<>();
+  private final Map<Integer, LinkRate> exceptions = new HashMap<>();
 
   /**
    * A grid. Through a switch, an exception applies to its sender's link.
@@ -56,7 +57,7 @@ public final class Fabric {
     for (LinkRate exception : exceptions) {
       for (boolean downward : new boolean[] {false, true}) {
         int first = path(exception.from(), exception.to(), downward).get(0);
-        this.exceptions.put(first, exception.bytesPerSecond());
+        this.exceptions.put(first, exception);
       }
     }
   }
@@ -132,15 +133,22 @@ public final class Fabric {
 
   /** Words for a link that limits a collective. */
   public String describe(int link) {
-    return exceptions.containsKey(link)
-        ? "the link of rank " + owner(link) + " that machine.fabric.links changes"
-        : links.describe(link);
+    LinkRate own = exceptions.get(link);
+    return own == null
+        ? links.describe(link)
+        : "the %s link from rank %s to rank %s"
+            .formatted(Units.formatBytesPerSecond(own.bytesPerSecond()), own.from(), own.to());
+  }
+
+  /** A link's rated bandwidth. */
+  public double bytesPerSecond(int link) {
+    LinkRate own = exceptions.isEmpty() ? null : exceptions.get(link);
+    return own == null ? links.bytesPerSecond(link) : own.bytesPerSecond();
   }
 
   /** The time one byte of payload occupies a link. */
   public double psPerByte(int link) {
-    double rated = links.bytesPerSecond(link);
-    double rate = exceptions.isEmpty() ? rated : exceptions.getOrDefault(link, rated);
+    double rate = bytesPerSecond(link);
     return Time.PS_PER_SECOND / (rate * (dimensionOf(link) == 0 ? efficiency : outerEfficiency));
   }
 

@@ -262,6 +262,11 @@ public final class CollectiveCost {
     return chunks;
   }
 
+  /** One for each different part that a member has. */
+  List<ChunkTimes> walks() {
+    return walks;
+  }
+
   Share share(int member) {
     return shares.get(member);
   }

@@ -7,6 +7,7 @@ import io.acesim.aceengine.algorithm.Schedule;
 import io.acesim.aceengine.endpoint.DataPath;
 import io.acesim.aceengine.library.Library;
 import io.acesim.aceengine.library.Tuning;
+import io.acesim.core.Time;
 import io.acesim.core.TokenRouting;
 import io.acesim.core.topology.Dimension;
 import io.acesim.core.topology.GroupShape;
@@ -65,6 +66,35 @@ final class Choices {
     return answers.computeIfAbsent(
         new Question(group.shape(), group.nodes(), group.via(), use),
         question -> answer(group, question));
+  }
+
+  /** What {@link #of} chose among, each timed to its end. */
+  Rivals rivals(Group group, Group.Use use) {
+    Rivals.Estimate chosen = estimate(group, use, of(group, use), true);
+    List<Choice> candidates = candidates(group, use);
+    var estimates = new ArrayList<>(List.of(chosen));
+    for (Choice candidate : candidates) {
+      Rivals.Estimate other = estimate(group, use, candidate, false);
+      if (!other.algorithm().equals(chosen.algorithm()) || other.seconds() != chosen.seconds()) {
+        estimates.add(other);
+      }
+    }
+    return new Rivals(estimates, shareToBeat(candidates.get(0), group.via()));
+  }
+
+  private Rivals.Estimate estimate(Group group, Group.Use use, Choice choice, boolean chosen) {
+    Execution execution = group.trial(choice, use);
+    return new Rivals.Estimate(
+        execution.name(),
+        choice.tuning().map(Tuning::channels).orElse(0),
+        Time.seconds(
+            execution.stretches()
+                * soloPs(group, use, choice, group.via(), Double.POSITIVE_INFINITY)),
+        chosen);
+  }
+
+  private double shareToBeat(Choice preferred, Optional<String> via) {
+    return isIdeal(via) || preferred.tuning().isPresent() ? ANY_GAIN : CLEAR_GAIN;
   }
 
   /** The answers so far with the ideal endpoint's changed in each other way. */
@@ -133,8 +163,7 @@ final class Choices {
       return best;
     }
     double toBeatPs =
-        (isIdeal(via) || best.tuning().isPresent() ? ANY_GAIN : CLEAR_GAIN)
-            * soloPs(group, use, best, via, Double.POSITIVE_INFINITY);
+        shareToBeat(best, via) * soloPs(group, use, best, via, Double.POSITIVE_INFINITY);
     for (Choice candidate : candidates.subList(1, candidates.size())) {
       double soloPs = soloPs(group, use, candidate, via, toBeatPs);
       if (soloPs < toBeatPs) {

@@ -36,12 +36,14 @@ public final class Membership {
   private final Map<GroupKey, Group> groups = new LinkedHashMap<>();
 
   private final Supplier<Stream<Membership>> alternatives;
+  private final Choices choices;
 
   public Membership(Steps steps, Machine machine, CollectivePolicy policy, Stopwatch stopwatch) {
     this(steps, machine, policy, new Choices(policy, machine, stopwatch));
   }
 
   private Membership(Steps steps, Machine machine, CollectivePolicy policy, Choices choices) {
+    this.choices = choices;
     alternatives =
         () ->
             choices.alternatives().stream()
@@ -79,6 +81,11 @@ public final class Membership {
   /** The same groups with other schedules for the ideal endpoint; see {@link Choices}. */
   public Stream<Membership> alternatives() {
     return alternatives.get();
+  }
+
+  /** The ways of running a use that a group chose among. */
+  public Rivals rivals(Group group, Group.Use use) {
+    return choices.rivals(group, use);
   }
 
   public Collection<Group> groups() {

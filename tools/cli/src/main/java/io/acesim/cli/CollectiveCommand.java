@@ -8,6 +8,7 @@ import io.acesim.core.output.Content;
 import io.acesim.core.output.OutputFiles;
 import io.acesim.core.output.Protection;
 import io.acesim.report.TextTable;
+import io.acesim.simulator.ExplainedCollective;
 import io.acesim.simulator.Result;
 import io.acesim.simulator.Scenario;
 import io.acesim.simulator.scenario.Resolved;
@@ -16,7 +17,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -46,6 +46,11 @@ final class CollectiveCommand implements Runnable {
       paramLabel = "N",
       description = "The step between sizes in a range (default: ${DEFAULT-VALUE}).")
   private int factor = 2;
+
+  @Option(
+      names = "--explain",
+      description = "Also show the arithmetic of each time, and why its algorithm won.")
+  private boolean explains;
 
   @Mixin private MachineArgument machine = new MachineArgument();
   @Mixin private Output output = new Output();
@@ -82,6 +87,11 @@ final class CollectiveCommand implements Runnable {
     Optional<OutputFiles> files =
         Optional.ofNullable(folder)
             .map(into -> OutputFiles.results(into, List.of(Runs.RESULT), protection));
+    List<ExplainedCollective> explained =
+        scenarios.stream()
+            .filter(unused -> explains)
+            .flatMap(each -> ExplainedCollective.of(each, 1).stream())
+            .toList();
     List<Result> results = threads.run(scenarios, output.err());
     results.stream().flatMap(result -> result.notes().stream()).distinct().forEach(output::note);
     int ranks = results.get(0).ranks();
@@ -100,36 +110,45 @@ final class CollectiveCommand implements Runnable {
                   .collect(Collectors.joining(", ")),
               result.collectiveLimit().orElse("")));
     }
-    Supplier<Object> data =
+    Map<String, Object> data =
+        Documents.map(
+            "schema",
+            Resolved.SCHEMA,
+            "kind",
+            Names.of(kind),
+            "ranks",
+            ranks,
+            "rows",
+            rows.stream()
+                .map(
+                    row ->
+                        Documents.map(
+                            "bytes",
+                            row.bytes(),
+                            "time_s",
+                            row.seconds(),
+                            "algbw_Bps",
+                            row.algorithmRate(),
+                            "busbw_Bps",
+                            row.busRate(),
+                            "algorithm",
+                            row.algorithm(),
+                            "limit",
+                            row.limit()))
+                .toList());
+    if (explains) {
+      data.put("collectives", explained.stream().map(ExplainedCollective::toData).toList());
+    }
+    output.print(
+        () -> data,
         () ->
-            Documents.map(
-                "schema",
-                Resolved.SCHEMA,
-                "kind",
-                Names.of(kind),
-                "ranks",
-                ranks,
-                "rows",
-                rows.stream()
-                    .map(
-                        row ->
-                            Documents.map(
-                                "bytes",
-                                row.bytes(),
-                                "time_s",
-                                row.seconds(),
-                                "algbw_Bps",
-                                row.algorithmRate(),
-                                "busbw_Bps",
-                                row.busRate(),
-                                "algorithm",
-                                row.algorithm(),
-                                "limit",
-                                row.limit()))
-                    .toList());
-    output.print(data, () -> Names.of(kind) + " on " + ranks + " ranks\n\n" + table(rows));
-    files.ifPresent(
-        each -> each.write(Map.of(Runs.RESULT, Content.of(Documents.json(data.get())))));
+            Names.of(kind)
+                + " on "
+                + ranks
+                + " ranks\n\n"
+                + table(rows)
+                + (explains ? "\n" + CollectiveReport.text(explained) : ""));
+    files.ifPresent(each -> each.write(Map.of(Runs.RESULT, Content.of(Documents.json(data)))));
   }
 
   /** The table's rates rest on the kind, the size and a group of all ranks. */

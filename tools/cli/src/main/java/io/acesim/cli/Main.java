@@ -33,6 +33,7 @@ public final class Main {
       List.of(
           RunCommand.class,
           CompareCommand.class,
+          LimitsCommand.class,
           CollectiveCommand.class,
           ProbeCommand.class,
           DeriveCommand.class,
