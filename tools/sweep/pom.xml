@@ -22,5 +22,10 @@
       <artifactId>acesim-report</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>io.acesim</groupId>
+      <artifactId>acesim-planner</artifactId>
+      <version>${project.version}</version>
+    </dependency>
   </dependencies>
 </project>

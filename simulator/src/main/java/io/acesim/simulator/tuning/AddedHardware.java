@@ -31,6 +31,8 @@ public record AddedHardware(Kind kind, double areaMm2) {
   private static final Pattern PRICED =
       Pattern.compile(
           "given|compare|plan|description|overlap|fold|collectives|workload\\.via"
+              + "|workload\\.([tpce]p|cp_exchange|expert_tp|micro_batch|pipeline_schedule|virtual_stages"
+              + "|ep_overlap|zero|shards|recompute|tp_chunks|split_tokens)"
               + "|machine\\.hbm\\.(arbitration|priority)"
               + "|machine\\.endpoint\\.(kind|library|sms|reserve_sms|staging|hbm_bandwidth|hbm_budget"
               + "|channels\\.(per_nic|across_nodes|in_switch)|sram|sram_split|fsms|alus|alu_width)");

@@ -44,6 +44,12 @@ final class CompareCommand implements Runnable {
   @Option(names = "--no-tune", description = "Run the variants only as given.")
   private boolean untuned;
 
+  @Option(
+      names = "--best-layout",
+      description =
+          "First give each variant the fastest parallel layout that fits it, as plan --with parallelism does.")
+  private boolean bestLayout;
+
   @Mixin private IntervalOptions interval = new IntervalOptions();
 
   @Option(
@@ -63,7 +69,12 @@ final class CompareCommand implements Runnable {
     for (Budget budget : budgets()) {
       variants.forEach((name, each) -> EqualCost.requirePriced(budget, first, name, each));
     }
-    runs.run(variants, output, results -> answer(base, variants, results, draws));
+    BestLayouts layouts =
+        bestLayout ? BestLayouts.of(base, runs.threads().count(), output.err()) : BestLayouts.NONE;
+    runs.run(
+        layouts.applyTo(variants),
+        output,
+        results -> answer(base, variants, layouts, results, draws));
   }
 
   private List<Budget> budgets() {
@@ -96,6 +107,7 @@ final class CompareCommand implements Runnable {
   private Supplier<Map<String, Object>> answer(
       Scenario base,
       Map<String, Scenario> variants,
+      BestLayouts layouts,
       Map<String, Result> results,
       Optional<Draws> draws) {
     results.values().stream()
@@ -103,20 +115,23 @@ final class CompareCommand implements Runnable {
         .distinct()
         .forEach(output::note);
     noteOverruledKeys(base);
-    Comparison comparison = extended(new Comparison(base, tuned(variants, results)), draws);
+    Comparison comparison =
+        extended(new Comparison(base, tuned(layouts.applyTo(variants), results)), draws);
 
     Supplier<Map<String, Object>> data =
         () -> {
           var byName = new LinkedHashMap<String, Object>();
           results.forEach((name, result) -> byName.put(name, result.toData()));
           Map<String, Object> all = Documents.map("schema", Resolved.SCHEMA, "variants", byName);
+          all.putAll(layouts.toData());
           all.putAll(comparison.toData());
           return all;
         };
     output.printResult(
         data,
         () ->
-            table(results)
+            layouts.toText()
+                + table(results)
                 + "\n"
                 + engineLimits(results)
                 + verdict(results, ownVariant(base, variants))

@@ -39,7 +39,7 @@ class ModuleRulesTest {
           Map.entry("simulator", List.of("memory", "noc", "aceengine", "workloads")),
           Map.entry("report", List.of("core")),
           Map.entry("validation", List.of("simulator")),
-          Map.entry("sweep", List.of("simulator", "report")),
+          Map.entry("sweep", List.of("planner")),
           Map.entry("planner", List.of("simulator", "report")),
           Map.entry("telemetry", List.of("sweep", "planner")),
           Map.entry("cli", List.of("telemetry", "validation")),

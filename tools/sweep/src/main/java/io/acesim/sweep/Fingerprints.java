@@ -34,7 +34,7 @@ import java.util.zip.CRC32;
 /** Hashes of all that a point's figures depend on: its scenario, its input files and our code. */
 final class Fingerprints {
   private static final List<String> MODEL_PACKAGES =
-      List.of("core", "memory", "noc", "aceengine", "workloads", "simulator", "sweep");
+      List.of("core", "memory", "noc", "aceengine", "workloads", "simulator", "planner", "sweep");
 
   /** Two builds of one version number may differ, so this covers the classes themselves. */
   static final String MODEL = hashModel();

@@ -4,6 +4,8 @@ import io.acesim.core.InfeasibleException;
 import io.acesim.core.InputException;
 import io.acesim.core.input.FileGuard;
 import io.acesim.core.output.RelativePaths;
+import io.acesim.planner.parallelism.LayoutSearch;
+import io.acesim.planner.registry.Planners;
 import io.acesim.simulator.Scenario;
 import io.acesim.simulator.ScenarioAccess;
 import java.io.Serializable;
@@ -20,9 +22,9 @@ import java.util.stream.Collectors;
 /**
  * A way to run a sweep's points: as written, or again at the cycle fidelity.
  *
- * @param rungs when refining, which of its seek's values each point ended at
+ * @param earlier when refining, each point's first outcome, whose sought value and layout it keeps
  */
-record Pass(boolean refining, Map<Integer, Integer> rungs) implements Serializable {
+record Pass(boolean refining, Map<Integer, Outcome> earlier) implements Serializable {
   static final Pass FIRST = new Pass(false, Map.of());
 
   /** An outcome, with the key of the inputs as they were once it had run. */
@@ -56,7 +58,13 @@ record Pass(boolean refining, Map<Integer, Integer> rungs) implements Serializab
     inputs.addAll(files);
     search(sweep, point).ifPresent(seek -> inputs.add(seek.definition()));
     yardsticks(sweep, point).forEach(baseline -> inputs.addAll(inputs(sweep, baseline)));
-    inputs.add(rungs.getOrDefault(point, Outcome.NO_RUNG));
+    inputs.add(rung(point, Outcome.NO_RUNG));
+    if (sweep.choosesLayouts()) {
+      inputs.add(
+          List.of(
+              Row.LAYOUT,
+              LayoutSearch.keys().stream().filter(key -> sweep.sets(point, key)).toList()));
+    }
     return inputs;
   }
 
@@ -71,7 +79,12 @@ record Pass(boolean refining, Map<Integer, Integer> rungs) implements Serializab
         point,
         () -> {
           try {
-            scenario(sweep, point).validate();
+            Scenario scenario = scenario(sweep, point);
+            if (sweep.choosesLayouts()) {
+              // This refuses wrong keys under plan.
+              Planners.search(scenario, 1);
+            }
+            scenario.validate();
           } catch (InfeasibleException e) {
             // Running it records why.
           }
@@ -88,9 +101,11 @@ record Pass(boolean refining, Map<Integer, Integer> rungs) implements Serializab
   private Outcome outcome(Sweep sweep, int point, FileGuard guard) {
     Optional<Seek> seek = search(sweep, point);
     if (seek.isEmpty()) {
-      return Outcome.of(
+      return attempt(
+          sweep,
+          point,
           ScenarioAccess.guarded(scenario(sweep, point), guard),
-          rungs.getOrDefault(point, Outcome.NO_RUNG));
+          rung(point, Outcome.NO_RUNG));
     }
     double baselineSeconds = Double.POSITIVE_INFINITY;
     for (int baseline : yardsticks(sweep, point)) {
@@ -106,7 +121,23 @@ record Pass(boolean refining, Map<Integer, Integer> rungs) implements Serializab
     }
     Scenario scenario = ScenarioAccess.guarded(sweep.scenario(point), guard);
     return seek.get()
-        .search(rung -> Outcome.of(seek.get().apply(scenario, rung), rung), baselineSeconds);
+        .search(
+            rung -> attempt(sweep, point, seek.get().apply(scenario, rung), rung), baselineSeconds);
+  }
+
+  private Outcome attempt(Sweep sweep, int point, Scenario scenario, int rung) {
+    // A point that had no layout when it first ran will say why once more.
+    return sweep.choosesLayouts() && layout(point).isEmpty()
+        ? Outcome.ofBestLayout(scenario, rung, key -> sweep.sets(point, key))
+        : Outcome.of(scenario, rung, layout(point));
+  }
+
+  private int rung(int point, int otherwise) {
+    return earlier.containsKey(point) ? earlier.get(point).rung() : otherwise;
+  }
+
+  private String layout(int point) {
+    return earlier.containsKey(point) ? earlier.get(point).layout() : "";
   }
 
   /** For a point that is still to be searched, the scenario with the search's last value. */
@@ -115,8 +146,9 @@ record Pass(boolean refining, Map<Integer, Integer> rungs) implements Serializab
     Scenario scenario =
         sweep
             .seekAt(point)
-            .map(seek -> seek.apply(written, rungs.getOrDefault(point, seek.last())))
+            .map(seek -> seek.apply(written, rung(point, seek.last())))
             .orElse(written);
+    scenario = layout(point).isEmpty() ? scenario : LayoutSearch.replay(scenario, layout(point));
     return refining
         ? ScenarioAccess.with(scenario, "fidelity", sweep.file().get("refine").node())
         : scenario;

@@ -50,7 +50,7 @@ record Ranking(String variant, Column figure, double centre, List<Influence> inf
     return (relative ? rivals : centres)
         .stream()
             .filter(centre -> centre.figures().containsKey(figure.name()))
-            .map(centre -> around(centre, figure, sources(sweep, centre.point()), rows))
+            .map(centre -> around(centre, figure, sources(sweep, centre), rows))
             .toList();
   }
 
@@ -162,10 +162,10 @@ record Ranking(String variant, Column figure, double centre, List<Influence> inf
   }
 
   /** Where each key's value comes from. */
-  private static Map<String, String> sources(Sweep sweep, int point) {
+  private static Map<String, String> sources(Sweep sweep, Row row) {
     var files = new LinkedHashSet<Path>();
     var sources = new LinkedHashMap<String, String>();
-    ScenarioAccess.guarded(sweep.scenario(point), files::add)
+    ScenarioAccess.guarded(sweep.scenario(row), files::add)
         .explain()
         .forEach(each -> sources.put(each.key(), sweep.withRelativePaths(each.source(), files)));
     return sources;

@@ -105,8 +105,8 @@ public final class RecordedSweep implements SweepOutline {
 
   @Override
   public List<String> notes() {
-    return record.find("notes").stream()
-        .flatMap(notes -> notes.items().stream())
+    return Stream.concat(
+            listed(SweepRecord.SIZING).map(sizing -> sizing.get("summary")), listed("notes"))
         .map(Field::text)
         .toList();
   }
@@ -186,6 +186,10 @@ public final class RecordedSweep implements SweepOutline {
                   + ".");
     }
     return again.scenario(new Row(point, row.settings(), row.figures(), "", row.failure()));
+  }
+
+  private Stream<Field> listed(String key) {
+    return record.find(key).stream().flatMap(list -> list.items().stream());
   }
 
   private static boolean settingsAgree(Sweep again, int point, Row row) {

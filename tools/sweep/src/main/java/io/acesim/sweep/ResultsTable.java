@@ -71,7 +71,7 @@ public final class ResultsTable {
     }
   }
 
-  private static Object wholeIfItIs(Object cell) {
+  static Object wholeIfItIs(Object cell) {
     return cell instanceof Double value && value == Math.rint(value) && Math.abs(value) < 1e15
         ? (Object) value.longValue()
         : cell;

@@ -8,7 +8,8 @@ import java.util.Optional;
  * A finished point.
  *
  * @param point its number in the sweep, from 0
- * @param settings by column, as a person would type them; the variant and a sought value too
+ * @param settings by column, as a person would type them; the variant, a sought value and a chosen
+ *     layout too
  * @param figures by column, in the column's unit; none if it failed, and only its memory if it does
  *     not fit
  * @param failure why it has no time: it is infeasible, or it failed
@@ -23,6 +24,7 @@ public record Row(
   public static final String TIME = "time_s";
   static final String SPEEDUP = "speedup";
   public static final String VARIANT = "variant";
+  static final String LAYOUT = "layout";
 
   /** A figure of 1 or 0, which reads "true" or "false" as a cell. */
   public static final String FITS = "fits";

@@ -7,6 +7,7 @@ import io.acesim.simulator.scenario.Resolved;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A sweep, or a shard of one, that has been run. */
 public final class Summary {
@@ -67,15 +68,28 @@ public final class Summary {
 
   /** What {@code --json} prints. */
   public Map<String, Object> toData() {
-    return Documents.map(
-        "schema", Resolved.SCHEMA,
-        "points", findings.points(),
-        "reused", reused,
-        "failed", findings.failed(),
-        "infeasible", findings.infeasible(),
-        "front", findings.onFront().stream().boxed().toList(),
-        "sensitivity", exhibits.rankings().stream().map(Ranking::toData).toList(),
-        "notes", findings.notes());
+    Map<String, Object> data =
+        Documents.map(
+            "schema",
+            Resolved.SCHEMA,
+            "points",
+            findings.points(),
+            "reused",
+            reused,
+            "failed",
+            findings.failed(),
+            "infeasible",
+            findings.infeasible(),
+            "front",
+            findings.onFront().stream().boxed().toList(),
+            "sensitivity",
+            exhibits.rankings().stream().map(Ranking::toData).toList(),
+            "notes",
+            findings.notes());
+    if (!exhibits.sizings().isEmpty()) {
+      data.put(SweepRecord.SIZING, exhibits.sizings().stream().map(SizingReport::toData).toList());
+    }
+    return data;
   }
 
   /** Its tables, its counts and where the results are, for a terminal. */
@@ -90,8 +104,9 @@ public final class Summary {
   }
 
   String tables() {
-    return exhibits.listings().stream()
-        .map(listing -> listing.toText() + "\n")
+    return Stream.concat(
+            exhibits.listings().stream().map(listing -> listing.toText() + "\n"),
+            choices().map(text -> text + "\n\n"))
         .collect(Collectors.joining());
   }
 
@@ -101,10 +116,14 @@ public final class Summary {
     return new Report.Section(
         heading,
         sweep.subject(),
-        List.of(text.strip()),
+        Stream.concat(Stream.of(text.strip()), choices()).toList(),
         findings.notes(),
         exhibits.figures(),
         exhibits.listings());
+  }
+
+  private Stream<String> choices() {
+    return exhibits.sizings().stream().map(SizingReport::summary);
   }
 
   private String withoutResult() {

@@ -2,6 +2,7 @@ package io.acesim.sweep;
 
 import static java.util.Objects.requireNonNull;
 
+import io.acesim.core.InfeasibleException;
 import io.acesim.core.InputException;
 import io.acesim.core.input.Field;
 import io.acesim.core.input.FileGuard;
@@ -9,6 +10,7 @@ import io.acesim.core.input.Node;
 import io.acesim.core.input.Origin;
 import io.acesim.core.input.YamlReader;
 import io.acesim.core.output.RelativePaths;
+import io.acesim.planner.parallelism.LayoutSearch;
 import io.acesim.simulator.Scenario;
 import io.acesim.simulator.ScenarioAccess;
 import io.acesim.simulator.scenario.Resolved;
@@ -87,6 +89,8 @@ public final class Sweep implements SweepOutline {
           "variants",
           "baseline",
           "seek",
+          "best_layout",
+          "size",
           "objectives",
           "constraints",
           "refine",
@@ -110,6 +114,7 @@ public final class Sweep implements SweepOutline {
   private final Optional<Seek> seek;
   private final Goals goals;
   private final boolean refines;
+  private final boolean choosesLayouts;
   private final List<String> notes = new ArrayList<>();
 
   private Sweep(Source source, Set<Path> files, Field file, Node written, Optional<Space> given) {
@@ -120,6 +125,7 @@ public final class Sweep implements SweepOutline {
     base = readBase();
     seed = file.find("seed").map(field -> field.whole(0, Long.MAX_VALUE)).orElse(0L);
     variants = new Variants(file, base);
+    choosesLayouts = file.find("best_layout").map(Field::bool).orElse(false);
     space = given.orElseGet(this::readSpace);
     varied =
         ScenarioAccess.varying(
@@ -136,12 +142,15 @@ public final class Sweep implements SweepOutline {
     }
     seek = file.find("seek").map(field -> Seek.read(field, figures));
     seek.map(Seek::column).ifPresent(settings::add);
+    if (choosesLayouts) {
+      settings.add(new Column(Row.LAYOUT, ""));
+    }
     requireDistinctColumns();
     goals = Goals.read(file, columns());
     refines = file.find("refine").map(field -> field.choice(List.of("cycle"))).isPresent();
-    if (refines && goals.objectives().isEmpty()) {
+    if (refines && goals.objectives().isEmpty() && file.find("size").isEmpty()) {
       throw file.get("refine")
-          .error("re-runs the Pareto front, so the sweep needs \"objectives\".");
+          .error("re-runs the Pareto front, so the sweep needs \"objectives\" or \"size\".");
     }
     this.files = List.copyOf(files);
     space.notes().forEach(note -> notes.add(withRelativePaths(note, List.of())));
@@ -230,10 +239,14 @@ public final class Sweep implements SweepOutline {
   @Override
   public Scenario scenario(Row row) {
     Scenario scenario = scenario(row.point());
-    return seek.filter(sought -> row.settings().containsKey(sought.key()))
-        .map(
-            sought -> scenario.with(sought.key(), requireNonNull(row.settings().get(sought.key()))))
-        .orElse(scenario);
+    Scenario found =
+        seek.filter(sought -> row.settings().containsKey(sought.key()))
+            .map(
+                sought ->
+                    scenario.with(sought.key(), requireNonNull(row.settings().get(sought.key()))))
+            .orElse(scenario);
+    String layout = choosesLayouts ? row.text(Row.LAYOUT) : "";
+    return layout.isEmpty() ? found : LayoutSearch.replay(found, layout);
   }
 
   /** A point's scenario, before any seek. */
@@ -271,6 +284,16 @@ public final class Sweep implements SweepOutline {
     keys.addAll(variants.writtenKeys(point % variants.count()));
     seekAt(point).ifPresent(sought -> keys.add(sought.key()));
     return keys;
+  }
+
+  /** Whether a point's design, variant or seek sets this dotted key. */
+  boolean sets(int point, String key) {
+    return changedKeys(point).contains(key)
+        || variants.thatSet(key).contains(settings(point).getOrDefault(Row.VARIANT, ""));
+  }
+
+  boolean choosesLayouts() {
+    return choosesLayouts;
   }
 
   Fingerprints fingerprints() {
@@ -343,6 +366,9 @@ public final class Sweep implements SweepOutline {
     if (outcome.rung() != Outcome.NO_RUNG) {
       seek.ifPresent(sought -> all.put(sought.key(), sought.text(outcome.rung())));
     }
+    if (!outcome.layout().isEmpty()) {
+      all.put(Row.LAYOUT, outcome.layout());
+    }
     return outcome.succeeded()
         ? new Row(point, all, outcome.byColumn(baselineSeconds), outcome.remark(), Optional.empty())
         : new Row(point, all, outcome.byColumn(baselineSeconds), "", Optional.of(outcome.remark()));
@@ -395,7 +421,7 @@ public final class Sweep implements SweepOutline {
       }
       return true;
     } catch (InputException refused) {
-      return false;
+      return choosesLayouts && refused instanceof InfeasibleException;
     }
   }
 

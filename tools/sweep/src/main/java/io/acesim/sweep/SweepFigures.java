@@ -21,17 +21,29 @@ final class SweepFigures {
   private final List<Figure> figures = new ArrayList<>();
   private final List<Listing> listings = new ArrayList<>();
   private final List<Ranking> rankings;
+  private final List<SizingReport> sizings;
 
   /** What a shard shows: nothing that would need the other shards' points. */
   SweepFigures(Sweep sweep, Findings findings) {
     this.sweep = sweep;
     rankings = List.of();
+    sizings = List.of();
     addReasons("Infeasible", findings.infeasibleRows(), findings.infeasible());
     addReasons("Failed", findings.failures(), findings.failed());
   }
 
-  SweepFigures(Sweep sweep, List<Plot> plots, Findings findings, List<Row> refined) {
+  SweepFigures(
+      Sweep sweep,
+      List<Plot> plots,
+      Findings findings,
+      List<SizingReport> sizings,
+      List<Row> refined) {
     this.sweep = sweep;
+    this.sizings = sizings;
+    for (SizingReport sizing : sizings) {
+      figures.addAll(sizing.figures());
+      listings.addAll(sizing.listings(refined));
+    }
     for (Plot plot : plots) {
       plot.figures(findings.rows()).forEach(figure -> add(figure, plot.isTable()));
     }
@@ -45,7 +57,7 @@ final class SweepFigures {
     }
     if (!findings.front().isEmpty()) {
       addFront(findings, refined);
-    } else if (plots.isEmpty() && rankings.isEmpty() && findings.points() <= LISTED_ROWS) {
+    } else if (plots.isEmpty() && listings.isEmpty() && findings.points() <= LISTED_ROWS) {
       Map<String, Function<Row, String>> columns = mainFigures(findings.rows());
       if (!sweep.goals().constraints().columns().isEmpty()) {
         columns.put("constraints", row -> sweep.goals().feasible(row) ? "met" : "outside");
@@ -73,6 +85,10 @@ final class SweepFigures {
 
   List<Ranking> rankings() {
     return rankings;
+  }
+
+  List<SizingReport> sizings() {
+    return sizings;
   }
 
   private void add(Figure figure, boolean asTable) {

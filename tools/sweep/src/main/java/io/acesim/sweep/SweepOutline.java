@@ -25,6 +25,6 @@ public sealed interface SweepOutline permits Sweep, RecordedSweep {
 
   Goals goals();
 
-  /** The scenario that gave a row, with the value that a seek found. It may read files. */
+  /** The scenario that gave a row, with its sought value and chosen layout. It may read files. */
   Scenario scenario(Row row);
 }

@@ -21,6 +21,8 @@ final class SweepRecord {
   /** The scenario that the sweep names, as it was written, with paths from its own folder. */
   static final String SCENARIO = "scenario_as_written";
 
+  static final String SIZING = "sizing";
+
   private static final Pattern PARTIAL = Pattern.compile("  \"shard\": \"\\d+/(?!1\")\\d+\",");
 
   private SweepRecord() {}

@@ -14,6 +14,7 @@ import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -23,10 +24,12 @@ public final class SweepRun {
   public static final String RESULTS = "results.csv";
   public static final String RECORD = "sweep.json";
   private static final String CYCLE_RESULTS = "cycle.csv";
+  private static final String DESIGNS = "designs.csv";
   static final String REPORT = "report.html";
 
   private final Sweep sweep;
   private final List<Plot> plots;
+  private final Optional<SizingGoal> sizingGoal;
   private final Path folder;
   private final Workers workers;
   private final SweepListener listener;
@@ -42,6 +45,7 @@ public final class SweepRun {
     this.force = force;
     this.sweep = sweep;
     plots = Plot.all(sweep);
+    sizingGoal = SizingGoal.of(sweep);
     this.folder = folder;
     this.workers = workers;
     this.listener = listener;
@@ -80,10 +84,11 @@ public final class SweepRun {
       this.shard = shard;
       keys = new PointKeys(sweep, Pass.FIRST, shard.points(sweep), workers, listener);
       inputs = Stream.concat(sweep.files().stream(), keys.files.stream()).toList();
-      List<String> names =
-          sweep.refines()
-              ? List.of(RESULTS, CYCLE_RESULTS, REPORT, RECORD)
-              : List.of(RESULTS, REPORT, RECORD);
+      var names = new ArrayList<>(List.of(RESULTS, REPORT, RECORD));
+      sizingGoal.ifPresent(goal -> names.add(1, DESIGNS));
+      if (sweep.refines()) {
+        names.add(1, CYCLE_RESULTS);
+      }
       files = OutputFiles.results(folder, names, new Protection(force, () -> inputs));
     }
 
@@ -105,6 +110,7 @@ public final class SweepRun {
       Path journal = folder.resolve(shard.journalName());
       int reused;
       Findings findings;
+      List<SizingReport> sizings;
       Pass refinement;
       try (files) {
         try (var batch = new Batch(sweep, keys, journal, workers, listener)) {
@@ -124,14 +130,20 @@ public final class SweepRun {
             return shardSummary(reused, findings);
           }
           files.stage(RESULTS, results(batch, findings, whole));
-          refinement = refinement(batch, findings);
+          sizings = whole ? sizings(findings) : List.of();
+          if (!sizings.isEmpty()) {
+            files.stage(DESIGNS, SizingReport.table(sizings));
+          }
+          refinement = refinement(batch, findings, sizings);
         }
         List<Row> refined =
             whole && sweep.refines()
                 ? refine(refinement, journal, given, findings, files)
                 : List.of();
         Summary summary =
-            whole ? wholeSummary(reused, findings, refined) : shardSummary(reused, findings);
+            whole
+                ? wholeSummary(reused, findings, sizings, refined)
+                : shardSummary(reused, findings);
         if (whole) {
           files.stage(REPORT, Content.of(SweepPage.html(summary)));
         }
@@ -157,7 +169,15 @@ public final class SweepRun {
     }
   }
 
-  private Summary wholeSummary(int reused, Findings findings, List<Row> refined) {
+  private List<SizingReport> sizings(Findings findings) {
+    return sizingGoal.stream()
+        .flatMap(goal -> Sizing.of(sweep, goal, findings.rows()).stream())
+        .map(SizingReport::new)
+        .toList();
+  }
+
+  private Summary wholeSummary(
+      int reused, Findings findings, List<SizingReport> sizings, List<Row> refined) {
     String closing = "See %s and %s.".formatted(folder.resolve(RESULTS), folder.resolve(REPORT));
     return new Summary(
         sweep,
@@ -165,7 +185,7 @@ public final class SweepRun {
         reused,
         findings,
         refined,
-        new SweepFigures(sweep, plots, findings, refined),
+        new SweepFigures(sweep, plots, findings, sizings, refined),
         closing);
   }
 
@@ -213,25 +233,37 @@ public final class SweepRun {
         .toList();
   }
 
-  /** The front and the baselines of its speed-ups, each with the value that its seek found. */
-  private Pass refinement(Batch batch, Findings findings) {
-    var rungs = new TreeMap<Integer, Integer>();
+  /**
+   * The front or the chosen design, and their baselines, each with the sought value and layout that
+   * it had.
+   */
+  private Pass refinement(Batch batch, Findings findings, List<SizingReport> sizings) {
+    var earlier = new TreeMap<Integer, Outcome>();
     if (sweep.refines()) {
       var wanted = (BitSet) findings.onFront().clone();
-      findings.onFront().stream().forEach(point -> sweep.baselinesOf(point).forEach(wanted::set));
+      sizings.forEach(
+          each ->
+              each.sizing()
+                  .chosen
+                  .ifPresent(
+                      design -> design.rows().values().forEach(row -> wanted.set(row.point()))));
+      wanted.stream()
+          .boxed()
+          .toList()
+          .forEach(point -> sweep.baselinesOf(point).forEach(wanted::set));
       batch.forEach(
           (row, outcome) -> {
             if (wanted.get(row.point()) && (outcome.succeeded() || outcome.infeasible())) {
-              rungs.put(row.point(), outcome.rung());
+              earlier.put(row.point(), outcome);
             }
           });
     }
-    return new Pass(true, rungs);
+    return new Pass(true, earlier);
   }
 
   private List<Row> refine(
       Pass pass, Path journal, List<Path> given, Findings findings, OutputFiles files) {
-    int[] points = pass.rungs().keySet().stream().mapToInt(point -> point).toArray();
+    int[] points = pass.earlier().keySet().stream().mapToInt(point -> point).toArray();
     var rows = new ArrayList<Row>();
     var keys = new PointKeys(sweep, pass, points, workers, listener);
     try (var batch = new Batch(sweep, keys, journal, workers, listener)) {

@@ -104,7 +104,7 @@ final class Variants {
             key -> ScenarioDocument.sets(changes, key)));
   }
 
-  private static List<Field> oneOrMore(Field field) {
+  static List<Field> oneOrMore(Field field) {
     if (field.node() instanceof Node.Sequence list && list.items().isEmpty()) {
       throw field.error("the list is empty.");
     }

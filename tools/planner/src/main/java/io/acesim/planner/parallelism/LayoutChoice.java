@@ -1,5 +1,7 @@
 package io.acesim.planner.parallelism;
 
+import io.acesim.core.input.Documents;
+import io.acesim.simulator.ModelFigures;
 import io.acesim.simulator.Result;
 import io.acesim.simulator.Scenario;
 import java.util.List;
@@ -24,6 +26,24 @@ public record LayoutChoice(
   public record Simulated(ParallelLayout layout, Map<String, String> settings, Result result) {
     public Scenario applyTo(Scenario scenario) {
       return LayoutChoice.with(scenario, settings);
+    }
+
+    public Map<String, Object> toData() {
+      return Documents.map(
+          "layout",
+          layout.text(),
+          "settings",
+          settings,
+          "time_s",
+          result.seconds(),
+          "memory_bytes",
+          Math.round(model().facts().memory().total()),
+          "flops_utilisation",
+          model().flopsUtilisation());
+    }
+
+    ModelFigures model() {
+      return result.model().orElseThrow();
     }
   }
 

@@ -17,7 +17,6 @@ import io.acesim.workloads.Workloads;
 import io.acesim.workloads.transformer.TransformerJob;
 import io.acesim.workloads.transformer.TransformerStep;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -29,6 +28,7 @@ import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.function.BooleanSupplier;
 import java.util.function.DoubleConsumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,7 +36,7 @@ import org.jspecify.annotations.Nullable;
  * and only simulations rank. The answer is the same on any number of threads.
  *
  * <pre>{@code
- * Scenario best = new LayoutSearch(scenario, List.of()).run(2).best().applyTo(scenario);
+ * Scenario best = new LayoutSearch(scenario, key -> false).run(2).best().applyTo(scenario);
  * }</pre>
  */
 public final class LayoutSearch {
@@ -84,17 +84,22 @@ public final class LayoutSearch {
   /**
    * Reads the job, and the scenario's {@code plan} keys.
    *
-   * @param held dotted keys whose values must stay, such as those that a variant sets; any that are
-   *     no part of a layout are ignored
+   * @param held whether a dotted key must keep its value, as one that a variant sets must
    * @throws InputException if the workload is not a transformer
    */
-  public LayoutSearch(Scenario scenario, Collection<String> held) {
+  public LayoutSearch(Scenario scenario, Predicate<String> held) {
     atFlow = scenario.with("fidelity", "flow");
     Resolved resolved = ScenarioAccess.resolve(atFlow);
     Field root = resolved.root();
     workload = root.get(WORKLOAD);
     Machine machine = resolved.machine();
-    var job = new TransformerJob(undivided(machine));
+    var job =
+        new TransformerJob(
+            undivided(resolved)
+                .orElseThrow(
+                    () ->
+                        workload.error(
+                            "only a transformer has a parallel layout to choose. To place another model, use plan --with tag.")));
     ParallelLayout written = ParallelLayout.in(workload);
     int ranks = machine.ranks();
     int groups =
@@ -108,13 +113,29 @@ public final class LayoutSearch {
             .orElse(new Field("plan", new Node.Mapping(Map.of(), root.node().origin())));
     var limits = new HashMap<>(AMONG.in(plan));
     for (LayoutKey key : LayoutKey.ALL) {
-      if (HOLD.in(plan).contains(key) || held.contains(WORKLOAD + "." + key.key)) {
+      if (HOLD.in(plan).contains(key) || held.test(WORKLOAD + "." + key.key)) {
         limits.put(key, List.of(given.get(key)));
       }
     }
     space = new LayoutSpace(job, ranks, globalBatch(job, written), limits);
     estimator = new Estimator(space, resolved);
     mostSimulations = SIMULATIONS.in(plan);
+  }
+
+  /** Whether the scenario's workload is a transformer. */
+  public static boolean appliesTo(Scenario scenario) {
+    return undivided(ScenarioAccess.resolve(scenario)).isPresent();
+  }
+
+  /** The dotted keys that a layout sets. */
+  public static List<String> keys() {
+    return LayoutKey.keys().stream().map(key -> WORKLOAD + "." + key).toList();
+  }
+
+  /** The scenario's job under a layout that a search once chose, given as its text. */
+  public static Scenario replay(Scenario scenario, String layout) {
+    return LayoutChoice.with(
+        scenario, new LayoutSearch(scenario, key -> false).settings(ParallelLayout.parse(layout)));
   }
 
   /** Whether the layout that the scenario has is one that the search may choose. */
@@ -204,16 +225,20 @@ public final class LayoutSearch {
     return estimator.of(layout);
   }
 
-  private Answer simulate(ParallelLayout layout) {
+  /** The number of replicas is left to follow from the other keys. */
+  private Map<String, String> settings(ParallelLayout layout) {
     var settings = new LinkedHashMap<String, String>();
-    // The number of replicas follows from the others, also on a machine of another size.
     space
         .keys(layout.with(LayoutKey.DP, LayoutKey.DP.plain))
         .forEach((key, value) -> settings.put(WORKLOAD + "." + key, value));
+    return Collections.unmodifiableMap(settings);
+  }
+
+  private Answer simulate(ParallelLayout layout) {
+    Map<String, String> settings = settings(layout);
     try {
       Result result = LayoutChoice.with(atFlow, settings).run();
-      return new Answer(
-          new LayoutChoice.Simulated(layout, Collections.unmodifiableMap(settings), result), null);
+      return new Answer(new LayoutChoice.Simulated(layout, settings, result), null);
     } catch (InputException refused) {
       return new Answer(null, refused);
     }
@@ -247,18 +272,16 @@ public final class LayoutSearch {
   }
 
   /** The job under plain data parallelism, which any machine can be divided for. */
-  private TransformerStep undivided(Machine machine) {
+  private static Optional<TransformerStep> undivided(Resolved scenario) {
+    Field workload = scenario.root().get(WORKLOAD);
     Node.Mapping keys = workload.mapping().without("global_batch").without("batch");
     for (LayoutKey key : LayoutKey.ALL) {
       keys = keys.without(key.key);
     }
     return Workloads.load(
-            new Field(WORKLOAD, keys, workload.guard()), machine.fabric().topology().sizes())
-        .transformer()
-        .orElseThrow(
-            () ->
-                workload.error(
-                    "only a transformer has a parallel layout to choose. To place another model, use plan --with tag."));
+            new Field(WORKLOAD, keys, workload.guard()),
+            scenario.machine().fabric().topology().sizes())
+        .transformer();
   }
 
   /** As it is written, or as the written layout implies. */

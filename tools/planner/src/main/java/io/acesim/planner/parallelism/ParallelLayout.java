@@ -1,5 +1,6 @@
 package io.acesim.planner.parallelism;
 
+import io.acesim.core.InputException;
 import io.acesim.core.input.Field;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -33,6 +34,20 @@ public record ParallelLayout(List<String> values) {
             .toList());
   }
 
+  /** Reads {@link #text}. */
+  static ParallelLayout parse(String text) {
+    ParallelLayout layout = PLAIN;
+    for (String setting : text.split(", ", -1)) {
+      String[] words = setting.split(" ", -1);
+      int key = LayoutKey.keys().indexOf(words[0]);
+      if (key < 0 || words.length != 2) {
+        throw new InputException("\"" + text + "\" is not a layout that a search wrote.");
+      }
+      layout = layout.with(LayoutKey.ALL.get(key), words[1]);
+    }
+    return layout;
+  }
+
   static String value(Field field) {
     return field.text().strip().toLowerCase(Locale.ROOT);
   }
@@ -51,12 +66,10 @@ public record ParallelLayout(List<String> values) {
 
   /** The keys that are not at their defaults, as in "tp 4, pp 8, dp 32". */
   public String text() {
-    String text =
-        LayoutKey.ALL.stream()
-            .filter(key -> !get(key).equals(key.plain))
-            .map(key -> key.key + " " + get(key))
-            .collect(Collectors.joining(", "));
-    return text.isEmpty() ? "data parallelism" : text;
+    return LayoutKey.ALL.stream()
+        .filter(key -> !get(key).equals(key.plain))
+        .map(key -> key.key + " " + get(key))
+        .collect(Collectors.joining(", "));
   }
 
   String get(LayoutKey key) {

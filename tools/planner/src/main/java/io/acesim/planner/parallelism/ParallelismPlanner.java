@@ -2,7 +2,6 @@ package io.acesim.planner.parallelism;
 
 import io.acesim.core.InfeasibleException;
 import io.acesim.core.Units;
-import io.acesim.core.input.Documents;
 import io.acesim.core.input.Field;
 import io.acesim.core.key.Key;
 import io.acesim.planner.Candidate;
@@ -13,7 +12,6 @@ import io.acesim.planner.Trial;
 import io.acesim.report.Listing;
 import io.acesim.report.Report;
 import io.acesim.report.TextTable;
-import io.acesim.simulator.ModelFigures;
 import io.acesim.simulator.ScenarioAccess;
 import io.acesim.simulator.scenario.Fidelity;
 import io.acesim.simulator.scenario.Resolved;
@@ -21,7 +19,6 @@ import io.acesim.workloads.Workloads;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 
 /** Plans by {@link LayoutSearch}. Its plan is the same model with other keys. */
 public final class ParallelismPlanner implements Planner {
@@ -43,7 +40,7 @@ public final class ParallelismPlanner implements Planner {
 
   @Override
   public Plan plan(Search search) {
-    var layouts = new LayoutSearch(search.scenario(), List.of());
+    var layouts = new LayoutSearch(search.scenario(), key -> false);
     Plan plan = new Plan().keepingModel();
     boolean replaces = !layouts.allowsGiven();
     try {
@@ -79,7 +76,7 @@ public final class ParallelismPlanner implements Planner {
     return plan.section(
             new Report.Section(
                 "Layouts", List.of(account(choice)), List.of(), List.of(table(choice))))
-        .detail("layouts", choice.ranked().stream().map(ParallelismPlanner::data).toList())
+        .detail("layouts", choice.ranked().stream().map(LayoutChoice.Simulated::toData).toList())
         .detail("estimated", choice.estimated())
         .detail("too_large", choice.tooLarge())
         .detail("too_slow", choice.tooSlow())
@@ -114,8 +111,8 @@ public final class ParallelismPlanner implements Planner {
                     : "+"
                         + TextTable.fixed(100 * (seconds / choice.best().result().seconds() - 1), 1)
                         + "%",
-                Units.formatBytes(model(each).facts().memory().total()),
-                TextTable.fixed(100 * model(each).flopsUtilisation(), 1) + "%",
+                Units.formatBytes(each.model().facts().memory().total()),
+                TextTable.fixed(100 * each.model().flopsUtilisation(), 1) + "%",
                 each.layout().text()));
       }
     }
@@ -124,18 +121,5 @@ public final class ParallelismPlanner implements Planner {
         "rrrrl",
         List.of("time", "slower", "memory", "MFU", "layout"),
         rows);
-  }
-
-  private static Map<String, Object> data(LayoutChoice.Simulated run) {
-    return Documents.map(
-        "layout", run.layout().text(),
-        "settings", run.settings(),
-        "time_s", run.result().seconds(),
-        "memory_bytes", Math.round(model(run).facts().memory().total()),
-        "flops_utilisation", model(run).flopsUtilisation());
-  }
-
-  private static ModelFigures model(LayoutChoice.Simulated run) {
-    return run.result().model().orElseThrow();
   }
 }

@@ -3,6 +3,7 @@ package io.acesim.telemetry.server;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.acesim.core.output.OutputFiles;
+import io.acesim.core.plugin.Stage;
 import io.acesim.sweep.Row;
 import io.acesim.sweep.Sweep;
 import io.acesim.sweep.SweepListener;
@@ -53,6 +54,8 @@ class SavedSweepTest {
         "variants: {ideal: {machine.endpoint.kind: ideal}, ace: {}}\nseek: {least: machine.endpoint.sram, among: {from: 1 MiB, to: 8 MiB, times: 2}, until: {speedup: {min: 0.3}}}",
         "variants: [slow, quick]\nsensitivity: {machine.fabric.dimensions.1.bandwidth: [10 GB/s], collectives.order: [fifo], machine.fabric.dimensions.0.latency: [1.5 us]}",
         "sensitivity: {all: 25%}",
+        "scenario: {workload: {model: transformer, layers: 2, hidden: 512, heads: 4, seq: 64, batch: 2}, machine: {preset: dgx-h100}, plan: {simulations: 2, hold: [recompute, cp]}}\nvary: {machine.ranks: [2]}\nbest_layout: true",
+        "scenario: s.yaml\nvary: {machine.endpoint.fsms: [4, 16]}\nsize: {within: 5%}",
         "scenario: ace-dlrm\nvariants: [sm, ace]\nplots: [{bars: breakdown, x: variant}]",
         "scenario: {workload: {ops: [{id: sum, op: all-reduce, size: 64 KiB}]}}\nvary: {machine.endpoint.alus: [1, 4]}\nobjectives: {time_s: min}\nrefine: cycle",
       })

@@ -1,0 +1,51 @@
+package io.acesim.sweep;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.acesim.core.InfeasibleException;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class BestLayoutTest {
+  /** Its 117 million parameters take 2.1 GB with their gradients and Adam's state. */
+  private static final String MODEL =
+      """
+      scenario:
+        machine: {preset: dgx-h100, ranks: 2}
+        workload: {model: transformer, layers: 2, hidden: 2048, heads: 16, vocab: 4096, seq: 128, global_batch: 2}
+        plan: {simulations: 4, among: {recompute: none, tp_chunks: 1, cp: 1}}
+      best_layout: true
+      """;
+
+  @TempDir Path folder;
+
+  @Test
+  void aMachineOnWhichTheWrittenLayoutDoesNotFitGetsAnother() {
+    Summary summary =
+        Fixtures.run(folder, MODEL + "vary: {machine.hbm.capacity: [100 MB, 1.6 GB]}");
+
+    List<Row> rows = summary.findings().rows();
+    assertThat(rows.get(0).failure().orElseThrow()).contains("no layout fits");
+    assertThatThrownBy(summary.sweep().scenario(1)::run).isInstanceOf(InfeasibleException.class);
+    assertThat(rows.get(1).number("memory_bytes")).isLessThan(1.6e9);
+    assertThat(summary.sweep().scenario(rows.get(1)).run().seconds())
+        .isEqualTo(rows.get(1).number(Row.TIME));
+    assertThat(Fixtures.csv(folder.resolve("out"))).contains(rows.get(1).text(Row.LAYOUT));
+  }
+
+  @Test
+  void aKeyThatTheSweepVariesIsHeldAndAResumedSweepKeepsItsLayouts() {
+    String yaml = MODEL + "vary: {workload.tp: [1, 2]}";
+    List<Row> rows = Fixtures.run(folder, yaml).findings().rows();
+    Summary again = Fixtures.run(folder, yaml);
+
+    assertThat(rows.get(0).text(Row.LAYOUT)).isNotEmpty().doesNotContain("tp 2");
+    assertThat(rows.get(1).text(Row.LAYOUT)).startsWith("tp 2");
+    assertThat(again.reused()).isEqualTo(2);
+    assertThat(again.findings().rows()).isEqualTo(rows);
+    assertThat(Fixtures.run(folder, yaml.replace("best_layout: true", "")).reused()).isZero();
+  }
+}
