@@ -3,6 +3,7 @@ package io.acesim.aceengine.algorithm;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -26,6 +27,9 @@ final class ChannelTrees implements Exchange {
   /** By twin and node, the hops among nodes that begin or end there. None for one node. */
   private final List<List<List<Transfer>>> twins;
 
+  /** By node, the first of its size that has the same hops, to and from whichever peers. */
+  private final int[] firstAlikeNodes;
+
   ChannelTrees(NodeLayout layout, int trees) {
     orders = IntStream.range(0, trees).mapToObj(t -> layout.order(t, false)).toArray(int[][]::new);
     positions = Arrays.stream(orders).map(NodeLayout::inverse).toArray(int[][]::new);
@@ -38,6 +42,19 @@ final class ChannelTrees implements Exchange {
     treeSteps = among.steps();
     twins =
         layout.nodes() == 1 ? List.of() : List.of(hopsByNode(among), hopsByNode(among.reversed()));
+    firstAlikeNodes = new int[layout.nodes()];
+    var nodesByRole = new HashMap<List<Integer>, Integer>();
+    for (int node = 0; node < layout.nodes(); node++) {
+      var role = new ArrayList<>(List.of(layout.sizes().get(node)));
+      for (List<List<Transfer>> twin : twins) {
+        role.add(twin.get(node).size());
+        for (Transfer hop : twin.get(node)) {
+          role.add(2 * hop.step() + (hop.from() == node ? 1 : 0));
+        }
+      }
+      nodesByRole.putIfAbsent(role, node);
+      firstAlikeNodes[node] = nodesByRole.getOrDefault(role, node);
+    }
   }
 
   private static List<List<Transfer>> hopsByNode(Exchange tree) {
@@ -68,6 +85,12 @@ final class ChannelTrees implements Exchange {
   }
 
   @Override
+  public int firstAlike(int place) {
+    int node = nodeOf(place);
+    return firsts[firstAlikeNodes[node]] + place - firsts[node];
+  }
+
+  @Override
   public List<Transfer> sends(int place) {
     return around(place, true);
   }
@@ -82,9 +105,13 @@ final class ChannelTrees implements Exchange {
     return this;
   }
 
-  private List<Transfer> around(int place, boolean sent) {
+  private int nodeOf(int place) {
     int found = Arrays.binarySearch(firsts, place);
-    int node = found >= 0 ? found : -found - 2;
+    return found >= 0 ? found : -found - 2;
+  }
+
+  private List<Transfer> around(int place, boolean sent) {
+    int node = nodeOf(place);
     var transfers = new ArrayList<Transfer>();
     for (int slice = 0; slice < slices(); slice++) {
       int[] order = orders[slice % orders.length];

@@ -19,6 +19,11 @@ public interface Exchange {
   /** Whether every place sends, receives and adds as much as place 0 does, in every step. */
   boolean symmetric();
 
+  /** A place, no later than this one, whose endpoint does the same in the same steps. */
+  default int firstAlike(int place) {
+    return place;
+  }
+
   /** Whether every place has the peers that place 0 has, shifted round by its own number. */
   default boolean shifted() {
     return symmetric();

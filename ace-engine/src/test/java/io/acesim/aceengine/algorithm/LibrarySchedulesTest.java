@@ -2,6 +2,7 @@ package io.acesim.aceengine.algorithm;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.acesim.aceengine.endpoint.PhaseWork;
 import io.acesim.core.CollectiveKind;
 import io.acesim.core.topology.Dimension;
 import io.acesim.core.topology.Dimension.Wiring;
@@ -47,6 +48,19 @@ class LibrarySchedulesTest {
     int root = kind.rooted() ? pick % layout.members() : 0;
     assertThat(ScheduleChecker.findFault(schedules.rings(kind, root, count))).isEmpty();
     assertThat(ScheduleChecker.findFault(schedules.trees(count))).isEmpty();
+  }
+
+  @Property(tries = 40, seed = "20")
+  void membersOfTreesThatAreCalledAlikeDoTheSameWork(
+      @ForAll @Size(min = 2, max = 24) List<@IntRange(min = 2, max = 3) Integer> sizes,
+      @ForAll Wiring wiring) {
+    Phase phase = new LibrarySchedules(new NodeLayout(sizes, wiring)).trees(2).phases().get(0);
+    var wire = new PhaseWork.Wire(1, 0, 0, 0, 1, 0, 0);
+
+    for (int place = 0; place < phase.exchange().places(); place++) {
+      assertThat(PhaseWork.of(phase, phase.exchange().firstAlike(place), wire))
+          .isEqualTo(PhaseWork.of(phase, place, wire));
+    }
   }
 
   @Property(tries = 12, seed = "16")

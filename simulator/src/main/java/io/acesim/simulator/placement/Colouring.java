@@ -1,6 +1,7 @@
 package io.acesim.simulator.placement;
 
 import io.acesim.aceengine.endpoint.MemberWork;
+import io.acesim.aceengine.library.Tuning;
 import io.acesim.core.rate.Demands;
 import io.acesim.simulator.machine.Machine;
 import it.unimi.dsi.fastutil.longs.LongOpenHashSet;
@@ -92,6 +93,9 @@ final class Colouring {
     var numbersByIdentity = new IdentityHashMap<MemberWork, Integer>();
     var routeNumbers = new HashMap<List<Footprint.Timing>, Integer>();
     var routesByWorks = new IdentityHashMap<MemberWork, Integer>();
+    // Like groups share these too.
+    var useSignatures = new IdentityHashMap<Group.Use, Long>();
+    var tuningSignatures = new IdentityHashMap<Tuning, Long>();
     for (int index = 0; index < groups.size(); index++) {
       Group group = groups.get(index);
       groupColours[index] = group.scopes().stream().asLongStream().reduce(0, Colouring::mix);
@@ -102,7 +106,15 @@ final class Colouring {
               (use, execution) ->
                   uses.merge(
                       execution.footprint(),
-                      mix(use.signature(), signature(execution)),
+                      mix(
+                          useSignatures.computeIfAbsent(use, Group.Use::signature),
+                          execution
+                              .tuning()
+                              .map(
+                                  tuning ->
+                                      tuningSignatures.computeIfAbsent(
+                                          tuning, Colouring::signature))
+                              .orElse(0L)),
                       Long::sum));
       for (Map.Entry<Footprint, Long> entry : uses.entrySet()) {
         Footprint footprint = entry.getKey();
@@ -161,11 +173,8 @@ final class Colouring {
   }
 
   /** A hash of what a library chose, which is the same in every run. */
-  private static long signature(Execution execution) {
-    return execution
-        .tuning()
-        .map(tuning -> mix(mix(tuning.name().hashCode(), tuning.channels()), tuning.chunks()))
-        .orElse(0L);
+  private static long signature(Tuning tuning) {
+    return mix(mix(tuning.name().hashCode(), tuning.channels()), tuning.chunks());
   }
 
   /** Single precision, so that the order in which a load was summed does not split a class. */

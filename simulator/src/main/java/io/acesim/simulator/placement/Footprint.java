@@ -21,6 +21,7 @@ import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.IntConsumer;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +32,8 @@ import org.jspecify.annotations.Nullable;
  * included. A link of a rank outside the group is charged to the first member that sends over it.
  */
 public final class Footprint {
+  private static final int MOST_KEPT_BUNDLES = 64;
+
   /** The time that one byte of the buffer keeps a link busy. */
   public record Charge(int link, double psPerByte) {}
 
@@ -117,10 +120,16 @@ public final class Footprint {
 
   /** A phase step by step, for chunks that go one way round or the other. */
   public StepTimes stepTimes(Phase phase, boolean oddChunk) {
+    return stepTimes(phase, oddChunk, (oddChunk ? phase.reversed() : phase).exchange()::bundles);
+  }
+
+  private StepTimes stepTimes(
+      Phase phase, boolean oddChunk, IntFunction<List<Exchange.Bundle>> bundles) {
     Phase way = oddChunk ? phase.reversed() : phase;
     boolean downward = phase.downward(oddChunk) && hasTwoWays();
     return stepTimes.computeIfAbsent(
-        new Way(way, downward), unused -> StepTimes.of(way, downward, ranks, fabric, uniform));
+        new Way(way, downward),
+        unused -> StepTimes.of(way, bundles, downward, ranks, fabric, uniform));
   }
 
   /** Whether some route can go either way round. */
@@ -205,10 +214,11 @@ public final class Footprint {
     for (int member = 0; member < members; member++) {
       var phases = new ArrayList<PhaseWork>(wires.size());
       for (Phase phase : schedule.phases()) {
-        PhaseWork work = byPlace[phases.size()][phase.placeOf(member)];
+        int place = phase.exchange().firstAlike(phase.placeOf(member));
+        PhaseWork work = byPlace[phases.size()][place];
         if (work == null) {
           work = PhaseWork.of(phase, member, wires.get(phases.size()));
-          byPlace[phases.size()][phase.placeOf(member)] = work;
+          byPlace[phases.size()][place] = work;
         }
         phases.add(work);
       }
@@ -261,13 +271,11 @@ public final class Footprint {
     var loads = new LinkLoads(fabric);
     double latencyPs = route(phase, 0, loads);
     if (hasTwoWays() || !phase.reversed().equals(phase)) {
-      latencyPs = Math.max(latencyPs, route(phase.reversed(), 1, loads));
+      latencyPs = Math.max(latencyPs, route(phase, 1, loads));
     } else {
       loads.all().forEach(load -> load.downward = load.upward);
     }
-    if (!phase.exchange().regular()) {
-      latencyPs = Math.max(stepTimes(phase, false).latencyPs(), stepTimes(phase, true).latencyPs());
-    }
+
     double alonePs = 0;
     double pairedPs = 0;
     double slowestPsPerByte = 0;
@@ -317,7 +325,8 @@ public final class Footprint {
   /**
    * Adds one direction's transfers to {@code loads}, and returns the longest chain of latencies.
    */
-  private double route(Phase phase, int direction, LinkLoads loads) {
+  private double route(Phase upward, int direction, LinkLoads loads) {
+    Phase phase = direction == 1 ? upward.reversed() : upward;
     Exchange exchange = phase.exchange();
     var pairs = new AllPairs(fabric, ranks, shape, uniform);
     if (exchange.allPairs() && exchange.places() == ranks.size() && pairs.applies()) {
@@ -330,7 +339,8 @@ public final class Footprint {
         uniform
             ? link -> loads.accept(ranks.get(0) * fabric.ports() + link % fabric.ports())
             : loads;
-    Map<Integer, Double> firstPlaceSends = sendsByDistance(exchange, 0);
+    IntFunction<List<Exchange.Bundle>> bundles = keptBundles(exchange);
+    Map<Integer, Double> firstPlaceSends = sendsByDistance(exchange, 0, bundles.apply(0));
     var hopsByLine = new HashMap<Integer, long[]>();
     for (int member = 0; member < linkPsPerByte.size(); member++) {
       int sender = member;
@@ -338,7 +348,9 @@ public final class Footprint {
       long[] hopPs =
           hopsByLine.computeIfAbsent(
               phase.memberAt(member, 0), line -> new long[exchange.places()]);
-      (exchange.shifted() ? firstPlaceSends : sendsByDistance(exchange, place))
+      (exchange.shifted()
+              ? firstPlaceSends
+              : sendsByDistance(exchange, place, bundles.apply(place)))
           .forEach(
               (distance, count) -> {
                 int receiver = phase.memberAt(sender, (place + distance) % exchange.places());
@@ -354,6 +366,9 @@ public final class Footprint {
       if (uniform) {
         Arrays.fill(hopPs, hopPs[0]);
       }
+    }
+    if (!exchange.regular()) {
+      return stepTimes(upward, direction == 1, bundles).latencyPs();
     }
     return hopsByLine.values().stream()
         .mapToDouble(hopPs -> chainPs(hopPs, exchange.steps(), firstPlaceSends.size() > 1))
@@ -374,9 +389,24 @@ public final class Footprint {
     return totalPs;
   }
 
-  private static Map<Integer, Double> sendsByDistance(Exchange exchange, int place) {
+  /** Works out each place's once, unless they are so many that keeping all would fill memory. */
+  private static IntFunction<List<Exchange.Bundle>> keptBundles(Exchange exchange) {
+    var kept =
+        new ArrayList<List<Exchange.Bundle>>(Collections.nCopies(exchange.places(), List.of()));
+    return place -> {
+      List<Exchange.Bundle> bundles =
+          kept.get(place).isEmpty() ? exchange.bundles(place) : kept.get(place);
+      if (bundles.size() <= MOST_KEPT_BUNDLES) {
+        kept.set(place, bundles);
+      }
+      return bundles;
+    };
+  }
+
+  private static Map<Integer, Double> sendsByDistance(
+      Exchange exchange, int place, List<Exchange.Bundle> bundles) {
     var counts = new TreeMap<Integer, Double>();
-    for (Exchange.Bundle send : exchange.bundles(place)) {
+    for (Exchange.Bundle send : bundles) {
       counts.merge(
           Math.floorMod(send.to() - place, exchange.places()),
           send.slices() * (exchange.periodic() ? exchange.steps() : 1),

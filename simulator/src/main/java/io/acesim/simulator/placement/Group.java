@@ -189,8 +189,9 @@ public final class Group {
   }
 
   void adopt(Use use, Choices.Choice choice) {
-    executions.put(use, trial(choice, use));
-    adopted.add(footprint(use));
+    Execution execution = trial(choice, use);
+    executions.put(use, execution);
+    adopted.add(execution.footprint());
   }
 
   /** The numbers of the scopes that form this group. */

@@ -7,6 +7,7 @@ import it.unimi.dsi.fastutil.longs.Long2DoubleOpenHashMap;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.IntFunction;
 
 /**
  * Each step of a phase on an idle fabric, along the line of members through the first.
@@ -25,7 +26,12 @@ public record StepTimes(
     double networkPeers) {
   /** If {@code uniform}, the first member's ports stand for everyone's. */
   static StepTimes of(
-      Phase phase, boolean downward, List<Integer> ranks, Fabric fabric, boolean uniform) {
+      Phase phase,
+      IntFunction<List<Exchange.Bundle>> bundlesOf,
+      boolean downward,
+      List<Integer> ranks,
+      Fabric fabric,
+      boolean uniform) {
     Exchange exchange = phase.exchange();
     int steps = exchange.periodic() ? 1 : exchange.steps();
     double[] latenciesPs = new double[steps];
@@ -39,7 +45,7 @@ public record StepTimes(
     long turn = 0;
     for (int place = 0; place < (uniform ? 1 : exchange.places()); place++) {
       int from = ranks.get(phase.memberAt(0, place));
-      List<Exchange.Bundle> bundles = exchange.bundles(place);
+      List<Exchange.Bundle> bundles = bundlesOf.apply(place);
       for (int next = 0; next < bundles.size(); ) {
         int step = bundles.get(next).step();
         double sent = 0;
