@@ -45,8 +45,9 @@ public record Folding(String ranks, double reusedShare, String loops) {
       boolean fold,
       Steps steps,
       Optional<String> obstacle,
-      double skippedOperations) {
-    double share = skippedOperations == 0 ? 0 : skippedOperations / operations(steps, used);
+      long simulatedOperations) {
+    double all = obstacle.isEmpty() && steps.repeats() ? operations(steps, used) : 0;
+    double share = all == 0 ? 0 : 1 - simulatedOperations / all;
     String loops = "";
     if (share > 0) {
       loops =

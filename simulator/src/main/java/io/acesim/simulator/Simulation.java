@@ -150,7 +150,7 @@ final class Simulation {
     Pass pass = governed(governor, observer, threads);
     Measurement measurement = governor.attributed(pass.measurement());
     Folding folding =
-        Folding.of(folded, placement, fold, steps, obstacle, pass.runner().reusedOperations());
+        Folding.of(folded, placement, fold, steps, obstacle, pass.runner().simulatedOperations());
     var notes = new ArrayList<>(graph.notes());
     notes.addAll(policy.algorithm().notes(this::runs));
 
@@ -222,12 +222,11 @@ final class Simulation {
       return pass;
     }
     Pass watched = pass(fidelity, governor.placement(), observer, threads);
-    if (!watched.runner().metRepeats() || !observer.seesEverything()) {
+    if (pass == null) {
       return watched;
     }
     // Reuse sums in another order, and watching a run must not change even its last digits.
-    Pass plain = pass != null ? pass : pass(fidelity, governor.placement(), progress, threads);
-    return new Pass(plain.runner(), plain.measurement(), watched.device());
+    return new Pass(pass.runner(), pass.measurement(), watched.device());
   }
 
   private Pass pass(Fidelity at, Placement clocked, RunObserver observer, int threads) {
@@ -237,6 +236,7 @@ final class Simulation {
         at == Fidelity.FLOW ? flowRunner(clocked, all) : cycleRunner(clocked, all, threads);
     boolean reuses =
         steps.repeats()
+            && !all.seesEverything()
             && Folding.obstacle(Resolved.FOLD.in(root), at == Fidelity.FLOW, steps, policy)
                 .isEmpty();
     return new Pass(runner, (reuses ? runner.reusingRounds() : runner).run(), device);

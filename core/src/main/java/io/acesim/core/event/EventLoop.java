@@ -1,6 +1,7 @@
 package io.acesim.core.event;
 
 import java.util.Arrays;
+import java.util.PriorityQueue;
 
 /**
  * Runs events in order of time, then handler, then payload; never in order of insertion. One thread
@@ -17,7 +18,17 @@ public final class EventLoop {
   /** A batch must stay in the host's nearest caches until its events run. */
   private static final int MOST_PREFETCHED = 512;
 
+  private record PastEvent(long timePs, long key) implements Comparable<PastEvent> {
+    @Override
+    public int compareTo(PastEvent other) {
+      return timePs == other.timePs
+          ? Long.compare(key, other.key)
+          : Long.compare(timePs, other.timePs);
+    }
+  }
+
   // An event's key is its handler above its payload, so keys order the events of one instant.
+
   private final TimingWheel later = new TimingWheel();
   private final DueKeys due = new DueKeys();
   private EventHandler[] handlers = new EventHandler[16];
@@ -31,6 +42,11 @@ public final class EventLoop {
 
   @SuppressWarnings("UnusedVariable") // Keeps the prefetchers' loads alive.
   private int prefetched;
+
+  /** While it catches up, the time to do so to; otherwise before any time. */
+  private long presentPs = Long.MIN_VALUE;
+
+  private final PriorityQueue<PastEvent> past = new PriorityQueue<>();
 
   /** Returns the handler's number. At one instant, handlers run in the order they registered. */
   public int register(EventHandler handler) {
@@ -60,7 +76,11 @@ public final class EventLoop {
       throw new IllegalArgumentException("bad event: handler " + handler + ", payload " + payload);
     }
     long key = (long) handler << PAYLOAD_BITS | payload;
-    if (timePs > nowPs && timePs != NEVER) {
+    if (timePs < presentPs) {
+      past.add(new PastEvent(timePs, key));
+    } else if (timePs == presentPs) {
+      due.add(key);
+    } else if (timePs > nowPs && timePs != NEVER) {
       later.add(timePs, key);
     } else if (timePs == nowPs) {
       due.add(key);
@@ -97,6 +117,28 @@ public final class EventLoop {
       dispatch(due.removeFirst());
     }
     return true;
+  }
+
+  /**
+   * Sets the clock back, and runs the events that are then scheduled for before the present. That
+   * is for a part of a model that has been left behind, and that nothing else has touched
+   * meanwhile.
+   *
+   * @param settle called at {@code fromPs}, and after the events of each instant
+   */
+  public void catchUp(long fromPs, Runnable settle) {
+    presentPs = nowPs;
+    nowPs = fromPs;
+    settle.run();
+    while (!past.isEmpty()) {
+      nowPs = past.element().timePs();
+      while (!past.isEmpty() && past.element().timePs() == nowPs) {
+        dispatch(past.remove().key());
+      }
+      settle.run();
+    }
+    nowPs = presentPs;
+    presentPs = Long.MIN_VALUE;
   }
 
   /** How many events have run. */

@@ -27,7 +27,7 @@ public record ClosedLoop(Steps.Loop loop, List<Integer> ranks, List<Step> body) 
     return body.get(body.size() - 1);
   }
 
-  /** Finds islands. One thread only. */
+  /** Finds closed loops. One thread only. */
   public static final class Finder {
     private final Steps steps;
     private final Placement placement;
@@ -38,7 +38,7 @@ public record ClosedLoop(Steps.Loop loop, List<Integer> ranks, List<Step> body) 
       this.placement = placement;
     }
 
-    /** The island of a rank that runs the loop, if the loop's rounds are closed there. */
+    /** That of a rank which runs the loop, if its rounds are closed there. */
     public Optional<ClosedLoop> of(Steps.Loop loop, int rank) {
       List<Step> all = steps.all().subList(loop.opening() + 1, loop.closing());
       var ranks = new ArrayList<>(List.of(rank));
@@ -49,7 +49,8 @@ public record ClosedLoop(Steps.Loop loop, List<Integer> ranks, List<Step> body) 
       for (int next = 0; next < ranks.size(); next++) {
         int member = ranks.get(next);
         List<Step> own = all.stream().filter(step -> placement.runs(member, step)).toList();
-        if (!isSerial(loop, own)) {
+        // The receiving end of a send between stages is posted long before it runs.
+        if (!isSerial(loop, own) || own.stream().anyMatch(steps::joinsStages)) {
           return Optional.empty();
         }
         for (Step step : own) {
@@ -88,7 +89,7 @@ public record ClosedLoop(Steps.Loop loop, List<Integer> ranks, List<Step> body) 
       var awaited = new BitSet();
       for (Step step : own) {
         boolean held = own.size() == 1;
-        boolean follows = false;
+
         for (Step.Need need : step.needs()) {
           if (need instanceof Step.RunNeed && loop.contains(need.step())) {
             return false;
@@ -99,14 +100,12 @@ public record ClosedLoop(Steps.Loop loop, List<Integer> ranks, List<Step> body) 
             } else if (earlier.get(need.step())) {
               awaited.set(need.step());
               held = true;
-              follows = true;
             }
           } else {
             held |= need.step() == last;
           }
         }
-        // The runner must know every step that can open a round.
-        if (!held || (!follows && steps.opensRoundOf(step) == null)) {
+        if (!held) {
           return false;
         }
         earlier.set(step.index());

@@ -33,6 +33,20 @@ public record Step(
 
     /** The instances of the other step that must be finished before {@code instance} starts. */
     long before(long instance);
+
+    /** No less than that for any instance from {@code first} to {@code last} of one iteration. */
+    long mostBefore(long first, long last);
+
+    /**
+     * The last instance, from {@code first} on, up to which {@code stride} more instances always
+     * need {@code theirStride} more of the other step's. It is negative if they do not.
+     */
+    long repeatsUntil(long first, long stride, long theirStride);
+
+    /** The runs after which it takes the same form again. */
+    default long period() {
+      return 1;
+    }
   }
 
   /** A need that reaches into other loops. */
@@ -44,6 +58,49 @@ public record Step(
       long run = instance % mine.instances() / mine.chunks();
       long awaited = on.awaited(run, theirs.instances() / theirs.chunks());
       return instance / mine.instances() * theirs.instances() + awaited * theirs.chunks();
+    }
+
+    @Override
+    public long mostBefore(long first, long last) {
+      long from = first / mine.chunks();
+      long to = last / mine.chunks();
+      return !waits(from) && to < nextChange(from)
+          ? 0
+          : Math.min(theirs.instances() / theirs.chunks(), to + on.ahead()) * theirs.chunks();
+    }
+
+    @Override
+    public long repeatsUntil(long first, long stride, long theirStride) {
+      long runs = stride / mine.chunks();
+      if (stride % mine.chunks() != 0 || theirStride != runs * theirs.chunks()) {
+        return -1;
+      }
+      long end = theirs.instances() / theirs.chunks() - on.ahead() + 1;
+      return (runs % on.every() == 0 ? end : Math.min(end, nextChange(first / mine.chunks())))
+              * mine.chunks()
+          - 1;
+    }
+
+    @Override
+    public long period() {
+      return on.every() < mine.instances() / mine.chunks() ? on.every() : 1;
+    }
+
+    private boolean waits(long run) {
+      return run % on.every() >= on.skip() && run % on.every() < on.first();
+    }
+
+    /** Up to this later run, all wait or none does. */
+    private long nextChange(long run) {
+      long place = run % on.every();
+      if (on.skip() == 0 && on.first() >= on.every()) {
+        return Long.MAX_VALUE;
+      }
+      return run
+          - place
+          + (place < on.skip()
+              ? on.skip()
+              : place < on.first() ? Math.min(on.first(), on.every()) : on.every() + on.skip());
     }
   }
 
@@ -60,6 +117,16 @@ public record Step(
     public long before(long instance) {
       long rounds = (instance / mine + lead) * theirs;
       return eachChunk ? rounds + Division.ceil((instance % mine + 1) * theirs, mine) : rounds;
+    }
+
+    @Override
+    public long mostBefore(long first, long last) {
+      return before(last);
+    }
+
+    @Override
+    public long repeatsUntil(long first, long stride, long theirStride) {
+      return stride % mine == 0 && stride / mine * theirs == theirStride ? Long.MAX_VALUE : -1;
     }
   }
 

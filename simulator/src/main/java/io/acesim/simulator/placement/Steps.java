@@ -42,8 +42,13 @@ public final class Steps {
     static final int COLLECTIVES = -1;
   }
 
-  /** A loop with no other inside it. Its body is the steps between the two that are named. */
-  public record Loop(int opening, int closing, long count) {
+  /**
+   * A loop whose body runs more than once. That is the steps between the two that are named.
+   *
+   * @param number its place in {@link #loops}
+   * @param innermost whether it has no other loop inside
+   */
+  public record Loop(int number, int opening, int closing, long count, boolean innermost) {
     public boolean contains(int step) {
       return step > opening && step < closing;
     }
@@ -58,12 +63,12 @@ public final class Steps {
   private final Map<String, Origin> vias = new LinkedHashMap<>();
   private final BitSet pairScopes = new BitSet();
 
-  /** By step, the loop whose rounds it opens. */
-  private final List<@Nullable Loop> opened = new ArrayList<>();
+  private final List<Loop> loops = new ArrayList<>();
+  private final List<@Nullable Loop> innermostByStep = new ArrayList<>();
 
   private final List<List<Step>> stepsByScope = new ArrayList<>();
   private final int[] placesInScope;
-  private boolean repeats;
+
   private final Map<Integer, Step> producers = new HashMap<>();
   private final boolean steadyState;
   private final int[][] successors;
@@ -147,14 +152,18 @@ public final class Steps {
     return steadyState;
   }
 
-  /** Whether any innermost loop's body runs more than once. */
+  /** Whether any loop's body runs more than once. */
   public boolean repeats() {
-    return repeats;
+    return !loops.isEmpty();
   }
 
-  /** That loop, if this step is in it and waits for no other step of its own round. */
-  public @Nullable Loop opensRoundOf(Step step) {
-    return opened.get(step.index());
+  public List<Loop> loops() {
+    return loops;
+  }
+
+  /** The loop around a step, if that has no other inside. */
+  public @Nullable Loop innermostLoopOf(Step step) {
+    return innermostByStep.get(step.index());
   }
 
   private void findProducers() {
@@ -234,16 +243,11 @@ public final class Steps {
       closing.needs().add(new Step.RoundNeed(step.index(), 1, instances, 1, false));
     }
     opening.needs().add(new Step.RoundNeed(closing.index(), 1, 1, 0, false));
-    if (opening.instances() * loop.count() > 1
-        && loop.body().stream().noneMatch(inner -> inner.work() instanceof Work.Loop)) {
-      var innermost = new Loop(opening.index(), closing.index(), loop.count());
-      for (int i = 0; i < body.size(); i++) {
-        if (loop.body().get(i).after().stream()
-            .allMatch(on -> on.kind() == Dependency.Kind.PREVIOUS_ITERATION)) {
-          opened.set(body.get(i).index(), innermost);
-          repeats = true;
-        }
-      }
+    if (opening.instances() * loop.count() > 1) {
+      boolean innermost = body.size() == loop.body().size();
+      var added = new Loop(loops.size(), opening.index(), closing.index(), loop.count(), innermost);
+      loops.add(added);
+      body.forEach(step -> innermostByStep.set(step.index(), innermost ? added : null));
     }
     return closing;
   }
@@ -325,7 +329,7 @@ public final class Steps {
 
   private Step append(Step step) {
     steps.add(step);
-    opened.add(null);
+    innermostByStep.add(null);
     return step;
   }
 

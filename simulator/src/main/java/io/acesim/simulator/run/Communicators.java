@@ -132,6 +132,10 @@ final class Communicators {
     changedRanks.clear();
   }
 
+  boolean holdsUnits(int rank) {
+    return !claimsByRank.get(rank).isEmpty();
+  }
+
   /** Chunks that share a launch are one kernel, which spins on its units between them. */
   private boolean endsItsKernel(CollectiveLaunch launch) {
     Step step = launch.step();

@@ -14,8 +14,8 @@ import io.acesim.simulator.placement.Step;
 import io.acesim.simulator.placement.Steps;
 import io.acesim.simulator.placement.Team;
 import io.acesim.workloads.graph.Work;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -43,17 +43,30 @@ public final class GraphRunner implements Hardware.Listener, RunObserver.View {
   private final Iterations iterations;
   private final int lagEnded = loop.register(this::lagEnded);
 
-  /** Steps that may have become ready, each as {@link #key}. */
-  private final ArrayDeque<Long> candidates = new ArrayDeque<>();
+  /** Steps that may have become ready, each as a rank and then its index. */
+  private int[] candidates = new int[64];
+
+  private int candidateCount;
 
   private final BitSet ranksWithNews = new BitSet();
   private final Map<Long, Integer> membersPosted = new HashMap<>();
   private final List<Posted> posted = new ArrayList<>();
+
+  /** Those that wait, within this instant, for a member to catch up. */
+  private final List<Posted> deferred = new ArrayList<>();
+
   private final @Nullable Probes[] probes;
   private final RunObserver observer;
   private final Hardware hardware;
   private final Communicators communicators;
-  private @Nullable Repeats repeats;
+  private final Comparator<Posted> oldestFirst =
+      Comparator.comparingInt((Posted each) -> firstMember(each).iteration(each.step()))
+          .thenComparingInt(each -> each.step().index())
+          .thenComparingInt(each -> each.team().index());
+  private final Hardware.Bench bench;
+  private final IntPredicate computes = this::computes;
+  private @Nullable Reuse reuse;
+  private long simulatedOperations;
   private boolean skipsHostGaps;
   private long turns;
   private long expectedStartPs;
@@ -81,7 +94,7 @@ public final class GraphRunner implements Hardware.Listener, RunObserver.View {
     }
     probes = new Probes[placement.ranks()];
     iterations = new Iterations(ledgers, this::probes, steps.steadyState(), awaitsSettling);
-    var bench = new Hardware.Bench(steps, placement, policy, loop, ledgers, this);
+    bench = new Hardware.Bench(steps, placement, policy, loop, ledgers, this);
     hardware =
         policy
             .splitting()
@@ -144,33 +157,38 @@ public final class GraphRunner implements Hardware.Listener, RunObserver.View {
 
   /**
    * Lets it reuse the rounds of loops, for a graph that runs once on hardware that keeps no state
-   * between operations. For an observer that sees everything it only notes that it could have.
+   * between operations. The observer is not told of what is reused.
    */
   public GraphRunner reusingRounds() {
     var hooks =
-        new Repeats.Runner() {
+        new Reuse.Runner() {
           @Override
           public double[] reading(int rank) {
             return iterations.reading(loop.nowPs(), rank);
           }
 
           @Override
+          public boolean isQuiet(int rank) {
+            return !ranks.get(rank).busy() && !communicators.holdsUnits(rank);
+          }
+
+          @Override
           public void consider(int rank, int step) {
-            candidates.add(key(rank, step));
+            GraphRunner.this.consider(rank, step);
+          }
+
+          @Override
+          public void settle() {
+            GraphRunner.this.settle();
           }
         };
-    repeats = new Repeats(steps, placement, ranks, loop, hooks, !observer.seesEverything());
+    reuse = new Reuse(bench, ranks, hooks, iterations.tally(0));
     return this;
   }
 
-  /** Whether it met a round that it reused, or could have. */
-  public boolean metRepeats() {
-    return repeats != null && repeats.couldSkip();
-  }
-
-  /** The simulated ranks' operations that were reused. */
-  public double reusedOperations() {
-    return repeats == null ? 0 : repeats.skippedOperations();
+  /** The simulated ranks' kernels and collectives that were not reused. */
+  public long simulatedOperations() {
+    return simulatedOperations;
   }
 
   @Override
@@ -225,24 +243,51 @@ public final class GraphRunner implements Hardware.Listener, RunObserver.View {
         begin(rank, step);
       }
     }
-    IntPredicate computes = rank -> ranks.get(rank).kernelsUnderWay > 0;
     while (true) {
-      startReadyWork();
-      communicators.settle(computes);
       // Also at the last instant: until then, probes count a new kernel's work wrongly.
-      hardware.settle();
+      settle();
+      if (reuse != null) {
+        settleReuse(reuse);
+      }
       if (iterations.enough()) {
         Measurement measurement = iterations.measurement(events());
-        return repeats == null ? measurement : repeats.complete(measurement);
+        return reuse == null ? measurement : reuse.complete(measurement);
       }
       observer.reached(loop.nowPs());
       if (!loop.runInstant()) {
-        throw Deadlock.explain(loop.nowPs(), steps, placement, ranks);
-      } else if (loop.nowPs() >= Time.LIMIT_PS) {
+        throw Deadlock.explain(elapsedPs(), steps, placement, ranks);
+      } else if (elapsedPs() >= Time.LIMIT_PS) {
         throw new SimulationException("The run passed the limit of 26 days of simulated time.");
       }
-      stopIfInterrupted(loop.nowPs());
+      stopIfInterrupted(elapsedPs());
     }
+  }
+
+  private boolean computes(int rank) {
+    return ranks.get(rank).kernelsUnderWay > 0;
+  }
+
+  private long elapsedPs() {
+    return loop.nowPs() + (reuse == null ? 0 : reuse.skippedPs());
+  }
+
+  private void settle() {
+    startReadyWork();
+    communicators.settle(computes);
+    hardware.settle();
+  }
+
+  private void settleReuse(Reuse reusing) {
+    while (!deferred.isEmpty()) {
+      reusing.replay.catchUp();
+      if (loop.nextPs() == loop.nowPs()) {
+        loop.runInstant();
+      }
+      deferred.forEach(this::admit);
+      deferred.clear();
+      settle();
+    }
+    reusing.extrapolation.settled();
   }
 
   @Override
@@ -258,10 +303,10 @@ public final class GraphRunner implements Hardware.Listener, RunObserver.View {
 
   @Override
   public void finished(CollectiveLaunch collective, double soloPs, Limit limit) {
-    int weight =
-        collective.team().members().stream()
-            .mapToInt(member -> placement.weight(member.rank()))
-            .sum();
+    int weight = 0;
+    for (Team.Member member : collective.team().members()) {
+      weight += placement.weight(member.rank());
+    }
     collective
         .tally()
         .addCollective(
@@ -280,11 +325,11 @@ public final class GraphRunner implements Hardware.Listener, RunObserver.View {
 
   private void startReadyWork() {
     do {
-      while (!candidates.isEmpty()) {
-        long key = candidates.remove();
-        begin((int) (key / steps.all().size()), steps.all().get((int) (key % steps.all().size())));
+      while (candidateCount > 0) {
+        candidateCount -= 2;
+        begin(candidates[candidateCount], steps.all().get(candidates[candidateCount + 1]));
       }
-    } while (repeats != null && repeats.decide());
+    } while (reuse != null && reuse.replay.decide());
 
     for (int rank = ranksWithNews.nextSetBit(0);
         rank >= 0;
@@ -301,16 +346,18 @@ public final class GraphRunner implements Hardware.Listener, RunObserver.View {
     RankProgress progress = ranks.get(rank);
     if (!progress.runs(step)
         || progress.underWay(step)
-        || progress.awaited(step) != null
-        || progress.iteration(step) == iterations.limit()
-        || (repeats != null && repeats.holds(rank, step))) {
+        || progress.unmet(step) != null
+        || progress.instance(step) == iterations.limit() * step.instances()
+        || (reuse != null && reuse.replay.holds(rank, step))) {
       return;
     }
-    progress.begin(step);
     ranksWithNews.set(rank);
     if (step.work() instanceof Work.Compute) {
+      progress.begin(step, loop.nowPs());
+      simulatedOperations++;
       progress.stream(step).ready.add(step);
     } else if (step.work() instanceof Work.Delay delay) {
+      progress.begin(step, loop.nowPs());
       if (delay.isTimedCommunication()) {
         ledgers.get(rank).posted(loop.nowPs(), step.index());
         ledgers.get(rank).boundBy(loop.nowPs(), step.index(), Bound.TIMED);
@@ -318,20 +365,39 @@ public final class GraphRunner implements Hardware.Listener, RunObserver.View {
       boolean skipped = skipsHostGaps && delay.cause() == Work.Delay.Cause.HOST;
       finishAfter(skipped ? 0 : delay.durationPs(), rank, step);
     } else {
-      boolean joinsStages = steps.joinsStages(step);
-      if (!joinsStages) {
+      progress.post(step);
+      simulatedOperations++;
+      if (!steps.joinsStages(step)) {
         ledgers.get(rank).posted(loop.nowPs(), step.index());
       }
       Team team = placement.team(step, rank);
       communicators.posted(rank, team, step);
       long key = key(team.index(), step.index());
-      if (membersPosted.merge(key, 1, Integer::sum) == team.members().size()) {
+      if (team.members().size() == 1) {
+        allPosted(new Posted(team, step));
+      } else if (membersPosted.merge(key, 1, Integer::sum) == team.members().size()) {
         membersPosted.remove(key);
-        posted.add(new Posted(team, step));
-        if (joinsStages) {
-          team.members()
-              .forEach(member -> ledgers.get(member.rank()).posted(loop.nowPs(), step.index()));
-        }
+        allPosted(new Posted(team, step));
+      }
+    }
+  }
+
+  private void allPosted(Posted collective) {
+    for (Team.Member member : collective.team().members()) {
+      ranks.get(member.rank()).begin(collective.step(), loop.nowPs());
+    }
+    if (reuse != null && reuse.replay.interrupts(collective.team(), collective.step())) {
+      deferred.add(collective);
+    } else {
+      admit(collective);
+    }
+  }
+
+  private void admit(Posted collective) {
+    posted.add(collective);
+    if (steps.joinsStages(collective.step())) {
+      for (Team.Member member : collective.team().members()) {
+        ledgers.get(member.rank()).posted(loop.nowPs(), collective.step().index());
       }
     }
   }
@@ -357,10 +423,7 @@ public final class GraphRunner implements Hardware.Listener, RunObserver.View {
   }
 
   private void startCollectives() {
-    posted.sort(
-        Comparator.comparingInt((Posted each) -> firstMember(each).iteration(each.step()))
-            .thenComparingInt(each -> each.step().index())
-            .thenComparingInt(each -> each.team().index()));
+    posted.sort(oldestFirst);
     posted.removeIf(
         each -> {
           // Without overlap, a collective waits until its members have nothing more to compute.
@@ -399,9 +462,9 @@ public final class GraphRunner implements Hardware.Listener, RunObserver.View {
   }
 
   private Tally tally(int rank, int iteration) {
-    return repeats == null
+    return reuse == null
         ? iterations.tally(iteration)
-        : repeats.tally(rank, iterations.tally(iteration));
+        : reuse.replay.tally(rank, iterations.tally(iteration));
   }
 
   private RankProgress firstMember(Posted collective) {
@@ -447,15 +510,21 @@ public final class GraphRunner implements Hardware.Listener, RunObserver.View {
       }
     }
     progress.finish(step);
-    if (repeats != null) {
-      repeats.finished(rank, step);
+    if (reuse != null) {
+      reuse.finished(rank, step);
     }
-    candidates.add(key(rank, step.index()));
+    consider(rank, step.index());
     for (int successor : steps.successors(step)) {
-      if (progress.runs(steps.all().get(successor))) {
-        candidates.add(key(rank, successor));
-      }
+      consider(rank, successor);
     }
+  }
+
+  private void consider(int rank, int step) {
+    if (candidateCount == candidates.length) {
+      candidates = Arrays.copyOf(candidates, 2 * candidateCount);
+    }
+    candidates[candidateCount++] = rank;
+    candidates[candidateCount++] = step;
   }
 
   private long key(int owner, int step) {

@@ -43,17 +43,19 @@ public record Measurement(
 
   /** The same with each ledger changed, given its simulated rank. */
   public Measurement withLedgers(BiFunction<Integer, List<Double>, List<Double>> change) {
-    return with(change, loads);
+    return extended(0, change, loads);
   }
 
-  Measurement with(BiFunction<Integer, List<Double>, List<Double>> change, List<Busy> otherLoads) {
+  /** The same, so much longer. */
+  Measurement extended(
+      long morePs, BiFunction<Integer, List<Double>, List<Double>> change, List<Busy> otherLoads) {
     List<List<Double>> changed =
         IntStream.range(0, ledgersPs.size())
             .mapToObj(rank -> change.apply(rank, ledgersPs.get(rank)))
             .toList();
     return new Measurement(
-        timePs,
-        endPs,
+        timePs + (double) morePs,
+        endPs + morePs,
         periods,
         changed,
         lastRank,

@@ -4,6 +4,7 @@ import io.acesim.simulator.placement.Step;
 import io.acesim.simulator.placement.Steps;
 import io.acesim.workloads.graph.Work;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -13,6 +14,9 @@ import org.jspecify.annotations.Nullable;
 
 /** How far one simulated rank has come through the steps, and what its streams have waiting. */
 final class RankProgress {
+  private static final long NOT_BEGUN = -1;
+  private static final long POSTED = -2;
+
   /** Kernels that run one at a time: by priority, then oldest iteration, then as listed. */
   final class Stream {
     final PriorityQueue<Step> ready = new PriorityQueue<>(RankProgress.this::compareReady);
@@ -29,7 +33,10 @@ final class RankProgress {
 
   private final List<Step> own = new ArrayList<>();
   private final long[] finished;
-  private final boolean[] underWay;
+
+  /** When each began to run, or else {@link #NOT_BEGUN} or {@link #POSTED}. */
+  private final long[] sincePs;
+
   private final int[] needsMet;
   private final Steps steps;
   private final double launchesPerIteration;
@@ -50,7 +57,8 @@ final class RankProgress {
     }
     own.sort(Comparator.comparingInt(Step::index));
     finished = new long[own.size()];
-    underWay = new boolean[finished.length];
+    sincePs = new long[finished.length];
+    Arrays.fill(sincePs, NOT_BEGUN);
     needsMet = new int[finished.length];
     streamsBySlot = new Stream[finished.length];
     launchesPerIteration = own.stream().mapToDouble(step -> (double) step.instances()).sum();
@@ -75,7 +83,13 @@ final class RankProgress {
   }
 
   boolean underWay(Step step) {
-    return runs(step) && underWay[slot(step)];
+    return runs(step) && sincePs[slot(step)] != NOT_BEGUN;
+  }
+
+  /** How long one of its own steps has run; negative, and telling why, if it does not. */
+  long agePs(Step step, long nowPs) {
+    long since = sincePs[slot(step)];
+    return since < 0 ? since : nowPs - since;
   }
 
   /**
@@ -98,18 +112,24 @@ final class RankProgress {
     return null;
   }
 
-  /** Whether any step is under way, if only waiting for its stream or its peers. */
+  /** Whether any step is under way, but for those that wait for another stage to post them too. */
   boolean busy() {
     return stepsUnderWay > 0;
   }
 
-  void begin(Step step) {
-    underWay[slot(step)] = true;
-    stepsUnderWay++;
+  /** A collective waits for its other members. */
+  void post(Step step) {
+    sincePs[slot(step)] = POSTED;
+    stepsUnderWay += steps.joinsStages(step) ? 0 : 1;
+  }
+
+  void begin(Step step, long nowPs) {
+    stepsUnderWay += underWay(step) && !steps.joinsStages(step) ? 0 : 1;
+    sincePs[slot(step)] = nowPs;
   }
 
   void finish(Step step) {
-    underWay[slot(step)] = false;
+    sincePs[slot(step)] = NOT_BEGUN;
     stepsUnderWay--;
     pass(step, 1);
   }

@@ -13,6 +13,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** What the operations of one iteration did, summed over all the machine's ranks. */
 public final class Tally {
@@ -40,8 +41,21 @@ public final class Tally {
   private double kernelPs;
   private double timedKernelPs;
 
+  /** Counts all that this one does, too. */
+  private @Nullable Tally whole;
+
+  /** A tally of some of the operations, which this one still counts. */
+  Tally part() {
+    var part = new Tally();
+    part.whole = this;
+    return part;
+  }
+
   /** Counts a finished kernel on {@code ranks} ranks. */
   void addKernel(KernelLaunch kernel, int ranks, double soloPs, double hbmBytes) {
+    if (whole != null) {
+      whole.addKernel(kernel, ranks, soloPs, hbmBytes);
+    }
     computeBytes += ranks * hbmBytes;
     kernelPs += ranks * soloPs;
     if (kernel.work().kernel() instanceof Kernel.Timed timed
@@ -53,6 +67,9 @@ public final class Tally {
 
   /** Counts the bytes that a collective moved on each of {@code ranks} ranks. */
   public void addTraffic(int ranks, double hbmRead, double hbmWritten, double sent) {
+    if (whole != null) {
+      whole.addTraffic(ranks, hbmRead, hbmWritten, sent);
+    }
     readBytes += ranks * hbmRead;
     writeBytes += ranks * hbmWritten;
     sentBytes += ranks * sent;
@@ -66,6 +83,9 @@ public final class Tally {
       double soloPs,
       Limit limit,
       String algorithm) {
+    if (whole != null) {
+      whole.addCollective(launch, ranks, nowPs, soloPs, limit, algorithm);
+    }
     var one =
         new Collectives(
             ranks,

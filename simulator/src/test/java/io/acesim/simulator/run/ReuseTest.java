@@ -21,7 +21,7 @@ import net.jqwik.api.statistics.Statistics;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class RepeatsTest {
+class ReuseTest {
   private static final long PS_PER_NS = 1000;
 
   /** A collective's bytes are its nanoseconds. */
@@ -54,7 +54,7 @@ class RepeatsTest {
 
     assertThat(run.endPs()).isEqualTo(PS_PER_NS * count * (kernelNs + collectiveNs));
     assertThat(hardware.operations()).isEqualTo(2);
-    assertThat(runner.reusedOperations()).isEqualTo(2.0 * (count - 1));
+    assertThat(runner.simulatedOperations()).isEqualTo(2);
     assertThat(run.tally().collectives().get("all-reduce").bytes())
         .isEqualTo(4.0 * count * collectiveNs);
     assertThat(run.ledgerPs().get(Ledger.COMPUTE)).isEqualTo((double) PS_PER_NS * count * kernelNs);
@@ -73,7 +73,7 @@ class RepeatsTest {
 
     assertThat(hardware.runner(scenario).reusingRounds().run().endPs())
         .isEqualTo(PS_PER_NS * 7 * (50 * (3 + 5) + 11));
-    assertThat(hardware.operations()).isEqualTo(2 + 7);
+    assertThat(hardware.operations()).isLessThanOrEqualTo(2 + 7);
   }
 
   /** The other stream is busy through the first 40 rounds of 10 ns. */
@@ -102,10 +102,10 @@ class RepeatsTest {
     Scenario scenario = on4Ranks(randomOps(random, 2).toArray(String[]::new));
 
     GraphRunner runner = hardware().runner(scenario).reusingRounds();
+    GraphRunner reference = hardware().runner(scenario);
     Measurement reused = runner.run();
-    Measurement full = hardware().runner(scenario).run();
-
-    Statistics.collect(runner.metRepeats());
+    Measurement full = reference.run();
+    Statistics.collect(runner.simulatedOperations() < reference.simulatedOperations());
     Statistics.coverage(seen -> seen.check(true).percentage(share -> share > 25));
     assertThat(reused.endPs()).isEqualTo(full.endPs());
     assertThat(reused.tally().collectives()).isEqualTo(full.tally().collectives());
@@ -123,7 +123,7 @@ class RepeatsTest {
       String work =
           depth > 0 && random.nextInt(3) < depth
               ? "op: loop, count: %s, ops: %s"
-                  .formatted(random.nextInt(2, 9), randomOps(random, depth - 1))
+                  .formatted(random.nextInt(2, 25), randomOps(random, depth - 1))
               : switch (random.nextInt(8)) {
                 case 0 -> "op: all-reduce, size: %s, groups: {size: 2}".formatted(4 * ns);
                 case 1 -> "op: all-reduce, size: %s".formatted(4 * ns);

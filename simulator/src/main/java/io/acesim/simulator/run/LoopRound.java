@@ -1,0 +1,291 @@
+package io.acesim.simulator.run;
+
+import io.acesim.simulator.placement.ClosedLoop;
+import io.acesim.simulator.placement.Step;
+import io.acesim.simulator.placement.Steps;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What is known of a closed loop's round when nothing runs beside it, from point to point. */
+final class LoopRound {
+  /** Each takes memory in proportion to the loop's body. */
+  private static final int MOST_CHECKPOINTS = 64;
+
+  /** Bounds the search for the first round that has to wait for something outside its loop. */
+  private static final int LOOKAHEAD_ROUNDS = 1 << 12;
+
+  /** A point of the round at which none of its ranks has anything under way. */
+  static final class Checkpoint {
+    private final long position;
+
+    /** The instances finished in this round, by rank and then by step. */
+    private final int[] done;
+
+    /** Where the ranks come next; null until that has been simulated undisturbed. */
+    @Nullable Checkpoint next;
+
+    private long toNextPs;
+
+    /** The number that {@link ReusedWork} has for the way there. */
+    private int stretch;
+
+    private Checkpoint(long position, int[] done) {
+      this.position = position;
+      this.done = done;
+    }
+  }
+
+  private record OutsideNeed(Step step, Step.Need need, Step other) {}
+
+  final Steps.Loop loop;
+  final int[] ranks;
+  final Step[] body;
+  final Step last;
+  final Checkpoint start;
+
+  /** When the recording or replay began, when a replay is due to end, and the rounds it may end. */
+  long sincePs;
+
+  long untilPs;
+  long rounds;
+
+  /** While it is recorded: the ranks that have ended the round, and when. */
+  int ranksEnded;
+
+  long endedPs;
+
+  private final Steps steps;
+  private final List<RankProgress> progress;
+  private final List<Checkpoint> checkpoints = new ArrayList<>();
+  private final List<OutsideNeed> outsideNeeds = new ArrayList<>();
+  private final List<Step> outsideSuccessors;
+  private final long spacing;
+
+  /** A sum of hashes of what has finished in the present round, which tells checkpoints apart. */
+  private long position;
+
+  private long finishedSincePlan;
+  private Checkpoint from;
+  private double[][] before = {};
+  private @Nullable Tally tally;
+
+  /** Of a whole round, once all of it is known; otherwise negative. */
+  private long wholePs = -1;
+
+  private int wholeStretch;
+  private long simulatedRound = -1;
+
+  LoopRound(ClosedLoop closed, Steps steps, List<RankProgress> progress) {
+    this.steps = steps;
+    this.progress = progress;
+    loop = closed.loop();
+    ranks = closed.ranks().stream().mapToInt(Integer::intValue).toArray();
+    body = closed.body().toArray(new Step[0]);
+    last = closed.last();
+    start = new Checkpoint(0, new int[ranks.length * body.length]);
+    from = start;
+    checkpoints.add(start);
+    var successors = new LinkedHashMap<Integer, Step>();
+    long instances = 0;
+    for (Step step : body) {
+      instances += step.chunks();
+      for (Step.Need need : step.needs()) {
+        if (need instanceof Step.RunNeed) {
+          outsideNeeds.add(new OutsideNeed(step, need, steps.all().get(need.step())));
+        }
+      }
+      for (int index : steps.successors(step)) {
+        if (index != loop.closing() && !loop.contains(index)) {
+          successors.put(index, steps.all().get(index));
+        }
+      }
+    }
+    outsideSuccessors = new ArrayList<>(successors.values());
+    spacing = 2 * instances * ranks.length / MOST_CHECKPOINTS;
+  }
+
+  /** Whether the round that a rank is in has been found to need simulating. */
+  boolean isSimulated(RankProgress rank) {
+    return wholePs == 0 || rank.instance(last) == simulatedRound;
+  }
+
+  void finished(int rank, Step step) {
+    finishedSincePlan++;
+    if (step.index() != last.index()) {
+      position += hash(rank, step);
+      return;
+    }
+    for (int i = 0; i < body.length - 1; i++) {
+      position -= progress.get(rank).runs(body[i]) ? body[i].chunks() * hash(rank, body[i]) : 0;
+    }
+  }
+
+  /** The checkpoint that the ranks are at, which is made if one is due. */
+  @Nullable Checkpoint checkpoint(boolean records) {
+    for (Checkpoint each : checkpoints) {
+      if (each.position == position) {
+        return each;
+      }
+    }
+    // Once the whole round is known, its own checkpoints are soon met.
+    if (wholePs >= 0
+        || checkpoints.size() == MOST_CHECKPOINTS
+        || (records && finishedSincePlan < spacing)) {
+      return null;
+    }
+    int[] done = new int[start.done.length];
+    for (int at = 0; at < done.length; at++) {
+      RankProgress rank = progress.get(ranks[at / body.length]);
+      Step step = body[at % body.length];
+      done[at] =
+          rank.runs(step) ? (int) (rank.instance(step) - rank.instance(last) * step.chunks()) : 0;
+    }
+    checkpoints.add(new Checkpoint(position, done));
+    return checkpoints.get(checkpoints.size() - 1);
+  }
+
+  /**
+   * Finds how many rounds, this one included, neither wait for a step outside the loop nor release
+   * one. Says whether there are any.
+   */
+  boolean plan(Checkpoint here, long nowPs) {
+    from = here;
+    sincePs = nowPs;
+    finishedSincePlan = 0;
+    long number = progress.get(ranks[0]).instance(last);
+    rounds = wholePs == 0 ? 0 : loop.count() - number % loop.count();
+    for (int rank : ranks) {
+      for (Step outside : outsideSuccessors) {
+        rounds = Math.min(rounds, roundOfRelease(outside, progress.get(rank)) - number);
+      }
+      for (OutsideNeed outside : outsideNeeds) {
+        rounds = roundsMet(outside, progress.get(rank), number);
+      }
+    }
+    simulatedRound = rounds > 0 ? -1 : number;
+    return rounds > 0;
+  }
+
+  void beginRecording(double[][] readings) {
+    before = readings;
+    tally = null;
+    ranksEnded = 0;
+  }
+
+  /** Counts what is recorded, and passes it on to the run's {@code whole} tally. */
+  Tally tally(Tally whole) {
+    tally = tally == null ? whole.part() : tally;
+    return tally;
+  }
+
+  /** Keeps the way from the planned checkpoint to this one. */
+  void record(Checkpoint to, long nowPs, double[][] readings, ReusedWork reused) {
+    for (int i = 0; i < readings.length; i++) {
+      for (int at = 0; at < readings[i].length; at++) {
+        readings[i][at] -= before[i][at];
+      }
+    }
+    from.next = to;
+    from.toNextPs = nowPs - sincePs;
+    from.stretch =
+        reused.define(ranks, from.toNextPs, readings, tally == null ? new Tally() : tally);
+    var stretches = new ArrayList<Integer>();
+    long sumPs = 0;
+    for (Checkpoint at = start; wholePs < 0 && at.next != null; at = at.next) {
+      sumPs += at.toNextPs;
+      stretches.add(at.stretch);
+      if (at.next == start) {
+        wholePs = sumPs;
+        wholeStretch = reused.define(stretches);
+      }
+    }
+  }
+
+  /** How long the known part of the plan takes, as far as it fits in {@code mostPs}. */
+  long durationPs(long mostPs) {
+    return follow(mostPs, null);
+  }
+
+  /** Moves the ranks that far, and returns the same. */
+  long replay(long mostPs, ReusedWork reused) {
+    return follow(mostPs, reused);
+  }
+
+  private long follow(long mostPs, @Nullable ReusedWork reused) {
+    Checkpoint at = from;
+    long ended = 0;
+    long ps = 0;
+    while (ended < rounds && at.next != null && at.toNextPs <= mostPs - ps) {
+      long wholes =
+          at == start && wholePs > 0 ? Math.min(rounds - ended, (mostPs - ps) / wholePs) : 0;
+      if (reused != null) {
+        reused.count(wholes > 0 ? wholeStretch : at.stretch, Math.max(1, wholes));
+      }
+      if (wholes > 0) {
+        ps += wholes * wholePs;
+        ended += wholes;
+      } else {
+        ps += at.toNextPs;
+        at = at.next;
+        ended += at == start ? 1 : 0;
+      }
+    }
+    if (reused != null) {
+      moveTo(at, ended);
+    }
+    return ps;
+  }
+
+  private void moveTo(Checkpoint to, long ended) {
+    position = to.position;
+    for (int i = 0; i < ranks.length; i++) {
+      RankProgress rank = progress.get(ranks[i]);
+      for (int s = 0, at = i * body.length; s < body.length; s++, at++) {
+        if (rank.runs(body[s])) {
+          rank.pass(body[s], ended * body[s].chunks() + to.done[at] - from.done[at]);
+        }
+      }
+    }
+  }
+
+  /** Of the planned rounds from that {@code number} on, those whose need is met now. */
+  private long roundsMet(OutsideNeed outside, RankProgress rank, long number) {
+    long finished = rank.instance(outside.other());
+    if (!rank.runs(outside.step())
+        || !rank.runs(outside.other())
+        || finished == outside.other().instances()) {
+      return rounds;
+    }
+    long count = 0;
+    while (count < Math.min(rounds, LOOKAHEAD_ROUNDS)
+        && outside.need().before((number + count) * outside.step().chunks()) <= finished) {
+      count++;
+    }
+    return count;
+  }
+
+  /** The first round that a step outside the loop may start in, or at the start of. */
+  private long roundOfRelease(Step outside, RankProgress rank) {
+    if (!rank.runs(outside)
+        || rank.instance(outside) == outside.instances()
+        || rank.underWay(outside)) {
+      return Long.MAX_VALUE;
+    }
+    Step.Need need = rank.unmet(outside);
+    if (need == null || !loop.contains(need.step())) {
+      return need == null ? 0 : Long.MAX_VALUE;
+    }
+    long awaited = need.before(rank.instance(outside));
+    return need.step() == last.index()
+        ? awaited
+        : (awaited - 1) / steps.all().get(need.step()).chunks();
+  }
+
+  private static long hash(int rank, Step step) {
+    long mixed = ((long) rank << Integer.SIZE | step.index()) * 0x9E3779B97F4A7C15L + 1;
+    mixed = (mixed ^ mixed >>> 30) * 0xBF58476D1CE4E5B9L;
+    return (mixed ^ mixed >>> 27) * 0x94D049BB133111EBL;
+  }
+}
