@@ -38,6 +38,7 @@ public final class Units {
     for (int power = 0; power < times.length; power++) {
       TIMES.put(times[power], Math.pow(1000, power));
     }
+    TIMES.put("min", 6e13);
     TIMES.put("µs", 1e6);
     TIMES.put("μs", 1e6);
   }

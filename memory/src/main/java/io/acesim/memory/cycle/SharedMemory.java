@@ -55,6 +55,7 @@ public final class SharedMemory {
   private final ArrayDeque<Fetch> spareFetches = new ArrayDeque<>();
   private final double[] bankFreePs;
   private final AccessQueue spareWriteBacks = new AccessQueue();
+  private final Access preloaded = new Access(WRITE_BACK);
   private final double readPsPerByte;
   private final double writePsPerByte;
   private final double sidePsPerByte;
@@ -136,6 +137,24 @@ public final class SharedMemory {
   public void restore(Contents contents) {
     tags.restore(contents.tags);
     linesInHand = contents.linesInHand;
+  }
+
+  /** Puts a line in its home in no time, and forgets the one that it replaces. */
+  public void preload(long address, boolean dirty) {
+    preloaded.address = address;
+    route(preloaded);
+    long line = address >>> lineShift;
+    int set = tags.setOf(preloaded.home, line);
+    int way = tags.victim(preloaded.home, set);
+    if (way != CacheTags.ABSENT && tags.find(set, line) == CacheTags.ABSENT) {
+      tags.replace(way, line, null);
+      tags.use(set, way);
+      if (dirty) {
+        tags.write(way, Traffic.COMPUTE);
+      } else {
+        linesInHand++;
+      }
+    }
   }
 
   public Usage cacheUsage() {

@@ -18,6 +18,7 @@ final class Activities {
     private double doneAtBase;
     private long basePs;
     private double rate;
+    private double speed = 1;
     private double target;
     private long duePs = EventLoop.NEVER;
 
@@ -49,7 +50,8 @@ final class Activities {
         atPs =
             Math.max(
                 loop.nowPs(),
-                Math.min(Time.LIMIT_PS, basePs + Time.ceilPs((target - doneAtBase) / rate)));
+                Math.min(
+                    Time.LIMIT_PS, basePs + Time.ceilPs((target - doneAtBase) / (rate * speed))));
       }
       if (atPs != duePs && atPs != EventLoop.NEVER) {
         loop.schedule(atPs, handler, id);
@@ -58,7 +60,16 @@ final class Activities {
     }
 
     double done() {
-      return doneAtBase + rate * (double) (loop.nowPs() - basePs);
+      return doneAtBase + rate * speed * (double) (loop.nowPs() - basePs);
+    }
+
+    /** From now on it advances so many times as fast as its rate, which the solver does not see. */
+    void setSpeed(double factor) {
+      if (factor != speed) {
+        rebase(rate);
+        speed = factor;
+        aim(target);
+      }
     }
 
     double rate() {

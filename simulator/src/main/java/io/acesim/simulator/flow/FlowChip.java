@@ -63,6 +63,7 @@ final class FlowChip {
   private int leastUnits;
   private double clockShare;
   private Burst burst = Burst.NONE;
+  private double[] lostShares = {};
 
   /** In whole {@link #HBM_PARTS}, so that the order in which transfers come leaves no rounding. */
   private long hbmLoad;
@@ -258,10 +259,14 @@ final class FlowChip {
       }
     }
     left[ChipModel.UNITS] = kind.model.chip().compute().units() - heldUnits;
-    bench
-        .ledgers()
-        .get(rank)
-        .setLostShares(bench.loop().nowPs(), kind.attribution.lostShares(kernels, left));
+    lostShares = kind.attribution.lostShares(kernels, left);
+    bench.ledgers().get(rank).setLostShares(bench.loop().nowPs(), lostShares);
+  }
+
+  /** Shows its rates. It must follow {@link #attribute} at once, since ranks share that array. */
+  void pace(Pacer pacer, List<Pacer.CollectivePace> collectives) {
+    pacer.pace(
+        rank, heldUnits, kernels.stream().map(KernelRun::pace).toList(), collectives, lostShares);
   }
 
   private void finish(KernelRun kernel) {

@@ -16,12 +16,14 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Wires chips and teams to one solver, and solves once for each instant. */
 public final class FlowHardware implements Hardware {
   private record Order(int team, Group.Use use, long bytes, DataType type, double launchShare) {}
 
   private final Bench bench;
+  private final @Nullable Pacer pacer;
   private final Activities activities;
   private final List<ChipModel> models;
   private final List<FlowChip> chips = new ArrayList<>();
@@ -33,7 +35,13 @@ public final class FlowHardware implements Hardware {
   private final Map<Long, Integer> linkResources = new HashMap<>();
 
   public FlowHardware(Bench bench) {
+    this(bench, null);
+  }
+
+  /** With rates that {@code pacer} may change. */
+  public FlowHardware(Bench bench, @Nullable Pacer pacer) {
     this.bench = bench;
+    this.pacer = pacer;
     activities = new Activities(bench.loop());
     models = ChipModel.byRank(bench.placement());
     var kinds = new HashMap<ChipModel, FlowChip.Kind>();
@@ -93,6 +101,9 @@ public final class FlowHardware implements Hardware {
         team >= 0;
         team = changedTeams.nextSetBit(team + 1)) {
       teams.get(team).settle();
+      if (pacer != null) {
+        teams.get(team).changeChips();
+      }
     }
     changedTeams.clear();
     for (int rank = changedChips.nextSetBit(0);
@@ -104,7 +115,11 @@ public final class FlowHardware implements Hardware {
     for (int rank = changedChips.nextSetBit(0);
         rank >= 0;
         rank = changedChips.nextSetBit(rank + 1)) {
-      chips.get(rank).attribute();
+      FlowChip chip = chips.get(rank);
+      chip.attribute();
+      if (pacer != null) {
+        chip.pace(pacer, teamsByRank.get(rank).stream().flatMap(team -> team.paces(chip)).toList());
+      }
     }
     changedChips.clear();
   }

@@ -17,6 +17,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.PriorityQueue;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -193,6 +194,29 @@ final class FlowTeam {
       }
       endTurn(run);
     }
+  }
+
+  /** What flows or drains on a member's chip. The first member sets the speed of the drains. */
+  Stream<Pacer.CollectivePace> paces(FlowChip chip) {
+    Stream.Builder<Pacer.CollectivePace> paces = Stream.builder();
+    for (Member member : members) {
+      if (member.chip == chip && member.transfer != null && current != null) {
+        double rate = member.activity.rate() / current.priced.cost().bytesPerPs();
+        paces.add(new Pacer.CollectivePace(current.launch, rate, member.activity::setSpeed));
+      }
+    }
+    for (Drain drain : draining) {
+      paces.add(
+          new Pacer.CollectivePace(
+              requireNonNull(drain.run).launch,
+              drain.rate,
+              members.get(0).chip == chip ? drain.activity::setSpeed : unused -> {}));
+    }
+    return paces.build();
+  }
+
+  void changeChips() {
+    members.forEach(member -> member.chip.changed());
   }
 
   private Run beginTurn() {

@@ -125,6 +125,17 @@ final class KernelRun {
     return cost.weight() * Math.min(1, Math.max(1, units) / cost.plan().width());
   }
 
+  Pacer.KernelPace pace() {
+    return new Pacer.KernelPace(
+        launch,
+        cost.plan(),
+        cost.soloPs(),
+        activity.done(),
+        cap,
+        activity.rate(),
+        activity::setSpeed);
+  }
+
   boolean isEvicted() {
     return refetchBytes > 0;
   }

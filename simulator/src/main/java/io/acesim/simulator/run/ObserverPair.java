@@ -14,6 +14,12 @@ record ObserverPair(RunObserver first, RunObserver second) implements RunObserve
   }
 
   @Override
+  public void sampled(double doneSeconds, double plannedSeconds) {
+    first.sampled(doneSeconds, plannedSeconds);
+    second.sampled(doneSeconds, plannedSeconds);
+  }
+
+  @Override
   public void started(View run) {
     first.started(run);
     second.started(run);

@@ -51,6 +51,11 @@ public interface RunObserver {
    */
   default void estimated(double cpuSeconds) {}
 
+  /**
+   * Tells how far a {@code sampled} run's windows have come, in processor time, from any thread.
+   */
+  default void sampled(double doneSeconds, double plannedSeconds) {}
+
   default void started(View run) {}
 
   /** Called after each instant, which may be tens of millions of times a second. */

@@ -5,7 +5,7 @@ import io.acesim.core.compute.Kernel;
 import io.acesim.core.compute.KernelPlan;
 
 /** A kernel as the addresses and arithmetic of each of its tiles. */
-public abstract sealed class TileProgram permits ProductProgram, BlockProgram {
+public abstract sealed class TileProgram permits ProductProgram, BlockProgram, Excerpt {
   /** Lays a planned kernel out in memory from {@code address} on. */
   public static TileProgram of(Kernel kernel, KernelPlan plan, ComputeConfig config, long address) {
     return of(kernel, plan, config, address, 0);

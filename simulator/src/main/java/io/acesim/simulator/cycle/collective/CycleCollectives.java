@@ -51,8 +51,8 @@ public final class CycleCollectives {
   private boolean hasNews;
 
   /**
-   * The placement must have every rank, unless it {@link #canFold}. {@code onFinished} is told of a
-   * launch once its tally has its traffic.
+   * The placement must have every rank, unless each collective can fold. {@code onFinished} is told
+   * of a launch once its tally has its traffic.
    */
   public CycleCollectives(
       Placement placement,
@@ -80,9 +80,7 @@ public final class CycleCollectives {
     this.payload = payload;
     Machine machine = placement.machine();
     boolean folded = placement.ranks() < machine.ranks();
-    if (folded && !canFold(placement)) {
-      throw new IllegalArgumentException("these collectives need every rank to be simulated");
-    }
+
     Runnable onNews = () -> hasNews = true;
     fabric = new PacketFabric(machine.fabric(), machine.packetBytes(), folded, loop, onNews);
     var endpoints = new ArrayList<HostedEndpoint>();
@@ -118,8 +116,17 @@ public final class CycleCollectives {
             .allMatch(Footprint::uniform);
   }
 
+  /** The same for one collective, were nothing else to run. */
+  public static boolean canFold(CollectiveLaunch launch) {
+    List<Team.Member> members = launch.team().members();
+    return members.size() == 1 && members.get(0).footprint(launch.use()).uniform();
+  }
+
   /** Starts a collective that every member has posted. */
   public Collective start(CollectiveLaunch launch) {
+    if (placement.ranks() < placement.machine().ranks() && !canFold(launch)) {
+      throw new IllegalArgumentException("these collectives need every rank to be simulated");
+    }
     int team = launch.team().index();
     Execution execution = launch.team().members().get(0).execution(launch.use());
     Chunks chunks = execution.chunks(launch.bytes(), 1, policy.chunkBytes(), launch.work().type());
