@@ -21,6 +21,8 @@ final class Activities {
     private double speed = 1;
     private double target;
     private long duePs = EventLoop.NEVER;
+    private long scheduledPs = EventLoop.NEVER;
+    private boolean listed;
 
     private Activity(Runnable onTarget, Runnable onRateChange) {
       this.onTarget = onTarget;
@@ -53,10 +55,11 @@ final class Activities {
                 Math.min(
                     Time.LIMIT_PS, basePs + Time.ceilPs((target - doneAtBase) / (rate * speed))));
       }
-      if (atPs != duePs && atPs != EventLoop.NEVER) {
-        loop.schedule(atPs, handler, id);
-      }
       duePs = atPs;
+      if (!listed) {
+        listed = true;
+        aimed.add(this);
+      }
     }
 
     double done() {
@@ -92,6 +95,7 @@ final class Activities {
 
   private final MaxMinSolver solver = new MaxMinSolver();
   private final List<Activity> activities = new ArrayList<>();
+  private final List<Activity> aimed = new ArrayList<>();
   private final IntConsumer adoptRate = this::adoptRate;
   private final EventLoop loop;
   private final int handler;
@@ -119,6 +123,18 @@ final class Activities {
     solver.solve(adoptRate);
   }
 
+  /** Called last in an instant, so that aims which it has changed again cost no event. */
+  void schedule() {
+    for (Activity activity : aimed) {
+      activity.listed = false;
+      if (activity.duePs != activity.scheduledPs && activity.duePs != EventLoop.NEVER) {
+        activity.scheduledPs = activity.duePs;
+        loop.schedule(activity.duePs, handler, activity.id);
+      }
+    }
+    aimed.clear();
+  }
+
   private void adoptRate(int id) {
     Activity activity = activities.get(id);
     double rate = solver.rate(id);
@@ -131,6 +147,7 @@ final class Activities {
 
   private void wake(long nowPs, long id) {
     Activity activity = activities.get((int) id);
+    activity.scheduledPs = activity.scheduledPs == nowPs ? EventLoop.NEVER : activity.scheduledPs;
     if (activity.duePs == nowPs) {
       activity.duePs = EventLoop.NEVER;
       activity.onTarget.run();

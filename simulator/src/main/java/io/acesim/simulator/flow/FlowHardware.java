@@ -31,6 +31,7 @@ public final class FlowHardware implements Hardware {
   private final List<List<FlowTeam>> teamsByRank = new ArrayList<>();
   private final BitSet changedChips = new BitSet();
   private final BitSet changedTeams = new BitSet();
+  private final BitSet unaimedTeams = new BitSet();
   private final Map<Order, FlowTeam.Priced> prices = new HashMap<>();
   private final Map<Long, Integer> linkResources = new HashMap<>();
 
@@ -57,7 +58,7 @@ public final class FlowHardware implements Hardware {
       teamsByRank.add(new ArrayList<>());
     }
     for (Team team : bench.placement().teams()) {
-      var flowTeam = new FlowTeam(team, bench, chips, activities, changedTeams);
+      var flowTeam = new FlowTeam(team, bench, chips, activities, changedTeams, unaimedTeams);
       teams.add(flowTeam);
       team.members().forEach(member -> teamsByRank.get(member.rank()).add(flowTeam));
     }
@@ -122,6 +123,13 @@ public final class FlowHardware implements Hardware {
       }
     }
     changedChips.clear();
+    for (int team = unaimedTeams.nextSetBit(0);
+        team >= 0;
+        team = unaimedTeams.nextSetBit(team + 1)) {
+      teams.get(team).aim(/* ratesHold= */ pacer == null);
+    }
+    unaimedTeams.clear();
+    activities.schedule();
   }
 
   @Override

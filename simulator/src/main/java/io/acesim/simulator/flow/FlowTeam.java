@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.acesim.aceengine.endpoint.Chunks;
 import io.acesim.aceengine.endpoint.EndpointCost;
+import io.acesim.core.Time;
 import io.acesim.core.Traffic;
 import io.acesim.core.rate.Demands;
 import io.acesim.simulator.placement.Team;
@@ -27,6 +28,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class FlowTeam {
   private static final int MOST_SLICES = 16;
+  private static final double ROUNDING_PS = 2;
   private static final Demands NO_DEMANDS = new Demands();
 
   /**
@@ -63,11 +65,16 @@ final class FlowTeam {
 
     Member(FlowChip chip, Activities activities) {
       this.chip = chip;
-      activity = activities.add(this::reached, chip::changed);
+      activity = activities.add(this::reached, this::rateChanged);
+    }
+
+    private void rateChanged() {
+      chip.changed();
+      unaimedTeams.set(team.index());
     }
 
     private void reached() {
-      reachedBytes = activity.target();
+      reachedBytes = Math.max(reachedBytes, activity.target());
       changed();
     }
 
@@ -124,6 +131,7 @@ final class FlowTeam {
   private final Team team;
   private final Hardware.Bench bench;
   private final BitSet changedTeams;
+  private final BitSet unaimedTeams;
   private final List<Member> members = new ArrayList<>();
   private final Activities activities;
   private final PriorityQueue<Run> waiting =
@@ -149,7 +157,9 @@ final class FlowTeam {
       Hardware.Bench bench,
       List<FlowChip> chips,
       Activities activities,
-      BitSet changedTeams) {
+      BitSet changedTeams,
+      BitSet unaimedTeams) {
+    this.unaimedTeams = unaimedTeams;
     this.team = team;
     this.bench = bench;
     this.activities = activities;
@@ -184,10 +194,7 @@ final class FlowTeam {
         overtaken = true;
         stopBytes = Math.min(stopBytes, admittedBytes(run));
       }
-      double slowestBytes = stopBytes;
-      for (Member member : members) {
-        slowestBytes = Math.min(slowestBytes, member.reachedBytes);
-      }
+      double slowestBytes = slowestBytes(run);
       if (slowestBytes < stopBytes && run.priced.cost().flows()) {
         advance(run, slowestBytes);
         return;
@@ -260,12 +267,9 @@ final class FlowTeam {
         chunks.count());
   }
 
-  /** Sends each member on to the end of its slice, or holds it if it is too far ahead. */
+  /** Sends each member on, or holds it if it is too far ahead. */
   private void advance(Run run, double slowestBytes) {
-    long slices =
-        members.size() == 1 ? 1 : Math.min(MOST_SLICES, run.priced.cost().chunks().count());
-    double limitBytes =
-        Math.min(stopBytes, boundary(run, sliceAt(run, slowestBytes, slices) + 2, slices));
+    double limitBytes = limitBytes(run, slowestBytes);
     for (int i = 0; i < members.size(); i++) {
       Member member = members.get(i);
       CollectiveCost.Share share = run.priced.cost().share(i);
@@ -298,10 +302,79 @@ final class FlowTeam {
                 run.priced.metered().get(i));
         member.chip.add(member.transfer);
       }
-      member.activity.aim(
-          Math.min(
-              limitBytes, boundary(run, sliceAt(run, member.reachedBytes, slices) + 1, slices)));
     }
+    unaimedTeams.set(team.index());
+  }
+
+  /** Once rates are solved, has each member woken at the first end of a slice that may matter. */
+  void aim(boolean ratesHold) {
+    Run run = current;
+    if (run == null) {
+      return;
+    }
+    long slices = slices(run);
+    double limitBytes = limitBytes(run, slowestBytes(run));
+    double clearPs =
+        ratesHold && slices > 1 ? unhinderedPs((double) run.launch.bytes() / slices) : 0;
+    for (Member member : members) {
+      if (member.transfer != null) {
+        double bytes =
+            Math.min(
+                limitBytes, boundary(run, sliceAt(run, member.reachedBytes, slices) + 1, slices));
+        if (clearPs > 0) {
+          double clearBytes = member.activity.done() + member.activity.rate() * clearPs;
+          bytes = Math.max(bytes, boundary(run, sliceAt(run, clearBytes, slices), slices));
+        }
+        member.activity.aim(Math.min(stopBytes, bytes));
+      }
+    }
+  }
+
+  /**
+   * How long, at the present rates, no member gets over a slice ahead of another and so is held.
+   */
+  private double unhinderedPs(double sliceBytes) {
+    double least = Double.MAX_VALUE;
+    double most = 0;
+    double slowest = Double.MAX_VALUE;
+    double fastest = 0;
+    for (Member member : members) {
+      if (member.transfer == null) {
+        return 0;
+      }
+      least = Math.min(least, member.activity.done());
+      most = Math.max(most, member.activity.done());
+      slowest = Math.min(slowest, member.activity.rate());
+      fastest = Math.max(fastest, member.activity.rate());
+    }
+    // A member that has been held is exactly a slice ahead, but for events' rounding.
+    double spareBytes = sliceBytes + ROUNDING_PS * fastest - (most - least);
+    return spareBytes <= 0 ? 0 : Math.min(Time.LIMIT_PS, spareBytes / (fastest - slowest));
+  }
+
+  /** Notes the slices that members have passed without being woken, and gives the least. */
+  private double slowestBytes(Run run) {
+    long slices = slices(run);
+    double slowestBytes = stopBytes;
+    for (Member member : members) {
+      if (member.transfer != null && slices > 1) {
+        double passed = sliceAt(run, member.activity.done(), slices);
+        // Only its event says that a member has reached its target.
+        passed -= boundary(run, passed, slices) < member.activity.target() ? 0 : 1;
+        member.reachedBytes = Math.max(member.reachedBytes, boundary(run, passed, slices));
+      }
+      slowestBytes = Math.min(slowestBytes, member.reachedBytes);
+    }
+    return slowestBytes;
+  }
+
+  private double limitBytes(Run run, double slowestBytes) {
+    long slices = slices(run);
+    return Math.min(stopBytes, boundary(run, sliceAt(run, slowestBytes, slices) + 2, slices));
+  }
+
+  private long slices(Run run) {
+    return members.size() == 1 ? 1 : Math.min(MOST_SLICES, run.priced.cost().chunks().count());
   }
 
   private static double sliceAt(Run run, double bytes, long slices) {

@@ -115,7 +115,7 @@ public record Step(
   record RoundNeed(int step, long mine, long theirs, int lead, boolean eachChunk) implements Need {
     @Override
     public long before(long instance) {
-      long rounds = (instance / mine + lead) * theirs;
+      long rounds = ((mine == 1 ? instance : instance / mine) + lead) * theirs;
       return eachChunk ? rounds + Division.ceil((instance % mine + 1) * theirs, mine) : rounds;
     }
 

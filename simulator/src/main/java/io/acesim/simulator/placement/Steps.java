@@ -68,6 +68,7 @@ public final class Steps {
 
   private final List<List<Step>> stepsByScope = new ArrayList<>();
   private final int[] placesInScope;
+  private final int[] scopes;
 
   private final Map<Integer, Step> producers = new HashMap<>();
   private final boolean steadyState;
@@ -91,9 +92,11 @@ public final class Steps {
     }
     scopeNumbers.forEach((scope, number) -> stepsByScope.add(new ArrayList<>()));
     placesInScope = new int[steps.size()];
+    scopes = new int[steps.size()];
     for (Step step : steps) {
       placesInScope[step.index()] = inScope(step.scope()).size();
       inScope(step.scope()).add(step);
+      scopes[step.index()] = step.scope();
     }
     int[] counts = new int[steps.size()];
     steps.forEach(step -> step.needs().forEach(need -> counts[need.step()]++));
@@ -123,8 +126,12 @@ public final class Steps {
   }
 
   /** A step's place among them. */
-  public int placeInScope(Step step) {
-    return placesInScope[step.index()];
+  public int placeInScope(int step) {
+    return placesInScope[step];
+  }
+
+  public int scopeOf(int step) {
+    return scopes[step];
   }
 
   List<Channel> scopes() {

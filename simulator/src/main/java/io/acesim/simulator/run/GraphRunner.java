@@ -344,8 +344,7 @@ public final class GraphRunner implements Hardware.Listener, RunObserver.View {
 
   private void begin(int rank, Step step) {
     RankProgress progress = ranks.get(rank);
-    if (!progress.runs(step)
-        || progress.underWay(step)
+    if (progress.underWay(step)
         || progress.unmet(step) != null
         || progress.instance(step) == iterations.limit() * step.instances()
         || (reuse != null && reuse.replay.holds(rank, step))) {
@@ -475,8 +474,8 @@ public final class GraphRunner implements Hardware.Listener, RunObserver.View {
    * Counts a step as finished after {@code delayPs}, and after its lag if this is its last chunk.
    */
   private void finishAfter(long delayPs, int rank, Step step) {
-    boolean lastChunk = (ranks.get(rank).instance(step) + 1) % step.chunks() == 0;
-    long waitPs = delayPs + (lastChunk ? step.lagPs() : 0);
+    boolean lags = step.lagPs() > 0 && (ranks.get(rank).instance(step) + 1) % step.chunks() == 0;
+    long waitPs = delayPs + (lags ? step.lagPs() : 0);
     if (waitPs == 0) {
       finish(rank, step);
     } else {
@@ -520,7 +519,9 @@ public final class GraphRunner implements Hardware.Listener, RunObserver.View {
   }
 
   private void consider(int rank, int step) {
-    if (candidateCount == candidates.length) {
+    if (!ranks.get(rank).mayBegin(step)) {
+      return;
+    } else if (candidateCount == candidates.length) {
       candidates = Arrays.copyOf(candidates, 2 * candidateCount);
     }
     candidates[candidateCount++] = rank;

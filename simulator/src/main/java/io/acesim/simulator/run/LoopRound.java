@@ -243,8 +243,9 @@ final class LoopRound {
     for (int i = 0; i < ranks.length; i++) {
       RankProgress rank = progress.get(ranks[i]);
       for (int s = 0, at = i * body.length; s < body.length; s++, at++) {
-        if (rank.runs(body[s])) {
-          rank.pass(body[s], ended * body[s].chunks() + to.done[at] - from.done[at]);
+        long instances = ended * body[s].chunks() + to.done[at] - from.done[at];
+        if (instances > 0 && rank.runs(body[s])) {
+          rank.pass(body[s], instances);
         }
       }
     }

@@ -38,6 +38,12 @@ final class RankProgress {
   private final long[] sincePs;
 
   private final int[] needsMet;
+
+  /** The slot that each was last found to wait for, and the instances of it; 0 if none. */
+  private final int[] awaitedSlots;
+
+  private final long[] awaitedInstances;
+
   private final Steps steps;
   private final double launchesPerIteration;
   private long launchesFinished;
@@ -60,6 +66,8 @@ final class RankProgress {
     sincePs = new long[finished.length];
     Arrays.fill(sincePs, NOT_BEGUN);
     needsMet = new int[finished.length];
+    awaitedSlots = new int[finished.length];
+    awaitedInstances = new long[finished.length];
     streamsBySlot = new Stream[finished.length];
     launchesPerIteration = own.stream().mapToDouble(step -> (double) step.instances()).sum();
   }
@@ -79,7 +87,8 @@ final class RankProgress {
   }
 
   int iteration(Step step) {
-    return (int) (instance(step) / step.instances());
+    long instance = instance(step);
+    return instance < step.instances() ? 0 : (int) (instance / step.instances());
   }
 
   boolean underWay(Step step) {
@@ -102,14 +111,33 @@ final class RankProgress {
 
   Step.@Nullable Need unmet(Step step) {
     int slot = slot(step);
-    for (; needsMet[slot] < step.needs().size(); needsMet[slot]++) {
-      Step.Need need = step.needs().get(needsMet[slot]);
-      Step other = steps.all().get(need.step());
-      if (runs(other) && finished[slot(other)] < need.before(finished[slot])) {
+    List<Step.Need> needs = step.needs();
+    if (stillWaits(slot)) {
+      return needs.get(needsMet[slot]);
+    }
+    for (int at = needsMet[slot]; at < needs.size(); at++) {
+      Step.Need need = needs.get(at);
+      int other = slot(need.step());
+      long instances = other < 0 ? 0 : need.before(finished[slot]);
+      if (other >= 0 && finished[other] < instances) {
+        needsMet[slot] = at;
+        awaitedSlots[slot] = other;
+        awaitedInstances[slot] = instances;
         return need;
       }
     }
+    needsMet[slot] = needs.size();
     return null;
+  }
+
+  /** Says quickly whether a step is the rank's own, and not known to be under way or waiting. */
+  boolean mayBegin(int step) {
+    int slot = slot(step);
+    return slot >= 0 && sincePs[slot] == NOT_BEGUN && !stillWaits(slot);
+  }
+
+  private boolean stillWaits(int slot) {
+    return finished[awaitedSlots[slot]] < awaitedInstances[slot];
   }
 
   /** Whether any step is under way, but for those that wait for another stage to post them too. */
@@ -136,8 +164,10 @@ final class RankProgress {
 
   /** Counts so many more instances as finished. */
   void pass(Step step, long instances) {
-    needsMet[slot(step)] = 0;
-    finished[slot(step)] += instances;
+    int slot = slot(step);
+    needsMet[slot] = 0;
+    awaitedInstances[slot] = 0;
+    finished[slot] += instances;
     launchesFinished += instances;
   }
 
@@ -174,7 +204,13 @@ final class RankProgress {
   }
 
   private int slot(Step step) {
-    return firstSlots[step.scope()] + steps.placeInScope(step);
+    return firstSlots[step.scope()] + steps.placeInScope(step.index());
+  }
+
+  /** Negative for a step of other ranks. */
+  private int slot(int step) {
+    int first = firstSlots[steps.scopeOf(step)];
+    return first < 0 ? first : first + steps.placeInScope(step);
   }
 
   private int compareReady(Step one, Step other) {
