@@ -19,6 +19,7 @@ import io.acesim.simulator.machine.CollectivePolicy;
 import io.acesim.simulator.machine.Machine;
 import io.acesim.simulator.placement.Execution;
 import io.acesim.simulator.placement.Group;
+import io.acesim.simulator.placement.KnownChoices;
 import io.acesim.simulator.placement.Membership;
 import io.acesim.simulator.placement.Placement;
 import io.acesim.simulator.placement.Steps;
@@ -86,7 +87,13 @@ final class Simulation {
     retiming.ifPresent(trace -> trace.requireResponseTo(document.varied()));
     graph = retiming.map(Retiming::graph).orElse(read);
     steps = new Steps(graph);
-    membership = new Membership(steps, machine, policy, new FlowStopwatch(machine, policy));
+    membership =
+        new Membership(
+            steps,
+            machine,
+            policy,
+            new FlowStopwatch(machine, policy),
+            KnownChoices.of(root, resolved.context()));
     place(machine, membership);
   }
 

@@ -2,11 +2,14 @@ package io.acesim.aceengine.algorithm;
 
 import io.acesim.core.CollectiveKind;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 
-/** The schedules that NCCL and its like have for one group of two or more members. */
+/**
+ * The schedules that NCCL and its like have for one group of two or more members. Safe to share
+ * among threads.
+ */
 public final class LibrarySchedules {
   private record Request(String name, CollectiveKind kind, int root, int count) {}
 
@@ -14,7 +17,7 @@ public final class LibrarySchedules {
   private final int members;
 
   /** Equal requests get the same schedule, so that it is laid on the fabric only once. */
-  private final Map<Request, Schedule> made = new HashMap<>();
+  private final Map<Request, Schedule> made = new ConcurrentHashMap<>();
 
   public LibrarySchedules(NodeLayout layout) {
     this.layout = layout;

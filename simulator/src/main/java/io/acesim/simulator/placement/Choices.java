@@ -52,11 +52,13 @@ final class Choices {
   private final Stopwatch stopwatch;
   private final Map<Question, Choice> answers = new HashMap<>();
   private final Map<NodeLayout, LibrarySchedules> librarySchedules = new HashMap<>();
+  private final KnownChoices known;
 
   /** By kind or {@link #LIGHTEST}, where its answers differ from ideal's own. */
   private final Map<String, Map<Question, Choice>> departures = new LinkedHashMap<>();
 
-  Choices(CollectivePolicy policy, Machine machine, Stopwatch stopwatch) {
+  Choices(CollectivePolicy policy, Machine machine, Stopwatch stopwatch, KnownChoices known) {
+    this.known = known;
     this.policy = policy;
     this.machine = machine;
     this.stopwatch = stopwatch;
@@ -65,7 +67,11 @@ final class Choices {
   Choice of(Group group, Group.Use use) {
     return answers.computeIfAbsent(
         new Question(group.shape(), group.nodes(), group.via(), use),
-        question -> answer(group, question));
+        // The ideal endpoint's answers also leave their departures here.
+        question ->
+            isIdeal(group.via())
+                ? answer(group, question)
+                : known.choice(group, use, () -> answer(group, question)));
   }
 
   /** What {@link #of} chose among, each timed to its end. */
@@ -103,7 +109,7 @@ final class Choices {
         .distinct()
         .map(
             changed -> {
-              var other = new Choices(policy, machine, stopwatch);
+              var other = new Choices(policy, machine, stopwatch, known);
               other.answers.putAll(answers);
               other.answers.putAll(changed);
               return other;
@@ -186,7 +192,7 @@ final class Choices {
             use.kind(),
             use.root(),
             use.bytes() * use.stretches(),
-            librarySchedules.computeIfAbsent(group.nodes(), LibrarySchedules::new),
+            librarySchedules.computeIfAbsent(group.nodes(), known::schedules),
             machine.switchEfficiency(),
             use.routing().isPresent(),
             () -> schedules(group, use));

@@ -39,7 +39,17 @@ public final class Membership {
   private final Choices choices;
 
   public Membership(Steps steps, Machine machine, CollectivePolicy policy, Stopwatch stopwatch) {
-    this(steps, machine, policy, new Choices(policy, machine, stopwatch));
+    this(steps, machine, policy, stopwatch, new KnownChoices());
+  }
+
+  /** Takes the choices that are {@code known} for this machine and policy, and adds its own. */
+  public Membership(
+      Steps steps,
+      Machine machine,
+      CollectivePolicy policy,
+      Stopwatch stopwatch,
+      KnownChoices known) {
+    this(steps, machine, policy, new Choices(policy, machine, stopwatch, known));
   }
 
   private Membership(Steps steps, Machine machine, CollectivePolicy policy, Choices choices) {
