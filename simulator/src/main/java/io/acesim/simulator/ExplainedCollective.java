@@ -77,12 +77,20 @@ public record ExplainedCollective(
 
   private static Map<String, Object> toData(CollectiveArithmetic.PhaseTimes phase) {
     return Documents.map(
-        "ranks", phase.ranks(),
-        "steps", phase.steps(),
-        "sent_bytes", phase.sentBytes(),
-        "link_latency_s", phase.linkLatency(),
-        "control_s", phase.control(),
-        "on_links_s", phase.onLinks());
+        "ranks",
+        phase.ranks(),
+        "steps",
+        phase.steps(),
+        "sent_bytes",
+        phase.sentBytes(),
+        "link_Bps",
+        phase.linkBytesPerSecond(),
+        "link_latency_s",
+        phase.linkLatency(),
+        "control_s",
+        phase.control(),
+        "on_links_s",
+        phase.onLinks());
   }
 
   private static Map<String, Object> toData(CollectiveArithmetic.Rate rate) {

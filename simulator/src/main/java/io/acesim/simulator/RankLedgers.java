@@ -5,14 +5,13 @@ import io.acesim.core.ContentionCause;
 import io.acesim.core.Time;
 import io.acesim.simulator.machine.Chip;
 import io.acesim.simulator.placement.Footprint;
-import io.acesim.simulator.placement.Group;
 import io.acesim.simulator.placement.Placement;
 import io.acesim.simulator.placement.Step;
 import io.acesim.simulator.placement.Steps;
-import io.acesim.simulator.placement.Team;
 import io.acesim.simulator.run.Ledger;
 import io.acesim.simulator.run.Limit;
 import io.acesim.simulator.run.Measurement;
+import io.acesim.simulator.run.SharedLinks;
 import io.acesim.workloads.graph.Work;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -41,6 +40,7 @@ final class RankLedgers {
   private final Measurement run;
   private final Placement placement;
   private final Steps steps;
+  private final SharedLinks links;
   private final double stepSeconds;
   private final List<SimulatedRank> ranks;
 
@@ -52,6 +52,7 @@ final class RankLedgers {
     this.run = run;
     this.placement = placement;
     this.steps = steps;
+    links = new SharedLinks(placement);
     stepSeconds = Time.seconds(run.timePs());
     ranks =
         IntStream.range(0, placement.ranks())
@@ -78,10 +79,14 @@ final class RankLedgers {
         parts.add(cause(added > own ? later.rank() : busiest, later.bound(), own + added));
       }
     }
+    parts.sort(Comparator.comparingDouble(part -> -part.seconds()));
     // Doubling a resource saves half of its time, but doubling the power limit saves all of its.
-    parts.sort(
-        Comparator.comparingDouble(
-            part -> -part.seconds() * (part.bound() == Bound.POWER ? 2 : 1)));
+    for (int at = 1; at < parts.size(); at++) {
+      if (parts.get(at).bound() == Bound.POWER
+          && 2 * parts.get(at).seconds() > parts.get(0).seconds()) {
+        parts.add(0, parts.remove(at));
+      }
+    }
     int listed = Bound.LISTED_LINKS.ordinal();
     int slowest = most(rank -> ownSeconds[rank][listed]);
     Optional<CriticalPath.Cause> slowLink =
@@ -179,8 +184,7 @@ final class RankLedgers {
     var psByLink = new TreeMap<String, Double>();
     for (Step step : steps.all()) {
       if (step.work() instanceof Work.Collective work && placement.runs(rank, step)) {
-        Team.Member member = placement.team(step, rank).members().get(0);
-        Footprint.Charge charge = member.footprint(Group.Use.of(step)).busiest();
+        Footprint.Charge charge = links.busiest(step, placement.team(step, rank));
         if (charge.psPerByte() > 0) {
           Limit link = Limit.of(placement.machine().fabric(), charge.link());
           double bytes = (double) work.bytes() / step.chunks() * step.instances();

@@ -86,6 +86,43 @@ class CriticalPathTest {
     assertThat(result.bottleneck()).doesNotContain("link from");
   }
 
+  /** Eight groups share each node's one link, which any one of them would leave half idle. */
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void namesALinkThatOnlyAllGroupsTogetherFill(boolean fold) {
+    Result result =
+        Scenario.parse(
+                """
+        machine:
+          endpoint: {kind: dma, bus_bandwidth: 20 GB/s}
+          fabric:
+            dimensions:
+              - {topology: switch, size: 8, bandwidth: 200 GB/s, latency: 100 ns}
+              - {topology: switch, size: 2, bandwidth: 50 GB/s, latency: 1 us, ranks_per_link: 8}
+        workload: {ops: [{id: sums, op: all-reduce, size: 64 MiB, groups: {size: 2, stride: 8}}]}""")
+            .with("fold", "" + fold)
+            .run();
+
+    assertThat(result.collectiveLimit().orElseThrow()).doesNotContain("links");
+    assertThat(result.bottleneck())
+        .startsWith("The step is limited by the fabric's links in dimension 1, for 100%");
+  }
+
+  @Test
+  void aSmallCollectiveThatQueuesBehindALargeOneIsNotBlamed() {
+    Result result =
+        Scenarios.onLine(
+                "ring",
+                4,
+                "ideal",
+                "{id: large, op: all-reduce, size: 100 MB}",
+                "{id: small, op: all-reduce, size: 64 B}")
+            .with("collectives.order", "fifo")
+            .run();
+
+    assertThat(parts(result).get(Bound.FABRIC)).isGreaterThan(0.99 * result.seconds());
+  }
+
   @Test
   void namesASlowChipAndWhatIsSlowOnIt() {
     Result result = pipeline("unlike: [{ranks: [9], hbm: {bandwidth: 100 GB/s}}]", "").run();

@@ -89,17 +89,37 @@ record AttentionTiles(Kernel.Attention kernel, long splits) {
         : Math.min(count(), (double) kernel.batch() * kernel.heads() * across());
   }
 
+  /** The share of a tile's time in which the matrix cores wait for its vector work. */
+  double vectorShare(ComputeConfig config) {
+    return vectorPs(config) / tilePs(config);
+  }
+
   private double tilePs(ComputeConfig config) {
-    double scores = product(config, SIDE, kernel.headWidth());
-    double context = product(config, kernel.valueWidth(), SIDE);
-    double matrixPs = config.cyclePs() * (forward() ? scores + context : 3 * scores + 2 * context);
-    double flopPs = config.cyclePs() * rows() * SIDE / config.vectorFlopsPerCycle();
-    double softmaxPs = SOFTMAX_FLOPS * flopPs;
-    double hiddenPs = config.softmaxOverlap() * Math.min(matrixPs, softmaxPs);
     // Every tile adds its part of the queries' gradient to 32-bit sums in the cache.
     double sumsPs = config.storePsPerByte() * rows() * kernel.headWidth() * DataType.FP32.bytes();
-    double gradientPs = forward() ? 0 : Math.max(GRADIENT_FLOPS * flopPs, sumsPs);
-    return Math.max(matrixPs + softmaxPs - hiddenPs + gradientPs, leastTilePs(config));
+    double gradientPs = forward() ? 0 : Math.max(GRADIENT_FLOPS * flopPs(config), sumsPs);
+    double matrixPs = matrixPs(config);
+    double softmaxPs = SOFTMAX_FLOPS * flopPs(config);
+    return Math.max(matrixPs + softmaxPs - hiddenPs(config) + gradientPs, leastTilePs(config));
+  }
+
+  private double vectorPs(ComputeConfig config) {
+    return (SOFTMAX_FLOPS + (forward() ? 0 : GRADIENT_FLOPS)) * flopPs(config) - hiddenPs(config);
+  }
+
+  private double hiddenPs(ComputeConfig config) {
+    return config.softmaxOverlap() * Math.min(matrixPs(config), SOFTMAX_FLOPS * flopPs(config));
+  }
+
+  /** One vector operation on each score of a tile. */
+  private double flopPs(ComputeConfig config) {
+    return config.cyclePs() * rows() * SIDE / config.vectorFlopsPerCycle();
+  }
+
+  private double matrixPs(ComputeConfig config) {
+    double scores = product(config, SIDE, kernel.headWidth());
+    double context = product(config, kernel.valueWidth(), SIDE);
+    return config.cyclePs() * (forward() ? scores + context : 3 * scores + 2 * context);
   }
 
   /** What an older implementation takes, however wide the tensor cores are. */

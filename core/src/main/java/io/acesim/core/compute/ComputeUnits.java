@@ -50,6 +50,14 @@ public final class ComputeUnits {
     this.memory = memory;
   }
 
+  /** The share of a kernel's arithmetic time that is the vector units'. */
+  public double vectorShare(Kernel kernel) {
+    if (kernel instanceof Kernel.Attention attention) {
+      return new AttentionTiles(attention, 1).vectorShare(config);
+    }
+    return kernel.matrixType().isPresent() ? 0 : 1;
+  }
+
   /** Plans one of {@code pieces} equal launches of a kernel that may occupy {@code maxUnits}. */
   public KernelPlan plan(Kernel kernel, int pieces, int maxUnits) {
     return plan(kernel, pieces, maxUnits, 0);

@@ -11,6 +11,7 @@ import io.acesim.core.plugin.Control;
 import io.acesim.noc.fabric.Fabric;
 import io.acesim.simulator.placement.Execution;
 import io.acesim.simulator.placement.Footprint;
+import io.acesim.simulator.placement.StepTimes;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -43,11 +44,18 @@ public record CollectiveArithmetic(
    *
    * @param ranks those that exchange with each other
    * @param sentBytes by the busiest of them
+   * @param linkBytesPerSecond the payload rate of the slowest link that they use
    * @param control signals, commands and fences
    * @param onLinks the time of its bytes on each step's busiest link
    */
   public record PhaseTimes(
-      int ranks, int steps, double sentBytes, double linkLatency, double control, double onLinks) {}
+      int ranks,
+      int steps,
+      double sentBytes,
+      double linkBytesPerSecond,
+      double linkLatency,
+      double control,
+      double onLinks) {}
 
   /** What one resource carries of the whole buffer. {@code basis} says what sets its rate. */
   public record Rate(String resource, double bytes, double bytesPerSecond, String basis) {
@@ -122,27 +130,26 @@ public record CollectiveArithmetic(
 
   private static List<PhaseTimes> phases(Footprint footprint, Control control, double chunkBytes) {
     var phases = new ArrayList<PhaseTimes>();
-    double wireBytes = chunkBytes / control.wire().payloadShare();
+    double payloadShare = control.wire().payloadShare();
     for (var phase : footprint.schedule().phases()) {
       int index = phases.size();
       PhaseWork.Wire wire = footprint.work(0).phases().get(index).wire();
-      double onLinksPs =
-          phase.exchange().regular() && phase.exchange().symmetric()
-              ? wireBytes * Math.min(wire.psPerByte(), wire.pairedPsPerByte())
-              : footprint.stepTimes(phase, false).totalPs(wireBytes)
-                  - footprint.stepTimes(phase, false).totalPs(0);
+      double sent = footprint.work(0).phases().get(index).sent();
+      double psPerByte = wire.psPerByte();
+      if (!phase.exchange().regular() || !phase.exchange().symmetric()) {
+        StepTimes steps = footprint.stepTimes(phase, false);
+        sent = steps.shares().stream().mapToDouble(share -> share).sum();
+        psPerByte = steps.psPerByte().stream().mapToDouble(ps -> ps).sum();
+      }
       phases.add(
           new PhaseTimes(
               phase.exchange().places(),
               wire.steps(),
-              chunkBytes
-                  * footprint.works().stream()
-                      .mapToDouble(work -> work.phases().get(index).sent())
-                      .max()
-                      .orElseThrow(),
+              chunkBytes * sent,
+              wire.linkBytesPerSecond() * payloadShare,
               Time.seconds(wire.latencyPs()),
               Time.seconds(wire.delayPs(control)),
-              Time.seconds(onLinksPs)));
+              Time.seconds(chunkBytes * psPerByte / payloadShare)));
     }
     return phases;
   }

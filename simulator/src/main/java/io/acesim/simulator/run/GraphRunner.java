@@ -59,6 +59,7 @@ public final class GraphRunner implements Hardware.Listener, RunObserver.View {
   private final RunObserver observer;
   private final Hardware hardware;
   private final Communicators communicators;
+  private final SharedLinks links;
   private final Comparator<Posted> oldestFirst =
       Comparator.comparingInt((Posted each) -> firstMember(each).iteration(each.step()))
           .thenComparingInt(each -> each.step().index())
@@ -100,6 +101,7 @@ public final class GraphRunner implements Hardware.Listener, RunObserver.View {
             .splitting()
             .<Hardware>map(splitting -> new SplitQueues(splitting, bench, fidelity))
             .orElseGet(() -> fidelity.apply(bench));
+    links = new SharedLinks(placement);
     communicators = new Communicators(placement, policy, hardware);
   }
 
@@ -315,8 +317,9 @@ public final class GraphRunner implements Hardware.Listener, RunObserver.View {
       PluginCounts.add(collective, placement, collective.tally().counters());
     }
     observer.finished(collective, loop.nowPs(), soloPs);
+    Bound pacing = links.pacing(collective, loop.nowPs(), soloPs, limit);
     for (Team.Member member : collective.team().members()) {
-      ledgers.get(member.rank()).boundBy(loop.nowPs(), collective.step().index(), limit.bound());
+      ledgers.get(member.rank()).boundBy(loop.nowPs(), collective.step().index(), pacing);
       ranks.get(member.rank()).collectivesUnderWay--;
       ranksWithNews.set(member.rank());
       finishAfter(0, member.rank(), collective.step());
@@ -433,7 +436,9 @@ public final class GraphRunner implements Hardware.Listener, RunObserver.View {
           }
           for (Team.Member member : each.team().members()) {
             ranks.get(member.rank()).collectivesUnderWay++;
-            ledgers.get(member.rank()).started(loop.nowPs(), each.step().index());
+            ledgers
+                .get(member.rank())
+                .started(loop.nowPs(), each.step().index(), each.team().index());
           }
           CollectiveLaunch launch = launch(each);
           observer.started(launch);

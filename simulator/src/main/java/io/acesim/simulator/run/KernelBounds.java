@@ -10,15 +10,21 @@ import io.acesim.simulator.machine.MemoryRates;
  * The shares of a kernel's time alone, by what bounds each. A wave of tiles, or a stream, goes
  * wholly to the slower of its units and its busiest shared resource.
  *
- * @param unit what bounds a unit
+ * @param unit what bounds a unit, apart from vector arithmetic
  * @param memory the busiest shared resource, which has the rest of the time
  */
-public record KernelBounds(Bound unit, double unitShare, double launchShare, Bound memory) {
+public record KernelBounds(
+    Bound unit, double unitShare, double vectorShare, double launchShare, Bound memory) {
   /** {@code whole} is the plan of the kernel that {@code plan} is a part of, or the same. */
   static KernelBounds of(
-      Kernel kernel, KernelPlan plan, KernelPlan whole, long launchPs, MemoryRates rates) {
+      Kernel kernel,
+      double vectorShare,
+      KernelPlan plan,
+      KernelPlan whole,
+      long launchPs,
+      MemoryRates rates) {
     if (kernel instanceof Kernel.Timed) {
-      return new KernelBounds(Bound.TIMED, 1, 0, Bound.TIMED);
+      return new KernelBounds(Bound.TIMED, 1, 0, 0, Bound.TIMED);
     }
     int units = (int) Math.ceil(whole.width());
     double startPs = launchPs + rates.latencyPs() + rates.storeLatencyPs();
@@ -43,15 +49,17 @@ public record KernelBounds(Bound unit, double unitShare, double launchShare, Bou
       startPs = Math.min(startPs, part.overheadPs());
     }
     double launchShare = Math.min(1, startPs / Math.max(1, plan.timePs(1, units)));
-    Bound arithmetic = kernel.matrixType().isPresent() ? Bound.MATRIX : Bound.VECTOR;
+    double unitShare = (1 - launchShare) * Math.min(1, onUnits);
+    double onVectors = computes ? unitShare * vectorShare : 0;
     return new KernelBounds(
-        computes ? arithmetic : Bound.UNIT_PORTS,
-        (1 - launchShare) * Math.min(1, onUnits),
+        computes ? Bound.MATRIX : Bound.UNIT_PORTS,
+        unitShare - onVectors,
+        onVectors,
         launchShare,
         rates.busiest(plan.traffic()));
   }
 
   double memoryShare() {
-    return Math.max(0, 1 - unitShare - launchShare);
+    return Math.max(0, 1 - unitShare - vectorShare - launchShare);
   }
 }

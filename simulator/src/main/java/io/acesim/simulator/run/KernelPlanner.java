@@ -79,7 +79,13 @@ public final class KernelPlanner {
         launch.step().launch() == Launch.EACH
             ? solo
             : units.plan(work.kernel(), 1, work.maxUnits());
-    return KernelBounds.of(work.kernel(), solo, whole, chip.compute().launchPs(), rates);
+    return KernelBounds.of(
+        work.kernel(),
+        units.vectorShare(work.kernel()),
+        solo,
+        whole,
+        chip.compute().launchPs(),
+        rates);
   }
 
   /** How a whole kernel with a shape runs on the units that are not reserved for communication. */

@@ -83,6 +83,7 @@ public final class Ledger {
   /** Counts the time that a finished kernel would have taken alone. */
   public void addBounds(KernelBounds bounds, double soloPs) {
     totalsPs[KERNEL_BOUNDS + bounds.unit().ordinal()] += soloPs * bounds.unitShare();
+    totalsPs[KERNEL_BOUNDS + Bound.VECTOR.ordinal()] += soloPs * bounds.vectorShare();
     totalsPs[KERNEL_BOUNDS + bounds.memory().ordinal()] += soloPs * bounds.memoryShare();
     totalsPs[KERNEL_BOUNDS + Bound.LAUNCH.ordinal()] += soloPs * bounds.launchShare();
   }
@@ -93,9 +94,11 @@ public final class Ledger {
     communication.add(step, nowPs, Outstanding.NOWHERE);
   }
 
-  void started(long nowPs, int step) {
+  void started(long nowPs, int step, int team) {
     advance(nowPs);
-    communication.get(step).place = Outstanding.PENDING;
+    Outstanding.Entry entry = communication.get(step);
+    entry.place = Outstanding.PENDING;
+    entry.team = team;
   }
 
   /** Says what has bound it since it started, and does until it is released. */
@@ -103,7 +106,7 @@ public final class Ledger {
     advance(nowPs);
     Outstanding.Entry entry = communication.get(step);
     entry.place = WAIT_BOUNDS + bound.ordinal();
-    totalsPs[entry.place] += entry.pendingPs;
+    totalsPs[entry.place] += communication.takePendingPs(step);
   }
 
   void released(long nowPs, int step) {

@@ -22,6 +22,9 @@ final class Outstanding {
     /** Where in a {@link Ledger} its time goes. */
     int place;
 
+    /** The team whose queue it has joined. */
+    int team = -1;
+
     double pendingPs;
 
     private Entry(int step, long beganPs, int place) {
@@ -44,6 +47,19 @@ final class Outstanding {
 
   Entry get(int step) {
     return entries.get(indexOf(step));
+  }
+
+  /** Takes the pending time of a collective that has ended, and of newer ones queued behind it. */
+  double takePendingPs(int step) {
+    int at = indexOf(step);
+    double ps = 0;
+    for (Entry entry : entries.subList(at, entries.size())) {
+      if (entry.team == entries.get(at).team) {
+        ps += entry.pendingPs;
+        entry.pendingPs = 0;
+      }
+    }
+    return ps;
   }
 
   void remove(int step) {

@@ -76,15 +76,23 @@ final class CollectiveReport {
               Integer.toString(phase.ranks()),
               Integer.toString(phase.steps()),
               formatBytes(phase.sentBytes() / phase.steps()),
+              formatBytesPerSecond(phase.linkBytesPerSecond()),
               formatSeconds(phase.onLinks() / phase.steps()),
               formatSeconds(phase.linkLatency() / phase.steps()),
               formatSeconds(phase.control() / phase.steps())));
     }
     return new Listing(
         "One chunk, in the mean step of each phase",
-        "lrrrrrr",
+        "lrrrrrrr",
         List.of(
-            "phase", "ranks", "steps", "a rank sends", "on the links", "link latency", "control"),
+            "phase",
+            "ranks",
+            "steps",
+            "a rank sends",
+            "slowest link",
+            "on the links",
+            "link latency",
+            "control"),
         rows);
   }
 
