@@ -95,6 +95,13 @@ final class Runs {
           var results = new LinkedHashMap<String, Result>();
           scenarios.keySet().forEach(name -> results.put(name, ran.next()));
           Supplier<Map<String, Object>> data = answer.apply(results);
+          if (recordings.size() > 1 && data.get().get("gains") instanceof Map<?, ?> gains) {
+            for (Recording each : recordings) {
+              if (gains.get(each.name()) instanceof Map<?, ?> gain) {
+                each.gained(gain, each.equals(recordings.get(0)));
+              }
+            }
+          }
           if (files.isPresent()) {
             recordings.stream()
                 .flatMap(each -> each.notes().stream())

@@ -21,6 +21,9 @@ public final class FrontEnd {
           "series",
           "lists",
           "comparison",
+          "gains",
+          "stages",
+          "limits",
           "sweep",
           "run");
 

@@ -62,6 +62,7 @@ public final class Recording {
   private volatile String subject = "";
   private final Set<String> caveats = new LinkedHashSet<>();
   private @Nullable Result result;
+  private Map<String, Object> gain = Map.of();
   private int drains;
   private double expectedSeconds = Double.NaN;
 
@@ -98,6 +99,15 @@ public final class Recording {
    */
   public synchronized void expect(double seconds) {
     expectedSeconds = seconds;
+  }
+
+  /**
+   * Its entry in a comparison's {@code gains}, and whether it is the variant that they are over.
+   */
+  public synchronized void gained(Map<?, ?> figures, boolean first) {
+    gain = Documents.map("first", first);
+    figures.forEach((key, value) -> gain.put(String.valueOf(key), value));
+    publish(status.state(), status.stepSeconds(), status.breakdown(), status.message());
   }
 
   /** Has no effect on a run that has ended. */
@@ -141,6 +151,9 @@ public final class Recording {
     data.put("warming_up", history.warmingUp());
     data.put("measured_from_ps", history.windowStartPs());
     data.put("notes", notes());
+    if (!gain.isEmpty()) {
+      data.put("gain", gain);
+    }
     data.put("span_columns", Span.COLUMNS);
     data.put("ranks", history.ranks().stream().map(rank -> rank.toData(history.window())).toList());
     if (result != null) {

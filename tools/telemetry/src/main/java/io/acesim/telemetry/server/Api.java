@@ -42,6 +42,7 @@ final class Api {
   final RunRegistry registry = new RunRegistry();
   final FileAllowlist allowlist;
   final SweepRegistry sweeps;
+  final LimitsRegistry limits;
   final EventStream stream = new EventStream(this::snapshot);
 
   /** What the command line is doing apart from runs; empty if it has not said. */
@@ -56,6 +57,7 @@ final class Api {
     allowlist = new FileAllowlist(options.folder());
     launcher = new RunLauncher(registry, allowlist, options.maxRuns(), setUpWait);
     folder = new ServedFolder(allowlist);
+    limits = new LimitsRegistry(registry, launcher, allowlist);
     sweeps = new SweepRegistry(registry, launcher, allowlist);
   }
 
@@ -85,6 +87,8 @@ final class Api {
     json(router.delete("/api/runs/:id"), this::remove);
     json(router.get("/api/runs/:id/timeline"), this::timeline);
     download(downloads, router.get("/api/runs/:id/trace.json"), JSON, this::trace);
+    json(router.post("/api/runs/:id/limits"), context -> limits.start(id(context)));
+    json(router.get("/api/runs/:id/limits"), context -> limits.find(id(context)).orElse(Map.of()));
     json(router.post("/api/sweeps"), context -> Map.of("id", sweeps.open(path(context))));
     json(router.get("/api/sweeps/:id"), context -> sweeps.detail(id(context)));
     json(
@@ -124,6 +128,7 @@ final class Api {
 
   private Object remove(RoutingContext context) {
     registry.remove(id(context));
+    limits.forgetRemovedRuns();
     return Map.of();
   }
 
@@ -153,20 +158,25 @@ final class Api {
   /** Of the runs that {@code run} parameters name, or else of all, and of a {@code sweep}. */
   private Content report(RoutingContext context) {
     List<String> wanted = context.queryParam("run");
-    Stream<ShownRun> runs =
+    Stream<Integer> runs =
         wanted.isEmpty()
-            ? registry.all().values().stream()
-            : wanted.stream().map(id -> whole("run", id)).distinct().map(registry::get);
+            ? registry.all().keySet().stream()
+            : wanted.stream().map(id -> whole("run", id)).distinct();
     Optional<Map<String, Object>> sweep =
         context.queryParam("sweep").stream()
             .findFirst()
             .map(id -> sweeps.detail(whole("sweep", id)));
-    return Content.text(FrontEnd.report(runs.map(Api::document).toList(), sweep)::writeTo);
+    return Content.text(FrontEnd.report(runs.map(this::document).toList(), sweep)::writeTo);
   }
 
-  private static Map<String, Object> document(ShownRun run) {
+  private Map<String, Object> document(int id) {
+    ShownRun run = registry.get(id);
     Map<String, Object> document = run.document();
     document.put("comparison", run.comparison().toData());
+    limits
+        .find(id)
+        .filter(found -> found.containsKey("doubled"))
+        .ifPresent(found -> document.put("limits", found));
     return document;
   }
 

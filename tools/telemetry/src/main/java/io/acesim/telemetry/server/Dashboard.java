@@ -157,6 +157,7 @@ public final class Dashboard implements AutoCloseable {
   @Override
   public void close() {
     api.registry.allLive().values().forEach(LiveRun::stop);
+    api.limits.stopAll();
     vertx.close().toCompletionStage().toCompletableFuture().join();
   }
 

@@ -117,6 +117,12 @@ final class ResultReader {
             .orElse(bare);
     var data = new LinkedHashMap<>(document.getMap());
     data.put("name", name);
+    JsonObject gains = saved.getJsonObject("gains", JsonObject.of());
+    if (gains.containsKey(name)) {
+      var gain = new LinkedHashMap<>(gains.getJsonObject(name).getMap());
+      gain.put("first", gains.fieldNames().iterator().next().equals(name));
+      data.put("gain", gain);
+    }
     data.putIfAbsent(
         "subject", Subject.ofRecorded(result.getJsonObject("scenario").getMap()).text());
     data.put("settings", settings(result.getJsonObject("scenario")));

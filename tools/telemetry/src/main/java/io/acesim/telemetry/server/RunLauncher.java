@@ -110,12 +110,7 @@ final class RunLauncher {
    */
   private int start(
       Recording recording, Comparison comparison, Supplier<Scenario> source, FileGuard guard) {
-    if (!places.tryAcquire()) {
-      throw new HttpError(
-          HttpError.TOO_MANY,
-          "No more than %s may run at once. Wait, stop one, or raise --max-runs."
-              .formatted(maxRuns));
-    }
+    takePlace();
     var run = new LiveRun(recording, comparison, allowlist);
     var place = new Place();
     var thread = new Thread(() -> simulate(run, source, guard, place), "acesim-run");
@@ -135,6 +130,33 @@ final class RunLauncher {
       throw refusal.get();
     }
     return registry.add(run);
+  }
+
+  /** Starts other work that simulates, which counts as a run. */
+  Thread inBackground(Runnable work) {
+    takePlace();
+    var thread =
+        new Thread(
+            () -> {
+              try {
+                work.run();
+              } finally {
+                places.release();
+              }
+            },
+            "acesim-run");
+    thread.setDaemon(true);
+    thread.start();
+    return thread;
+  }
+
+  private void takePlace() {
+    if (!places.tryAcquire()) {
+      throw new HttpError(
+          HttpError.TOO_MANY,
+          "No more than %s may run at once. Wait, stop one, or raise --max-runs."
+              .formatted(maxRuns));
+    }
   }
 
   private void simulate(LiveRun run, Supplier<Scenario> source, FileGuard guard, Place place) {

@@ -48,13 +48,14 @@ function headlineView(parent, tools) {
     ];
   }
 
-  function causes(seconds) {
-    const names = { units: "units taken", clock: "a lower clock", hbm_bandwidth: "HBM bandwidth", noc_bandwidth: "network bandwidth" };
+  /** A line that lists the parts of a time, the largest first. */
+  function split(id, title, seconds = {}) {
+    const names = { units: "units taken", clock: "a lower clock", hbm: "HBM", noc: "on-chip network", hbm_bandwidth: "HBM bandwidth", noc_bandwidth: "network bandwidth", matrix: "matrix units", vector: "vector units", timed: "a given duration" };
     const listed = Object.entries(seconds)
       .filter(([, lost]) => lost > 0)
       .sort((one, other) => other[1] - one[1])
       .map(([cause, lost]) => `${names[cause] ?? cause.replace("_", " ")} ${format.seconds(lost)}`);
-    return listed.length ? [element("p", { className: "subject", id: "causes" }, `Contention by cause: ${listed.join(", ")}.`)] : [];
+    return listed.length ? [element("p", { className: "subject", id }, `${title}: ${listed.join(", ")}.`)] : [];
   }
 
   function modelFacts({ tokens_per_s, flops_utilisation, memory_bytes_per_rank: memory }) {
@@ -95,7 +96,8 @@ function headlineView(parent, tools) {
     breakdown.replaceChildren(
       format.bar(parts, whole),
       element("div", { className: "legend" }, ...keys, element("span", { className: "scope" }, scope)),
-      ...causes(run.result?.contention_causes_s ?? {}),
+      ...split("bounds", "Compute by what bounds it", run.result?.compute_bounds_s),
+      ...split("causes", "Contention by cause", run.result?.contention_causes_s),
     );
   };
 }

@@ -11,6 +11,7 @@
   /** Of each run, what its summary leaves out and a comparison needs. */
   const detailsById = new Map();
   const SWEEP_REST_MS = 700;
+  const LIMITS_REST_MS = 300;
 
   const forms = launcher({ selectRun, selectSweep });
   const connection = element("span", { id: "connection", role: "alert", hidden: true });
@@ -22,11 +23,13 @@
   main.append(empty, task);
   const showSweep = sweepView(main, (id, point) => api.attempt(async () => selectRun((await api.post(`sweeps/${id}/points/${point}`)).id)));
   const compare = comparisonView(main, { select: selectRun, remove });
+  const gains = gainsView(main);
+  const limits = limitsView(() => api.attempt(() => api.post(`runs/${selectedId}/limits`).then(loadLimits)));
   const control = (label, verb) => format.button(label, () => api.attempt(() => api.post(`runs/${selectedId}/${verb}`)), { id: verb });
   const [pause, step, resume] = [control("Pause", "pause"), control("Step", "step"), control("Resume", "resume")];
   const stop = format.button("Stop", () => remove(selectedId), { id: "stop" });
   const trace = element("a", { download: "trace.json", className: "button" }, "Perfetto trace");
-  const show = runView(main, [pause, resume, step, stop, trace], [forms.editor]);
+  const show = runView(main, [pause, resume, step, stop, trace], [forms.editor, limits.figure]);
 
   function remove(id) {
     api.attempt(() => api.remove(`runs/${id}`));
@@ -48,8 +51,23 @@
     });
   }
 
-  const showComparison = () => compare(snapshot.runs.map((run) => ({ ...detailsById.get(run.id), ...run })), selectedId);
-  const keep = (id, { state, settings, notes, result }) => detailsById.set(id, { state, settings, notes, result });
+  function showComparison() {
+    const runs = snapshot.runs.map((run) => ({ ...detailsById.get(run.id), ...run }));
+    compare(runs, selectedId);
+    gains(runs, selectedId);
+  }
+
+  const keep = (id, { state, version, subject, settings, notes, result, gain }) => detailsById.set(id, { state, version, subject, settings, notes, result, gain });
+  /** A run that has ended may still be given its gain. */
+  const outdated = ({ id, state, version }) => detailsById.get(id)?.state !== state || (format.hasEnded(state) && detailsById.get(id).version < version);
+
+  const loadLimits = api.coalesced(async () => {
+    const run = shown;
+    const found = run?.result ? await api.get(`runs/${run.id}/limits`) : {};
+    if (run?.id !== shown?.id) return;
+    limits.show(run, found.state && found);
+    if (found.state === "running") setTimeout(loadLimits, LIMITS_REST_MS);
+  });
 
   const loadSweep = api.coalesced(async () => {
     const summary = snapshot.sweeps.find(({ id }) => id === sweepId);
@@ -75,15 +93,17 @@
       }
       present(run, summary);
     }
-    for (const { id } of snapshot.runs.filter((run) => detailsById.get(run.id)?.state !== run.state)) {
+    for (const { id } of snapshot.runs.filter(outdated)) {
       keep(id, await api.get(`runs/${id}`));
     }
     showComparison();
   });
 
   function present(run, summary) {
+    if (run.id !== shown?.id) limits.show(run);
     shown = run;
     keep(run.id, run);
+    loadLimits();
     forms.edit(run);
     show(run, run.spans);
     showControls(run, summary);

@@ -4,12 +4,16 @@
   const runs = acesim.data.runs.map((run, id) => ({ ...run, id }));
   if (acesim.data.sweep) sweepView(acesim.main)(acesim.data.sweep);
   const compare = comparisonView(acesim.main, { select });
-  const show = runView(acesim.main);
+  const gains = gainsView(acesim.main);
+  const limits = limitsView();
+  const show = runView(acesim.main, [], [limits.figure]);
 
   function select(id) {
     const run = runs[id];
     run.spans ??= new Spans().add(run.timeline);
     compare(runs, id);
+    gains(runs, id);
+    limits.show(run, run.limits);
     show(run, run.spans);
   }
 

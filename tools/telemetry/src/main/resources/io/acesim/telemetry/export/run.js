@@ -13,6 +13,7 @@ function runView(parent, tools = [], panels = []) {
   const top = element("div", { className: "chip-and-list" });
   const bottom = element("div", { className: "pair" });
   const bare = element("p", { className: "muted" }, "Only the result was saved. Run it again to see the chip and the timeline.");
+  const stages = stagesView(whole);
   whole.append(...panels, recorded, bare);
   recorded.append(top);
   const chip = chipView(top);
@@ -46,6 +47,7 @@ function runView(parent, tools = [], panels = []) {
     whole.hidden = !run;
     if (!run) return;
     headline(run);
+    stages(run);
     whole.dataset.subject = [run.name, run.subject].filter(Boolean).join(": ");
     offerRanks(spans !== shownSpans || justEnded);
     bare.hidden = !run.result || run.ranks.length > 0;
