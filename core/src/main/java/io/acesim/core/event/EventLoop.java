@@ -15,9 +15,6 @@ public final class EventLoop {
   static final long PAYLOAD_MASK = (1L << PAYLOAD_BITS) - 1;
   private static final int MAX_HANDLERS = 1 << (Long.SIZE - 1 - PAYLOAD_BITS);
 
-  /** A batch must stay in the host's nearest caches until its events run. */
-  private static final int MOST_PREFETCHED = 512;
-
   private record PastEvent(long timePs, long key) implements Comparable<PastEvent> {
     @Override
     public int compareTo(PastEvent other) {
@@ -28,7 +25,6 @@ public final class EventLoop {
   }
 
   // An event's key is its handler above its payload, so keys order the events of one instant.
-
   private final TimingWheel later = new TimingWheel();
   private final DueKeys due = new DueKeys();
   private EventHandler[] handlers = new EventHandler[16];
@@ -38,7 +34,7 @@ public final class EventLoop {
 
   private Prefetcher[] prefetchers = {};
   private int[] prefetchedHandlers = {};
-  private final int[] payloads = new int[MOST_PREFETCHED];
+  private final int[] payloads = new int[Prefetcher.MOST_PAYLOADS];
 
   @SuppressWarnings("UnusedVariable") // Keeps the prefetchers' loads alive.
   private int prefetched;

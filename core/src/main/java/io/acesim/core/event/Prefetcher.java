@@ -7,6 +7,9 @@ package io.acesim.core.event;
  */
 @FunctionalInterface
 public interface Prefetcher {
+  /** The most that a loop shows at once, since they must stay cached until their events run. */
+  int MOST_PAYLOADS = 512;
+
   /** Returns any sum of what it read, which the caller keeps so that the loads are not elided. */
   int prefetch(int[] payloads, int count);
 }

@@ -35,6 +35,9 @@ public class Access {
   /** The set of tags that it looks in next. */
   int set;
 
+  /** Where in that set a prefetch found its line. Only a guess. */
+  byte likelyWay;
+
   /** The lines that it is fetching for those banks. */
   @Nullable Fetch sliceFetch;
 
@@ -47,6 +50,9 @@ public class Access {
   int burstsToOffer;
   int runsToServe;
   long queuedPs;
+
+  /** When HBM gave it its data, or took it. */
+  long dataPs;
 
   /** Whether a plugin's arbiter has let it go next. */
   boolean chosen;

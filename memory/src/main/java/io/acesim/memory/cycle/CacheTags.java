@@ -72,9 +72,15 @@ final class CacheTags {
     return (int) (words[set] + words[set + SET_WORDS / 2] + words[set + SET_WORDS - 1]);
   }
 
-  /** The way that holds a line, or {@link #ABSENT}. */
-  int find(int set, long line) {
+  /**
+   * The way that holds a line, or {@link #ABSENT}. It looks first at the {@code guess}th of the
+   * set.
+   */
+  int find(int set, long line, int guess) {
     long wanted = line << LINE_SHIFT | (2 * VALID - 1);
+    if ((words[set + 1 + guess] | (VALID - 1)) == wanted) {
+      return set + 1 + guess;
+    }
     for (int way = 1; way < SET_WORDS; way++) {
       if ((words[set + way] | (VALID - 1)) == wanted) {
         return set + way;
@@ -133,9 +139,13 @@ final class CacheTags {
     return writer == 0 ? null : OWNERS[writer - 1];
   }
 
+  boolean isFetching(int way) {
+    return (words[way] & FETCHING) != 0;
+  }
+
   /** The fetch of a way's line, if it is still on its way. */
   @Nullable Fetch fetch(int way) {
-    return (words[way] & FETCHING) == 0 ? null : fetches[way];
+    return isFetching(way) ? fetches[way] : null;
   }
 
   /** The line may have been replaced meanwhile, in which case nothing changes. */

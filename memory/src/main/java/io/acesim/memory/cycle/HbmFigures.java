@@ -102,7 +102,8 @@ public final class HbmFigures {
             new Arbitration.Shared(),
             stack.capacityBytes());
     queues =
-        new HbmQueues(shared, stack, lineBytes, loop, accesses::get, access -> done.accept(access));
+        new HbmQueues(
+            shared, stack, lineBytes, 0, loop, accesses::get, access -> done.accept(access));
   }
 
   /** The share of the peak that saturating traffic attains. */

@@ -40,6 +40,7 @@ final class HbmQueues implements DramClient {
   private final int burstBytes;
   private final double burstPs;
   private final long unloadedPs;
+  private final long slackPs;
   private final AccessQueue[] urgent;
   private final AccessQueue[] ordinary;
   private final boolean[] refused;
@@ -49,10 +50,15 @@ final class HbmQueues implements DramClient {
   private long wastedBytes;
   private int underWay;
 
+  /**
+   * {@code done} may hear of a read early, or less than {@code missPs} after its {@link
+   * Access#dataPs}.
+   */
   HbmQueues(
       HbmConfig hbm,
       DramConfig config,
       int lineBytes,
+      long missPs,
       EventLoop loop,
       IntFunction<Access> accesses,
       Consumer<Access> done) {
@@ -65,6 +71,8 @@ final class HbmQueues implements DramClient {
     } else if (arbitration instanceof Arbitration.Partitioned) {
       config = config.withPriority(Traffic.COMMUNICATION);
     }
+    // A partition's slots stop when the last read ends, so it must hear of that on time.
+    slackPs = arbitration instanceof Arbitration.Partitioned ? 0 : missPs;
     dram = new Dram(config, loop, this);
     partition =
         arbitration instanceof Arbitration.Partitioned share
@@ -193,9 +201,19 @@ final class HbmQueues implements DramClient {
   public void completed(int id, long atPs) {
     Access access = accesses.apply(id);
     // A channel's reads end in the order in which they issue.
-    if (--access.runsToServe == 0 && access.burstsToOffer == 0) {
+    if (--access.runsToServe > 0 || access.burstsToOffer > 0) {
+      return;
+    }
+    if (slackPs > 0) {
+      finishRead(access, atPs);
+    } else {
       loop.schedule(atPs, dataArrived, id);
     }
+  }
+
+  @Override
+  public long slackPs() {
+    return slackPs;
   }
 
   /** Offers bursts until the queue is empty, and then returns true, or until one is refused. */
@@ -232,18 +250,19 @@ final class HbmQueues implements DramClient {
     }
     usage.serve(access.owner, access.channel, bursts * burstPs);
     if (access.write) {
-      finish(access, loop.nowPs() - access.queuedPs);
+      finish(access, loop.nowPs(), loop.nowPs() - access.queuedPs);
     }
     return true;
   }
 
-  private void finishRead(Access access, long nowPs) {
+  private void finishRead(Access access, long dataPs) {
     readNs[access.owner.ordinal()].recordValue(
-        Math.min(LONGEST_NS, (nowPs - access.queuedPs) / 1000));
-    finish(access, Math.max(0, nowPs - access.queuedPs - unloadedPs));
+        Math.min(LONGEST_NS, (dataPs - access.queuedPs) / 1000));
+    finish(access, dataPs, Math.max(0, dataPs - access.queuedPs - unloadedPs));
   }
 
-  private void finish(Access access, long waitedPs) {
+  private void finish(Access access, long dataPs, long waitedPs) {
+    access.dataPs = dataPs;
     underWay--;
     usage.waited(access.owner, (double) waitedPs);
     done.accept(access);

@@ -25,7 +25,12 @@ public final class SharedMemory {
     BEFORE_HOME,
     IN_HOME,
     FROM_HBM,
-    FROM_HOME
+    FROM_HOME;
+
+    /** Whether it then brings a bank its line. */
+    boolean fills() {
+      return compareTo(FROM_HBM) >= 0;
+    }
   }
 
   /** The lines that the caches held at some moment. */
@@ -63,9 +68,6 @@ public final class SharedMemory {
   private final int arrived;
   private long communicationHitBytes;
 
-  @SuppressWarnings("UnusedVariable") // Keeps the loads of a prefetch alive.
-  private int prefetched;
-
   /**
    * How far the count of dirty lines is below its highest. A run is a part of a longer job, whose
    * cache is not clean, so a write that passes that mark sends a line to HBM as an eviction would.
@@ -89,7 +91,8 @@ public final class SharedMemory {
     this.cache = cache;
     this.done = done;
     this.accesses = accesses;
-    this.hbm = new HbmQueues(hbm, dram, cache.lineBytes(), loop, accesses, this::leftHbm);
+    this.hbm =
+        new HbmQueues(hbm, dram, cache.lineBytes(), cache.missPs(), loop, accesses, this::leftHbm);
     side = cache.memorySide().orElse(null);
     homes = new Homes(cache, dram);
     links = new DieLinks(cache.dies());
@@ -110,7 +113,9 @@ public final class SharedMemory {
     sidePsPerByte = side == null ? 0 : Time.PS_PER_SECOND * dram.channels() / side.bytesPerSecond();
     lineShift = Integer.numberOfTrailingZeros(cache.lineBytes());
     arrived =
-        loop.register((nowPs, id) -> arrive(accesses.apply((int) id)), this::prefetchWithTags);
+        loop.register(
+            (nowPs, id) -> arrive(accesses.apply((int) id)),
+            new LookupPrefetcher(accesses, tags, lineShift));
   }
 
   /** Finds the slice, on the access's own die, that it goes to first. */
@@ -146,7 +151,7 @@ public final class SharedMemory {
     long line = address >>> lineShift;
     int set = tags.setOf(preloaded.home, line);
     int way = tags.victim(preloaded.home, set);
-    if (way != CacheTags.ABSENT && tags.find(set, line) == CacheTags.ABSENT) {
+    if (way != CacheTags.ABSENT && tags.find(set, line, 0) == CacheTags.ABSENT) {
       tags.replace(way, line, null);
       tags.use(set, way);
       if (dirty) {
@@ -191,14 +196,6 @@ public final class SharedMemory {
       links.usage.offer(Probes.DIE_LINKS, probes);
     }
     hbm.offer(probes, mostInFlight);
-  }
-
-  private int prefetchWithTags(int[] ids, int count) {
-    int sum = Access.prefetch(accesses, ids, count);
-    for (int i = 0; i < count; i++) {
-      sum += tags.prefetch(accesses.apply(ids[i]).set);
-    }
-    return sum;
   }
 
   private void arrive(Access access) {
@@ -267,7 +264,7 @@ public final class SharedMemory {
   private boolean hits(Access access, int bank) {
     boolean atHome = bank == access.home;
     long line = access.address >>> lineShift;
-    int way = tags.find(access.set, line);
+    int way = tags.find(access.set, line, access.likelyWay);
     if (way == CacheTags.ABSENT) {
       way = tags.victim(bank, access.set);
       if (way != CacheTags.ABSENT) {
@@ -305,7 +302,7 @@ public final class SharedMemory {
   private boolean stores(Access access) {
 
     long line = access.address >>> lineShift;
-    int way = tags.find(access.set, line);
+    int way = tags.find(access.set, line, access.likelyWay);
     boolean present = way != CacheTags.ABSENT;
     way = present ? way : tags.victim(access.home, access.set);
     if (way == CacheTags.ABSENT) {
@@ -349,7 +346,7 @@ public final class SharedMemory {
 
   private void leftHbm(Access access) {
     if (access.id != WRITE_BACK) {
-      next(access, Stage.FROM_HBM, loop.nowPs() + cache.missPs());
+      next(access, Stage.FROM_HBM, access.dataPs + cache.missPs());
       return;
     }
     Access waiting = access.replacedBy;
@@ -371,6 +368,9 @@ public final class SharedMemory {
   }
 
   private void leaveHome(Access access) {
+    if (access.sliceFetch != null) {
+      access.set = tags.setOf(access.slice, access.address >>> lineShift);
+    }
     int bytes = access.write ? 0 : access.bytes;
     next(
         access,
@@ -392,7 +392,6 @@ public final class SharedMemory {
   /** Ends a fetch, and counts its waiters. They stay listed until a later event reuses it. */
   private int filled(Fetch fetch) {
     int count = fetch.waiterCount;
-    prefetched += Access.prefetch(accesses, fetch.waiters, count);
     tags.filled(fetch);
     fetch.waiterCount = 0;
     spareFetches.push(fetch);

@@ -73,36 +73,34 @@ abstract sealed class Controller permits FrFcfsController, BankQueueController {
   /** Whether it can keep a run of bursts as one request, which otherwise has only one. */
   abstract boolean keepsRuns();
 
-  /** The most bursts that a new request may have. */
-  final int longestRun(int direction) {
-    return keepsRuns() ? queueSizes[direction] - queued[direction] : 1;
+  final int room(int direction) {
+    return queueSizes[direction] - queued[direction];
   }
 
   final boolean full(int direction) {
-    return queued[direction] == queueSizes[direction];
+    return room(direction) == 0;
   }
 
-  /** Whether a request must be refused; {@link #takeFreedRoom} then tells when to try again. */
-  final boolean refuses(int direction) {
-    if (full(direction)) {
-      refusedDirections |= 1 << direction;
-      return true;
-    }
-    return false;
+  /** Notes that a full queue has refused a request, and owes word of room. */
+  final void refuse(int direction) {
+    refusedDirections |= 1 << direction;
   }
 
-  final boolean owesRoom() {
-    return refusedDirections != 0;
-  }
-
-  /** Whether a queue that refused a request now has room. True once per refusal. */
-  final boolean takeFreedRoom() {
+  /**
+   * How many steps at least come before one that frees room that is owed. Negative if there is such
+   * room already.
+   */
+  final int stepsBeforeRoom() {
     if (refusedDirections == 0) {
-      return false;
+      return Integer.MAX_VALUE;
     }
-    int freed = refusedDirections & (roomBit(Banks.READ) | roomBit(Banks.WRITE));
-    refusedDirections &= ~freed;
-    return freed != 0;
+    int lacking = Math.min(lacking(Banks.READ), lacking(Banks.WRITE));
+    // Without runs, a row command too can take a burst out of a queue.
+    return (lacking - 1) >> (keepsRuns() ? 0 : 1);
+  }
+
+  final void forgetRefusalsWithRoom() {
+    refusedDirections &= (lacking(Banks.READ) > 0 ? 1 : 0) | (lacking(Banks.WRITE) > 0 ? 2 : 0);
   }
 
   /**
@@ -151,8 +149,11 @@ abstract sealed class Controller permits FrFcfsController, BankQueueController {
     requests.served(slot);
   }
 
-  private int roomBit(int direction) {
-    return queueSizes[direction] - queued[direction] >= creditBatch ? 1 << direction : 0;
+  /** The places that must yet be freed before a queue that has refused tells of room. */
+  private int lacking(int direction) {
+    return (refusedDirections & (1 << direction)) == 0
+        ? Integer.MAX_VALUE
+        : creditBatch - room(direction);
   }
 
   private long wakeAt(long cycle) {

@@ -6,9 +6,9 @@ import java.util.Arrays;
 
 /**
  * All the HBM of one chip, on an {@link EventLoop}. Channels lag, and run many cycles in one go:
- * when they are offered a burst, or just before any data that they may have moved is due. Only a
- * channel that owes word of free room keeps pace. An idle Dram schedules no event, and nothing is
- * allocated per burst.
+ * just before any data that they may have moved is due or any room that they owe may be free, and
+ * when an offer may find a queue full. An idle Dram schedules no event, and nothing is allocated
+ * per burst.
  *
  * <p>An offer finds the queues as every clock edge up to now has left them, and is first seen at
  * the next edge, so the order of handlers within an instant does not change what the DRAM does.
@@ -20,7 +20,7 @@ public final class Dram {
   /** The token of bursts whose end the client need not be told of. */
   public static final int UNTOLD = -1;
 
-  private static final int LONGEST_LAG_CYCLES = 32;
+  private static final int LONGEST_LAG_CYCLES = 64;
 
   private final EventLoop loop;
   private final int handler;
@@ -28,14 +28,10 @@ public final class Dram {
   private final DramClock clock;
   private final AddressDecoder decoder;
   private final DramCounters counters;
-  private final int favouredOwner;
-  private final Controller[] controllers;
+  private final boolean keepsRuns;
+  private final LaggingChannel[] channels;
   private final ChannelWakeups wakeups;
   private final int[] stepping;
-
-  // By channel: the cycle of its next step, and the writes whose end it has yet to tell of.
-  private final long[] stepAt;
-  private final int[] writesLeft;
 
   // Each is a power of two less one, so that the wake-ups of different channels coincide.
   private final int readLagCycles;
@@ -64,23 +60,21 @@ public final class Dram {
   Dram(DramConfig config, EventLoop loop, DramClient client, CommandLog log) {
     this.loop = loop;
     this.client = client;
-    int channels = config.channels();
+    int count = config.channels();
     clock = new DramClock(config.device().clockPs());
     decoder = new AddressDecoder(config);
     counters = new DramCounters(config);
-    favouredOwner = config.priority().map(Traffic::ordinal).orElse(-1);
-    wakeups = new ChannelWakeups(channels);
-    stepping = new int[channels];
-    stepAt = new long[channels];
-    Arrays.fill(stepAt, Controller.NEVER);
-    writesLeft = new int[channels];
-    completedTokens = new int[2 * channels * LONGEST_LAG_CYCLES];
+    int favouredOwner = config.priority().map(Traffic::ordinal).orElse(-1);
+    wakeups = new ChannelWakeups(count);
+    stepping = new int[count];
+    completedTokens = new int[2 * count * LONGEST_LAG_CYCLES];
     completedPs = new long[completedTokens.length];
-    freedChannels = new int[channels];
-    controllers = new Controller[channels];
+    freedChannels = new int[count];
+    var controllers = new Controller[count];
     var gaps = new CommandSpacing(config.device());
-    readLagCycles = lagWithin(gaps.readToDataEnd);
-    writeLagCycles = lagWithin(Math.min(gaps.readToDataEnd, gaps.writeToDataEnd));
+    long slackCycles = Math.max(0, clock.cycleAfter(client.slackPs()) - 2);
+    readLagCycles = lagWithin(gaps.readToDataEnd + slackCycles);
+    writeLagCycles = lagWithin(Math.min(gaps.readToDataEnd, gaps.writeToDataEnd) + slackCycles);
     Arrays.setAll(
         controllers,
         channel ->
@@ -89,6 +83,11 @@ public final class Dram {
                 new Banks(config, gaps, channel, log),
                 (requests, slot, dataEndCycle, rowHit) ->
                     served(channel, requests, slot, dataEndCycle, rowHit)));
+    keepsRuns = controllers[0].keepsRuns();
+    channels =
+        Arrays.stream(controllers)
+            .map(controller -> new LaggingChannel(controller, decoder, favouredOwner))
+            .toArray(LaggingChannel[]::new);
     handler = loop.register(this::onEdge);
   }
 
@@ -120,28 +119,17 @@ public final class Dram {
       catchUp(nowPs);
     }
     int channel = channelOf(address);
-    Controller controller = controllers[channel];
-    int direction = write ? Banks.WRITE : Banks.READ;
-    advance(channel);
-    if (controller.refuses(direction)) {
-      wakeInTime(channel);
-      return 0;
-    }
     long place = decoder.place(address);
     int taken =
-        Math.min(Math.min(bursts, decoder.runFrom(place)), controller.longestRun(direction));
-    int slot =
-        controller.requests.create(
-            decoder.row(place),
-            taken,
-            direction,
+        channels[channel].offer(
+            nextCycle,
+            nowPs,
+            place,
+            keepsRuns ? Math.min(bursts, decoder.runFrom(place)) : 1,
+            write ? Banks.WRITE : Banks.READ,
             owner.ordinal(),
-            owner.ordinal() == favouredOwner,
-            token,
-            nowPs);
-    long wakeAt = controller.admit(slot, decoder.bank(place));
-    stepAt[channel] = Math.max(nextCycle, Math.min(stepAt[channel], wakeAt));
-    writesLeft[channel] += write && token != UNTOLD ? 1 : 0;
+            token);
+    channels[channel].writesLeft += taken > 0 && write && token != UNTOLD ? 1 : 0;
     wakeInTime(channel);
     return taken;
   }
@@ -151,30 +139,19 @@ public final class Dram {
     if (loop.nowPs() >= nextEdgePs) {
       catchUp(loop.nowPs());
     }
-    for (int channel = 0; channel < controllers.length; channel++) {
-      advance(channel);
+    for (LaggingChannel channel : channels) {
+      channel.runUntil(nextCycle);
     }
     return counters;
   }
 
-  private static int lagWithin(int cycles) {
-    return Integer.highestOneBit(Math.min(cycles, LONGEST_LAG_CYCLES)) - 1;
+  private static int lagWithin(long cycles) {
+    return Integer.highestOneBit((int) Math.min(cycles, LONGEST_LAG_CYCLES)) - 1;
   }
 
-  /** Runs a channel's steps up to the present. */
-  private void advance(int channel) {
-    Controller controller = controllers[channel];
-    long cycle = stepAt[channel];
-    while (cycle < nextCycle) {
-      cycle = Math.max(cycle + 1, controller.step(cycle));
-    }
-    stepAt[channel] = cycle;
-  }
-
-  /** The last cycle at which a channel can take its next step without the client noticing. */
   private long deadline(int channel) {
-    int lagCycles = writesLeft[channel] > 0 ? writeLagCycles : readLagCycles;
-    return controllers[channel].owesRoom() ? stepAt[channel] : stepAt[channel] | lagCycles;
+    return channels[channel].deadline(
+        channels[channel].writesLeft > 0 ? writeLagCycles : readLagCycles);
   }
 
   private void wakeInTime(int channel) {
@@ -209,12 +186,13 @@ public final class Dram {
       int count = wakeups.take(dueCycle, stepping);
       for (int i = 0; i < count; i++) {
         int channel = stepping[i];
-        advance(channel);
-        if (controllers[channel].takeFreedRoom()) {
+        channels[channel].runUntil(nextCycle);
+        if (channels[channel].takeFreedRoom()) {
           freedChannels[freedCount++] = channel;
         }
-        if (stepAt[channel] != Controller.NEVER) {
-          wakeups.set(channel, deadline(channel), nextCycle);
+        long deadline = deadline(channel);
+        if (deadline != Controller.NEVER) {
+          wakeups.set(channel, deadline, nextCycle);
         }
       }
       scheduleEarliest();
@@ -240,7 +218,7 @@ public final class Dram {
     counters.count(
         requests.owner(slot), requests.direction(slot), rowHit, atPs - requests.admittedPs(slot));
     if (requests.bursts(slot) == 1 && requests.token(slot) != UNTOLD) {
-      writesLeft[channel] -= requests.direction(slot) == Banks.WRITE ? 1 : 0;
+      channels[channel].writesLeft -= requests.direction(slot) == Banks.WRITE ? 1 : 0;
       completedTokens[completedCount] = requests.token(slot);
       completedPs[completedCount++] = atPs;
     }

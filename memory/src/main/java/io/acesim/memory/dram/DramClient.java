@@ -5,9 +5,17 @@ package io.acesim.memory.dram;
  */
 public interface DramClient {
   /**
-   * A burst's command has issued, and its data will end at {@code atPs}, which is still to come.
+   * A burst's command has issued, and its data ends at {@code atPs}. That is still to come, or is
+   * less than {@link #slackPs} ago.
    */
   void completed(int token, long atPs);
+
+  /**
+   * How late it can bear to hear of a burst's end. More lets the channels run further in one go.
+   */
+  default long slackPs() {
+    return 0;
+  }
 
   /**
    * A queue of this channel that refused a burst now has {@link Scheduling#creditBatch} places

@@ -126,6 +126,10 @@ public final class HbmProbe {
   }
 
   private void runUntil(long endPs) {
+    if (endPs > loop.nowPs()) {
+      // The counters are read at the loop's time, which only an event moves.
+      loop.schedule(endPs - 1, loop.register((nowPs, unused) -> {}), 0);
+    }
     while (loop.nextPs() < endPs) {
       loop.runInstant();
     }

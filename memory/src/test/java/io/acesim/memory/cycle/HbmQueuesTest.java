@@ -46,6 +46,7 @@ class HbmQueuesTest {
                   256e9, 50_000, new HbmConfig.Efficiency(1, 1, 1), arbitration, 1L << 35),
               DramConfig.of("HBM2-2000-legacy", 1),
               LINE,
+              0,
               loop,
               sent::get,
               access -> {
