@@ -15,6 +15,7 @@ import io.acesim.simulator.replay.Replay;
 import io.acesim.simulator.run.Ledger;
 import io.acesim.simulator.run.Measurement;
 import io.acesim.simulator.run.Tally;
+import io.acesim.simulator.sampled.Sampling;
 import java.nio.file.Path;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
@@ -112,6 +113,7 @@ public final class Result {
   private final Cost cost;
   private final Power power;
   private final Folding folding;
+  private final Optional<Sampling> sampling;
   private final Optional<ModelFigures> model;
   private final OptionalLong memoryBytes;
   private final List<String> notes;
@@ -128,6 +130,7 @@ public final class Result {
       Optional<ModelFigures> model,
       OptionalLong memoryBytes,
       Folding folding,
+      Optional<Sampling> sampling,
       List<String> notes,
       Map<String, Object> scenario,
       double wallSeconds) {
@@ -136,6 +139,7 @@ public final class Result {
     this.memoryBytes = memoryBytes;
     this.replay = replay;
     this.folding = folding;
+    this.sampling = sampling;
     this.notes = List.copyOf(notes);
     this.scenario = scenario;
     this.wallSeconds = wallSeconds;
@@ -170,6 +174,11 @@ public final class Result {
   /** What was folded or reused, or why not. */
   public Folding folding() {
     return folding;
+  }
+
+  /** What it rests on, if its fidelity is {@code sampled}. */
+  public Optional<Sampling> sampling() {
+    return sampling;
   }
 
   /** The simulated time that the workload took. */

@@ -109,6 +109,7 @@ final class ResultData {
     result.collectiveLimit().ifPresent(limit -> data.put("collective_limit", limit));
     result.engineLimit().ifPresent(limit -> data.put("engine_limit", limit.toData()));
     result.memoryBytes().ifPresent(peak -> data.put("memory_bytes", peak));
+    result.sampling().ifPresent(sampling -> data.put("sampling", sampling.toData()));
     result.model().ifPresent(figures -> data.put("model", figures.toData()));
     result.recordedSeconds().ifPresent(seconds -> data.put("recorded_s", seconds));
     result.replay().ifPresent(replay -> data.put("replay", replay.toData()));

@@ -32,6 +32,8 @@ import io.acesim.simulator.run.GraphRunner;
 import io.acesim.simulator.run.MeasuredIterations;
 import io.acesim.simulator.run.Measurement;
 import io.acesim.simulator.run.RunObserver;
+import io.acesim.simulator.sampled.Sampler;
+import io.acesim.simulator.sampled.Sampling;
 import io.acesim.simulator.scenario.Fidelity;
 import io.acesim.simulator.scenario.Resolved;
 import io.acesim.simulator.scenario.ScenarioDocument;
@@ -40,6 +42,7 @@ import io.acesim.workloads.graph.Work;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** A scenario that has been read and laid on its machine, ready to run. */
@@ -63,6 +66,8 @@ final class Simulation {
   private final Membership membership;
   private Placement placement;
   private Placement folded;
+  private Supplier<Placement> unfolding;
+  private Optional<Sampler> sampler = Optional.empty();
 
   /** One run at one set of clocks. */
   private record Pass(GraphRunner runner, Measurement measurement, DeviceTime device) {}
@@ -98,13 +103,14 @@ final class Simulation {
   }
 
   private void place(Machine machine, Membership groups) {
+    unfolding = () -> new Placement(machine, groups, false);
     folded = new Placement(machine, groups, Resolved.FOLD.in(root));
     // Packets fold only where every rank is alike; flow folds into any number of classes.
     boolean usable =
-        fidelity == Fidelity.FLOW
+        fidelity != Fidelity.CYCLE
             || folded.ranks() == machine.ranks()
             || CycleCollectives.canFold(folded);
-    placement = usable ? folded : new Placement(machine, groups, false);
+    placement = usable ? folded : unfolding.get();
     if (fidelity == Fidelity.CYCLE) {
       CycleCost.requireRoom(placement, root.get("fidelity"));
     }
@@ -125,7 +131,7 @@ final class Simulation {
               "with %s ranks to simulate, it is over the limit of 1e8 operations, or of 1e10 with loops counted out."
                   .formatted(placement.ranks()));
     }
-    if (fidelity == Fidelity.CYCLE) {
+    if (fidelity != Fidelity.FLOW) {
       placement.machine().classes().forEach(ranks -> requireNonNull(ranks.chip().dram()));
     }
     for (Team team : placement.teams()) {
@@ -178,6 +184,8 @@ final class Simulation {
       notes.add(
           "Power and energy leave out the arithmetic of kernels known only by their duration, and the governor does not slow those.");
     }
+    Optional<Sampling> sampling = sampler.map(each -> each.sampling(pass.measurement(), placement));
+    sampling.flatMap(Sampling::caveat).ifPresent(notes::add);
     double timePs = measurement.timePs();
     double seconds = Time.seconds(timePs);
     Optional<ModelFigures> model =
@@ -203,6 +211,7 @@ final class Simulation {
         model,
         capacity.stream().mapToLong(each -> (long) Math.ceil(each.need().bytes())).findFirst(),
         folding,
+        sampling,
         notes,
         RecordedScenario.of(root),
         (System.nanoTime() - startNanos) / 1e9);
@@ -219,7 +228,16 @@ final class Simulation {
       } while (governor.corrects(pass.measurement()));
       pass = atFlow ? pass : null;
     }
-    if (!atFlow && governor.throttles()) {
+    if (fidelity == Fidelity.SAMPLED) {
+      sampler =
+          Optional.of(
+              new Sampler(
+                  resolved, steps, governor.placement(), unfolding, policy, threads, observer));
+      governor.restart();
+      do {
+        pass = pass(fidelity, governor.placement(), RunObserver.NONE, threads);
+      } while (governor.governs() && governor.corrects(pass.measurement()));
+    } else if (!atFlow && governor.throttles()) {
       governor.restart();
       do {
         pass = pass(fidelity, governor.placement(), progress, threads);
@@ -240,7 +258,11 @@ final class Simulation {
     var device = new DeviceTime(clocked);
     RunObserver all = retiming.isPresent() ? RunObserver.both(observer, device) : observer;
     GraphRunner runner =
-        at == Fidelity.FLOW ? flowRunner(clocked, all) : cycleRunner(clocked, all, threads);
+        switch (at) {
+          case FLOW -> flowRunner(clocked, all);
+          case CYCLE -> cycleRunner(clocked, all, threads);
+          case SAMPLED -> sampler.orElseThrow().runner(clocked, all);
+        };
     boolean reuses =
         steps.repeats()
             && !all.seesEverything()

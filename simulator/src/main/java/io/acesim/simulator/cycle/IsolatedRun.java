@@ -38,7 +38,7 @@ public final class IsolatedRun implements AutoCloseable {
   }
 
   /** Between kernels' data and communication's. */
-  private static final long EARLIER_ADDRESS = Dram.ADDRESS_LIMIT / 4;
+  private static final long EARLIER_OUTPUT_ADDRESS = Dram.ADDRESS_LIMIT / 16 * 5;
 
   /** Lines are hashed to sets, so some sets fill only after more than the capacity. */
   private static final double OVERFILL = 1.5;
@@ -87,6 +87,7 @@ public final class IsolatedRun implements AutoCloseable {
   private Optional<CycleCollectives> collectives = Optional.empty();
   private Optional<Watcher> watcher = Optional.empty();
   private Optional<Waits> beforeKernels = Optional.empty();
+  private long earlierInputAddress = Dram.ADDRESS_LIMIT / 4;
   private double clockShare;
   private boolean waiting;
 
@@ -168,23 +169,24 @@ public final class IsolatedRun implements AutoCloseable {
 
   /** Fills a write-back cache, in no time, with a stream of which this share was written. */
   public void fillCache(double dirtyShare) {
-    int lineBytes = config.cache().lineBytes();
     double bytes = config.cache().writeBack() ? new Occupancy(config.cache()).homeBytes() : 0;
-    long dirty = 0;
-    for (long line = 0; line < OVERFILL * bytes / lineBytes; line++) {
-      boolean written = dirty < dirtyShare * line;
-      long address =
-          written
-              ? EARLIER_ADDRESS / 4 * 5 + lineBytes * dirty++
-              : EARLIER_ADDRESS + lineBytes * (line - dirty);
-      process.chip.memory.shared().preload(address, written);
-    }
+    preload(EARLIER_OUTPUT_ADDRESS, OVERFILL * bytes, dirtyShare);
   }
 
-  /** Puts a range in the cache in no time, as if an earlier kernel had read it. */
-  public void preload(long address, double bytes) {
-    for (long at = address; at < address + bytes; at += config.cache().lineBytes()) {
-      process.chip.memory.shared().preload(at, false);
+  /**
+   * Passes a stream through the cache in no time, as an earlier kernel would have. What it writes
+   * lies from {@code outputAddress} on.
+   */
+  public void preload(long outputAddress, double bytes, double writtenShare) {
+    int lineBytes = config.cache().lineBytes();
+    long written = 0;
+    for (long line = 0; line < bytes / lineBytes; line++) {
+      if (written < writtenShare * (line + 1)) {
+        process.chip.memory.shared().preload(outputAddress + lineBytes * written++, true);
+      } else {
+        process.chip.memory.shared().preload(earlierInputAddress, false);
+        earlierInputAddress += lineBytes;
+      }
     }
   }
 

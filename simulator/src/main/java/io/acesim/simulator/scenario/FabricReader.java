@@ -86,7 +86,7 @@ final class FabricReader {
           where(
               "where the fabric has several dimensions",
               machine -> isGrid(machine) && dimensionCount(machine) > 1));
-  private static final Section PACKETS = KEYS.only(Condition.is("fidelity", "cycle"));
+  private static final Section PACKETS = KEYS.only(Condition.is("fidelity", "cycle", "sampled"));
   private static final Key<Integer> RANKS =
       KEYS.key(
           "ranks",

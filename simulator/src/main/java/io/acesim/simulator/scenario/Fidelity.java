@@ -3,5 +3,6 @@ package io.acesim.simulator.scenario;
 /** How closely a run follows the hardware. */
 public enum Fidelity {
   FLOW,
-  CYCLE
+  CYCLE,
+  SAMPLED
 }

@@ -2,6 +2,7 @@ package io.acesim.simulator.scenario;
 
 import static java.util.Objects.requireNonNull;
 
+import io.acesim.core.Time;
 import io.acesim.core.extension.Addition;
 import io.acesim.core.extension.Context;
 import io.acesim.core.input.Field;
@@ -47,9 +48,18 @@ public final class Resolved {
       RUN_KEYS.key(
           "fidelity",
           Types.choice(Fidelity.class),
-          "flow is fast, by rates; cycle follows every burst, flit, tile and chunk",
+          "flow is fast, by rates; cycle follows every burst, flit, tile and chunk; sampled runs flow on rates from windows at cycle",
           "flow",
           "default");
+  public static final Key<Double> SAMPLING_BUDGET =
+      RUN_KEYS
+          .only(Condition.is("fidelity", "sampled"))
+          .key(
+              "sampling.budget",
+              Types.of("a time, as in 10 min", field -> Time.seconds((double) field.picoseconds())),
+              "the most processor time that windows may take, as estimated from their bytes; what it leaves out rests on flow",
+              "10 min",
+              "default");
   public static final Key<Boolean> FOLD =
       RUN_KEYS.key(
           "fold",

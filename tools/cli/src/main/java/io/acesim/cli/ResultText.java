@@ -44,6 +44,7 @@ final class ResultText {
         + utilisation(result)
         + latencies(result)
         + counters(result)
+        + result.sampling().map(SamplingText::of).orElse("")
         + "\n"
         + result.folding().text()
         + "\n"

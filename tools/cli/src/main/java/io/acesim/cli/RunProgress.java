@@ -13,6 +13,8 @@ final class RunProgress implements RunObserver {
   /** A shorter run ends before an estimate is of use. */
   private static final double LONG_SECONDS = 60;
 
+  private static final double FIRST_ROUND = 0.95;
+
   private final PrintWriter err;
   private @Nullable View run;
   private int instants;
@@ -41,6 +43,12 @@ final class RunProgress implements RunObserver {
               .formatted(amount.toPlainString(), hours ? "hours" : "minutes"));
       err.flush();
     }
+  }
+
+  @Override
+  public void sampled(double doneSeconds, double plannedSeconds) {
+    // Later rounds add a few windows, so the end is left open.
+    shareDone = Math.max(shareDone, FIRST_ROUND * doneSeconds / plannedSeconds);
   }
 
   @Override

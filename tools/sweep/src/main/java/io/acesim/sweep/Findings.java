@@ -112,6 +112,14 @@ public final class Findings {
     return List.copyOf(notes);
   }
 
+  /** Adds what a point's second run has to say, such as how much of it still rests on flow. */
+  void noteRefined(int point, Outcome outcome, Outcome first) {
+    outcome.notes().stream()
+        .filter(note -> !first.notes().contains(note))
+        .takeWhile(unused -> notes.size() < 2 * LIST_LIMIT)
+        .forEach(note -> notes.add("Point " + point + ", refined: " + note));
+  }
+
   BitSet onFront() {
     return onFront;
   }

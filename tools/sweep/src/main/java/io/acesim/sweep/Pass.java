@@ -20,7 +20,7 @@ import java.util.TreeSet;
 import java.util.stream.Collectors;
 
 /**
- * A way to run a sweep's points: as written, or again at the cycle fidelity.
+ * A way to run a sweep's points: as written, or again at a finer fidelity.
  *
  * @param earlier when refining, each point's first outcome, whose sought value and layout it keeps
  */

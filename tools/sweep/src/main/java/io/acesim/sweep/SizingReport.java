@@ -76,10 +76,10 @@ record SizingReport(Sizing sizing) {
         .strip();
   }
 
-  /** {@code refined} are rows at {@code cycle}, if there are any. */
-  List<Listing> listings(List<Row> refined) {
+  /** {@code refined} are rows at a finer fidelity, if there are any. */
+  List<Listing> listings(Sweep sweep, List<Row> refined) {
     return sizing.chosen.stream()
-        .flatMap(chosen -> Stream.of(workloads(chosen, refined), margins(), front()))
+        .flatMap(chosen -> Stream.of(workloads(chosen, sweep, refined), margins(), front()))
         .filter(listing -> !listing.rows().isEmpty())
         .toList();
   }
@@ -194,7 +194,7 @@ record SizingReport(Sizing sizing) {
         .orElse(margins.isEmpty() ? "" : "No parameter meets a cliff among the values swept.");
   }
 
-  private Listing workloads(Sizing.Judged chosen, List<Row> refined) {
+  private Listing workloads(Sizing.Judged chosen, Sweep sweep, List<Row> refined) {
     var columns = new LinkedHashMap<String, Function<Row, String>>();
     columns.put("point", row -> String.valueOf(row.point()));
     sizing.goal.across().forEach(axis -> columns.put(axis, row -> row.text(axis)));
@@ -211,7 +211,7 @@ record SizingReport(Sizing sizing) {
     }
     if (!refined.isEmpty()) {
       columns.put(
-          "time_s at cycle",
+          sweep.refinedColumn(),
           row ->
               refined.stream()
                   .filter(again -> again.point() == row.point())

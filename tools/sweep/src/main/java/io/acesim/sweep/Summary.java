@@ -50,7 +50,7 @@ public final class Summary {
     return findings;
   }
 
-  /** The front and its baselines at the cycle fidelity, if the sweep asks for that. */
+  /** The front and its baselines at a finer fidelity, if the sweep asks for that. */
   List<Row> refined() {
     return refined;
   }

@@ -113,7 +113,7 @@ public final class Sweep implements SweepOutline {
   private final List<Column> figures = new ArrayList<>(Metric.COLUMNS);
   private final Optional<Seek> seek;
   private final Goals goals;
-  private final boolean refines;
+  private final Optional<String> refinement;
   private final boolean choosesLayouts;
   private final List<String> notes = new ArrayList<>();
 
@@ -147,8 +147,8 @@ public final class Sweep implements SweepOutline {
     }
     requireDistinctColumns();
     goals = Goals.read(file, columns());
-    refines = file.find("refine").map(field -> field.choice(List.of("cycle"))).isPresent();
-    if (refines && goals.objectives().isEmpty() && file.find("size").isEmpty()) {
+    refinement = file.find("refine").map(field -> field.choice(List.of("cycle", "sampled")));
+    if (refines() && goals.objectives().isEmpty() && file.find("size").isEmpty()) {
       throw file.get("refine")
           .error("re-runs the Pareto front, so the sweep needs \"objectives\" or \"size\".");
     }
@@ -336,9 +336,14 @@ public final class Sweep implements SweepOutline {
     return variants;
   }
 
-  /** Whether the front is to be run again at the cycle fidelity. */
+  /** Whether the front is to be run again at a finer fidelity. */
   boolean refines() {
-    return refines;
+    return refinement.isPresent();
+  }
+
+  /** The heading of the times that it then takes. */
+  String refinedColumn() {
+    return "time_s at " + refinement.orElseThrow();
   }
 
   /** The search to make at a point, if there is one. */

@@ -42,7 +42,7 @@ final class SweepFigures {
     this.sizings = sizings;
     for (SizingReport sizing : sizings) {
       figures.addAll(sizing.figures());
-      listings.addAll(sizing.listings(refined));
+      listings.addAll(sizing.listings(sweep, refined));
     }
     for (Plot plot : plots) {
       plot.figures(findings.rows()).forEach(figure -> add(figure, plot.isTable()));
@@ -105,7 +105,7 @@ final class SweepFigures {
       var cycleSeconds = new HashMap<Integer, Double>();
       refined.forEach(row -> cycleSeconds.put(row.point(), row.number(Row.TIME)));
       columns.put(
-          "time_s at cycle",
+          sweep.refinedColumn(),
           row -> Listing.amount(cycleSeconds.getOrDefault(row.point(), Double.NaN), "s"));
     }
     listings.add(

@@ -10,7 +10,7 @@ public interface SweepListener {
     READING,
     CHECKING,
     RUNNING,
-    /** Running the front again, at the cycle fidelity. */
+    /** Running the front again, at a finer fidelity. */
     REFINING
   }
 

@@ -1,5 +1,7 @@
 package io.acesim.sweep;
 
+import static java.util.Objects.requireNonNull;
+
 import io.acesim.core.InputException;
 import io.acesim.core.SimulationException;
 import io.acesim.core.input.Documents;
@@ -269,7 +271,12 @@ public final class SweepRun {
     try (var batch = new Batch(sweep, keys, journal, workers, listener)) {
       batch.gather(others(journal, given), /* retrying= */ true);
       batch.run();
-      batch.forEach((row, outcome) -> rows.add(row));
+      batch.forEach(
+          (row, outcome) -> {
+            rows.add(row);
+            findings.noteRefined(
+                row.point(), outcome, requireNonNull(pass.earlier().get(row.point())));
+          });
       files.stage(
           CYCLE_RESULTS,
           ResultsTable.of(

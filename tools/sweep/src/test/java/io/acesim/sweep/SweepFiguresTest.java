@@ -159,6 +159,27 @@ class SweepFiguresTest {
   }
 
   @Test
+  void aSampledRefinementSaysWhichPointsRestOnFlow() {
+    String yaml =
+        """
+        scenario:
+          machine: {fabric: {shape: 4}}
+          workload: {ops: [{id: sum, op: all-reduce, size: 64 KiB}]}
+          sampling: {budget: 0 s}
+        vary: {machine.endpoint.alus: [4]}
+        objectives: {time_s: min}
+        refine: sampled
+        """;
+    Summary summary = run(folder, yaml);
+
+    assertThat(summary.toText()).contains("time_s at sampled");
+    assertThat(summary.findings().notes())
+        .singleElement()
+        .asString()
+        .startsWith("Point 0, refined: 100.0% of the step rests on flow");
+  }
+
+  @Test
   void theFrontAndItsBaselineAreRunAgainAtTheCycleFidelity() {
     String yaml =
         """
