@@ -42,11 +42,13 @@ final class FlowTeam {
   private static final class Run {
     final CollectiveLaunch launch;
     final Priced priced;
+    final long slices;
     double flowedBytes;
 
     Run(CollectiveLaunch launch, Priced priced) {
       this.launch = launch;
       this.priced = priced;
+      slices = Math.min(MOST_SLICES, priced.cost().chunks().count());
     }
   }
 
@@ -74,8 +76,15 @@ final class FlowTeam {
     }
 
     private void reached() {
+      boolean wasSlowest = reachedBytes == slowestBytes && activity.target() > reachedBytes;
       reachedBytes = Math.max(reachedBytes, activity.target());
-      changed();
+      slowestMembers -= wasSlowest ? 1 : 0;
+      if (slowestMembers > 0) {
+        ahead.add(this);
+        changedTeams.set(team.index());
+      } else {
+        changed();
+      }
     }
 
     void load(double share, double cacheBytes) {
@@ -152,6 +161,17 @@ final class FlowTeam {
 
   private boolean overtaken;
 
+  /** Whether anything has happened since it settled, besides what is in {@link #ahead}. */
+  private boolean disturbed;
+
+  /** Members that have ended a slice while the slowest has not, which affects no other. */
+  private final List<Member> ahead = new ArrayList<>();
+
+  private double slowestBytes;
+
+  /** How many have come no further than that; none if they may pass a slice without being woken. */
+  private int slowestMembers;
+
   FlowTeam(
       Team team,
       Hardware.Bench bench,
@@ -171,6 +191,7 @@ final class FlowTeam {
   }
 
   void changed() {
+    disturbed = true;
     changedTeams.set(team.index());
   }
 
@@ -183,6 +204,22 @@ final class FlowTeam {
   }
 
   void settle() {
+    if (disturbed || current == null) {
+      settleAll();
+    } else {
+      for (Member member : ahead) {
+        if (member.reachedBytes >= limitBytes(current)) {
+          member.pause();
+        } else {
+          member.activity.aim(nextBytes(current, member));
+        }
+      }
+    }
+    ahead.clear();
+    disturbed = false;
+  }
+
+  private void settleAll() {
     for (Drain drain : draining) {
       drain.pace(drain.activity.done());
     }
@@ -194,9 +231,9 @@ final class FlowTeam {
         overtaken = true;
         stopBytes = Math.min(stopBytes, admittedBytes(run));
       }
-      double slowestBytes = slowestBytes(run);
+      findSlowest(run);
       if (slowestBytes < stopBytes && run.priced.cost().flows()) {
-        advance(run, slowestBytes);
+        advance(run);
         return;
       }
       endTurn(run);
@@ -268,8 +305,8 @@ final class FlowTeam {
   }
 
   /** Sends each member on, or holds it if it is too far ahead. */
-  private void advance(Run run, double slowestBytes) {
-    double limitBytes = limitBytes(run, slowestBytes);
+  private void advance(Run run) {
+    double limitBytes = limitBytes(run);
     for (int i = 0; i < members.size(); i++) {
       Member member = members.get(i);
       CollectiveCost.Share share = run.priced.cost().share(i);
@@ -313,14 +350,14 @@ final class FlowTeam {
       return;
     }
     long slices = slices(run);
-    double limitBytes = limitBytes(run, slowestBytes(run));
+    findSlowest(run);
     double clearPs =
         ratesHold && slices > 1 ? unhinderedPs((double) run.launch.bytes() / slices) : 0;
+    slowestMembers = 0;
     for (Member member : members) {
+      slowestMembers += clearPs == 0 && member.reachedBytes == slowestBytes ? 1 : 0;
       if (member.transfer != null) {
-        double bytes =
-            Math.min(
-                limitBytes, boundary(run, sliceAt(run, member.reachedBytes, slices) + 1, slices));
+        double bytes = nextBytes(run, member);
         if (clearPs > 0) {
           double clearBytes = member.activity.done() + member.activity.rate() * clearPs;
           bytes = Math.max(bytes, boundary(run, sliceAt(run, clearBytes, slices), slices));
@@ -352,10 +389,10 @@ final class FlowTeam {
     return spareBytes <= 0 ? 0 : Math.min(Time.LIMIT_PS, spareBytes / (fastest - slowest));
   }
 
-  /** Notes the slices that members have passed without being woken, and gives the least. */
-  private double slowestBytes(Run run) {
+  /** Notes the slices that members have passed without being woken, and the least. */
+  private void findSlowest(Run run) {
     long slices = slices(run);
-    double slowestBytes = stopBytes;
+    slowestBytes = stopBytes;
     for (Member member : members) {
       if (member.transfer != null && slices > 1) {
         double passed = sliceAt(run, member.activity.done(), slices);
@@ -365,16 +402,21 @@ final class FlowTeam {
       }
       slowestBytes = Math.min(slowestBytes, member.reachedBytes);
     }
-    return slowestBytes;
   }
 
-  private double limitBytes(Run run, double slowestBytes) {
+  private double nextBytes(Run run, Member member) {
+    long slices = slices(run);
+    return Math.min(
+        stopBytes, boundary(run, sliceAt(run, member.reachedBytes, slices) + 1, slices));
+  }
+
+  private double limitBytes(Run run) {
     long slices = slices(run);
     return Math.min(stopBytes, boundary(run, sliceAt(run, slowestBytes, slices) + 2, slices));
   }
 
   private long slices(Run run) {
-    return members.size() == 1 ? 1 : Math.min(MOST_SLICES, run.priced.cost().chunks().count());
+    return members.size() == 1 ? 1 : run.slices;
   }
 
   private static double sliceAt(Run run, double bytes, long slices) {
