@@ -55,22 +55,21 @@ public final class Bottleneck {
     if (!further.isEmpty()) {
       text.append(" Next: ").append(listed(further)).append('.');
     }
-    path.slowLink()
-        .filter(link -> link.seconds() >= NOTABLE * seconds)
-        .ifPresent(
-            link ->
-                text.append(
-                    " Less busy ranks wait up to %s of the time for %s."
-                        .formatted(percent(link.seconds() / seconds), link.words())));
     String split = sentence(seconds, path.rank().breakdown(), clockSeconds);
     List<SimulatedRank> busiest =
         ranks.stream()
             .filter(each -> each.waiting() <= path.rank().waiting() + NOTABLE * seconds)
             .toList();
+    boolean holdsUp = path.rank().waiting() < seconds / 3 && first.bound() != Bound.LISTED_LINKS;
     return busiest.size() == ranks.size()
         ? text + " " + split
-        : "%s The others wait for %s. On rank %s, c%s"
-            .formatted(text, name(busiest, ranks), path.rank().rank(), split.substring(1));
+        : "%s %s %s. On rank %s, c%s"
+            .formatted(
+                text,
+                holdsUp ? "The others wait for" : "The most work is on",
+                name(busiest, ranks),
+                path.rank().rank(),
+                split.substring(1));
   }
 
   /**

@@ -14,10 +14,8 @@ import java.util.Optional;
  * @param rank the one that waits least for the others
  * @param parts what most deserves to be doubled comes first
  * @param waiting what is left of its waits for other ranks, such as a pipeline's bubbles
- * @param slowLink the longest that any rank waits for a listed link that is not among the parts
  */
-public record CriticalPath(
-    SimulatedRank rank, List<Cause> parts, double waiting, Optional<Cause> slowLink) {
+public record CriticalPath(SimulatedRank rank, List<Cause> parts, double waiting) {
   /** Time that one kind of resource bounds. {@code words} name the very part or link. */
   public record Cause(Bound bound, String words, double seconds) {}
 

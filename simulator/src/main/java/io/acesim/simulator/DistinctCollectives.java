@@ -20,23 +20,24 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Gathers a placed graph's collectives, taking those with the same arithmetic as one. */
+/** Gathers a placed graph's collectives, taking those of one size, algorithm and time as one. */
 final class DistinctCollectives {
   private record Call(int team, Group.Use use, DataType type, double launchShare) {}
 
-  private record Likeness(String kind, String algorithm, CollectiveArithmetic arithmetic) {}
+  /** The time is in single precision, so that rounding tells none apart. */
+  private record Likeness(String kind, long bytes, int ranks, String algorithm, float seconds) {}
 
   /** The first of some like collectives, and how many of them each simulated rank runs. */
   private static final class Alike {
     final Step step;
     final Group group;
-    final Likeness likeness;
+    final CollectiveArithmetic arithmetic;
     final double[] counts;
 
-    Alike(Step step, Group group, Likeness likeness, int ranks) {
+    Alike(Step step, Group group, CollectiveArithmetic arithmetic, int ranks) {
       this.step = step;
       this.group = group;
-      this.likeness = likeness;
+      this.arithmetic = arithmetic;
       counts = new double[ranks];
     }
 
@@ -73,9 +74,7 @@ final class DistinctCollectives {
   List<ExplainedCollective> longest(int most) {
     return distinct.values().stream()
         .filter(each -> each.group.ranks().size() > 1)
-        .sorted(
-            Comparator.comparingDouble(
-                each -> -each.count() * each.likeness.arithmetic().seconds()))
+        .sorted(Comparator.comparingDouble(each -> -each.count() * each.arithmetic.seconds()))
         .limit(most)
         .map(this::explained)
         .toList();
@@ -99,15 +98,18 @@ final class DistinctCollectives {
             policy,
             placement.machine(),
             call.launchShare());
+    var arithmetic =
+        CollectiveArithmetic.of(cost, seats, placement.machine().fabric(), call.launchShare());
+    Group group = team.members().get(0).seat().group();
     var likeness =
         new Likeness(
             step.kind(),
+            call.use().bytes(),
+            group.ranks().size(),
             seats.get(0).execution().name(),
-            CollectiveArithmetic.of(cost, seats, placement.machine().fabric(), call.launchShare()));
+            (float) arithmetic.seconds());
     return distinct.computeIfAbsent(
-        likeness,
-        unseen ->
-            new Alike(step, team.members().get(0).seat().group(), likeness, placement.ranks()));
+        likeness, unseen -> new Alike(step, group, arithmetic, placement.ranks()));
   }
 
   private ExplainedCollective explained(Alike alike) {
@@ -119,8 +121,8 @@ final class DistinctCollectives {
         alike.group.ranks().size(),
         alike.group.ranks().get(0),
         alike.count(),
-        alike.likeness.algorithm(),
-        alike.likeness.arithmetic(),
+        alike.group.execution(use).name(),
+        alike.arithmetic,
         membership.rivals(alike.group, use));
   }
 }

@@ -18,8 +18,8 @@ import java.util.OptionalInt;
  * @param ranks how many it stands for
  * @param stage its pipeline stage, if the workload's tensors are known
  * @param computeBounds the breakdown's compute, by what bounds each kernel
- * @param waiting the part of its exposed and idle time in which it waits for other ranks to arrive,
- *     or has finished
+ * @param waiting the part of its exposed and idle time in which it waits for other ranks, for a
+ *     send or for a link that has a bandwidth of its own, or has finished
  */
 public record SimulatedRank(
     int rank,
@@ -40,7 +40,10 @@ public record SimulatedRank(
       }
     }
     int first = placement.machineRank(rank);
-    double ownSeconds = Time.seconds(totalPs(ledgerPs, Ledger.WAIT_BOUNDS));
+    double ownSeconds =
+        Time.seconds(
+            totalPs(ledgerPs, Ledger.WAIT_BOUNDS)
+                - ledgerPs.get(Ledger.WAIT_BOUNDS + Bound.LISTED_LINKS.ordinal()));
     return new SimulatedRank(
         first,
         placement.weight(rank),

@@ -79,6 +79,37 @@ class CriticalPathTest {
                 .formatted(from, to));
   }
 
+  /** The last stage also has the logits, so the first two have the slack for a slower link. */
+  @Test
+  void aSlowLinkIsBlamedOnlyForWhatItCosts() {
+    double healthy = pipeline("", "").with("workload.vocab", "128256").run().seconds();
+    Result result =
+        pipeline("fabric: {links: [{from: 0, to: 8, bandwidth: 400 MB/s}]}", "")
+            .with("workload.vocab", "128256")
+            .run();
+
+    assertThat(result.rankClasses().get(4).breakdown().exposedCommunication())
+        .isGreaterThan(2 * (result.seconds() - healthy));
+    assertThat(parts(result).get(Bound.LISTED_LINKS))
+        .isCloseTo(result.seconds() - healthy, within(0.01 * healthy));
+    assertThat(result.bottleneck())
+        .startsWith("The step is limited by the matrix units")
+        .contains("400 MB/s link", "wait for stage 3.");
+  }
+
+  /** Only the sends between the second and third stages leave their node. */
+  @Test
+  void namesSendsThatOtherStagesMake() {
+    Result result =
+        pipeline("", "")
+            .with("workload.vocab", "128256")
+            .with("machine.fabric.dimensions.1.bandwidth", "50 MB/s")
+            .run();
+
+    assertThat(result.bottleneck())
+        .startsWith("The step is limited by the fabric's links in dimension 1");
+  }
+
   @Test
   void aSlowLinkThatNothingUsesIsNotBlamed() {
     Result result = pipeline("fabric: {links: [{from: 4, to: 12, bandwidth: 100 MB/s}]}", "").run();
@@ -158,7 +189,7 @@ class CriticalPathTest {
     assertThat(parts.get(Bound.TIMED)).isCloseTo(3e-3, within(1e-9));
     assertThat(parts.get(Bound.FABRIC)).isCloseTo(1e-3, within(1e-5));
     assertThat(sum(parts)).isCloseTo(result.seconds(), within(1e-9));
-    assertThat(result.rankClasses().get(1).waiting()).isCloseTo(3e-3, within(1e-9));
+    assertThat(result.rankClasses().get(1).waiting()).isCloseTo(4e-3, within(1e-5));
   }
 
   @ParameterizedTest

@@ -211,7 +211,7 @@ public final class Retiming {
     } else {
       byClassPs += (double) scaled.durationPs() * ranks;
     }
-    return new Work.Compute(scaled, compute.stream(), compute.maxUnits());
+    return new Work.Compute(scaled, compute.stream(), compute.maxUnits(), compute.traced());
   }
 
   /** A trace's kernels and delays run on every rank, or on listed ones. */

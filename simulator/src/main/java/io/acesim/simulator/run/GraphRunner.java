@@ -319,7 +319,7 @@ public final class GraphRunner implements Hardware.Listener, RunObserver.View {
     observer.finished(collective, loop.nowPs(), soloPs);
     Bound pacing = links.pacing(collective, loop.nowPs(), soloPs, limit);
     for (Team.Member member : collective.team().members()) {
-      ledgers.get(member.rank()).boundBy(loop.nowPs(), collective.step().index(), pacing);
+      ledgers.get(member.rank()).boundBy(loop.nowPs(), collective.step(), pacing);
       ranks.get(member.rank()).collectivesUnderWay--;
       ranksWithNews.set(member.rank());
       finishAfter(0, member.rank(), collective.step());
@@ -362,7 +362,7 @@ public final class GraphRunner implements Hardware.Listener, RunObserver.View {
       progress.begin(step, loop.nowPs());
       if (delay.isTimedCommunication()) {
         ledgers.get(rank).posted(loop.nowPs(), step.index());
-        ledgers.get(rank).boundBy(loop.nowPs(), step.index(), Bound.TIMED);
+        ledgers.get(rank).boundBy(loop.nowPs(), step, Bound.TIMED);
       }
       boolean skipped = skipsHostGaps && delay.cause() == Work.Delay.Cause.HOST;
       finishAfter(skipped ? 0 : delay.durationPs(), rank, step);

@@ -2,9 +2,10 @@ package io.acesim.simulator.run;
 
 import io.acesim.core.Bound;
 import io.acesim.core.compute.ComputeUnits;
-import io.acesim.core.compute.Kernel;
 import io.acesim.core.compute.KernelPlan;
 import io.acesim.simulator.machine.MemoryRates;
+import io.acesim.workloads.graph.TracedKernel;
+import java.util.Optional;
 
 /**
  * The shares of a kernel's time alone, by what bounds each. A wave of tiles, or a stream, goes
@@ -15,17 +16,21 @@ import io.acesim.simulator.machine.MemoryRates;
  */
 public record KernelBounds(
     Bound unit, double unitShare, double vectorShare, double launchShare, Bound memory) {
+  /** Of a kernel without a shape, by the class that a trace gives it. */
+  static KernelBounds byDuration(Optional<TracedKernel> traced) {
+    Bound bound =
+        switch (traced.map(TracedKernel::kind).orElse(TracedKernel.Kind.OTHER)) {
+          case MATRIX, ATTENTION -> Bound.MATRIX;
+          case MEMORY -> Bound.HBM;
+          case OTHER -> Bound.TIMED;
+        };
+    return new KernelBounds(bound, 1, 0, 0, bound);
+  }
+
   /** {@code whole} is the plan of the kernel that {@code plan} is a part of, or the same. */
   static KernelBounds of(
-      Kernel kernel,
-      double vectorShare,
-      KernelPlan plan,
-      KernelPlan whole,
-      long launchPs,
-      MemoryRates rates) {
-    if (kernel instanceof Kernel.Timed) {
-      return new KernelBounds(Bound.TIMED, 1, 0, 0, Bound.TIMED);
-    }
+      double vectorShare, KernelPlan plan, KernelPlan whole, long launchPs, MemoryRates rates) {
+
     int units = (int) Math.ceil(whole.width());
     double startPs = launchPs + rates.latencyPs() + rates.storeLatencyPs();
     double onUnits;

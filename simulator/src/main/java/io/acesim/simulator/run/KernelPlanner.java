@@ -11,9 +11,11 @@ import io.acesim.simulator.machine.MemoryRates;
 import io.acesim.simulator.placement.Step;
 import io.acesim.simulator.placement.Steps;
 import io.acesim.workloads.graph.Launch;
+import io.acesim.workloads.graph.TracedKernel;
 import io.acesim.workloads.graph.Work;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 
 /** Cuts kernels into tiles for one kind of chip, alike at both fidelities. One thread only. */
 public final class KernelPlanner {
@@ -75,17 +77,22 @@ public final class KernelPlanner {
   /** What bounds a kernel whose plan alone is {@code solo}. */
   public KernelBounds bounds(KernelLaunch launch, KernelPlan solo) {
     Work.Compute work = launch.work();
+    if (work.kernel() instanceof Kernel.Timed) {
+      Optional<Kernel> shape = work.traced().flatMap(TracedKernel::shape);
+      return shape.isEmpty()
+          ? KernelBounds.byDuration(work.traced())
+          : bounds(shape.get(), plan(shape.get()), plan(shape.get()));
+    }
     KernelPlan whole =
         launch.step().launch() == Launch.EACH
             ? solo
             : units.plan(work.kernel(), 1, work.maxUnits());
+    return bounds(work.kernel(), solo, whole);
+  }
+
+  private KernelBounds bounds(Kernel kernel, KernelPlan plan, KernelPlan whole) {
     return KernelBounds.of(
-        work.kernel(),
-        units.vectorShare(work.kernel()),
-        solo,
-        whole,
-        chip.compute().launchPs(),
-        rates);
+        units.vectorShare(kernel), plan, whole, chip.compute().launchPs(), rates);
   }
 
   /** How a whole kernel with a shape runs on the units that are not reserved for communication. */

@@ -3,6 +3,7 @@ package io.acesim.simulator.run;
 import io.acesim.core.Bound;
 import io.acesim.core.ChipResource;
 import io.acesim.core.ContentionCause;
+import io.acesim.simulator.placement.Step;
 import java.util.List;
 import java.util.function.IntToDoubleFunction;
 
@@ -22,11 +23,14 @@ public final class Ledger {
   /** By {@link Bound}, finished kernels' times alone. Kernels that overlap each count in full. */
   public static final int KERNEL_BOUNDS = PARTS + CAUSES.size() - COMPUTE;
 
-  /** By {@link Bound}, the exposed and idle time that is not spent waiting for other ranks. */
+  /** By {@link Bound}, the exposed and idle time in running collectives and in delays. */
   public static final int WAIT_BOUNDS = KERNEL_BOUNDS + Bound.values().length;
 
+  /** The same in running sends, which a pipeline may have the slack for. */
+  public static final int SEND_BOUNDS = WAIT_BOUNDS + Bound.values().length;
+
   /** The idle time after the rank's last step. */
-  public static final int FINISHED = WAIT_BOUNDS + Bound.values().length;
+  public static final int FINISHED = SEND_BOUNDS + Bound.values().length;
 
   public static final int TOTALS = FINISHED + 1;
 
@@ -102,11 +106,11 @@ public final class Ledger {
   }
 
   /** Says what has bound it since it started, and does until it is released. */
-  void boundBy(long nowPs, int step, Bound bound) {
+  void boundBy(long nowPs, Step step, Bound bound) {
     advance(nowPs);
-    Outstanding.Entry entry = communication.get(step);
-    entry.place = WAIT_BOUNDS + bound.ordinal();
-    totalsPs[entry.place] += communication.takePendingPs(step);
+    Outstanding.Entry entry = communication.get(step.index());
+    entry.place = (step.kind().equals("send") ? SEND_BOUNDS : WAIT_BOUNDS) + bound.ordinal();
+    totalsPs[entry.place] += communication.takePendingPs(step.index());
   }
 
   void released(long nowPs, int step) {

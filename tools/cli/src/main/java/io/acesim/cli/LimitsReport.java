@@ -21,6 +21,7 @@ record LimitsReport(Result asGiven, List<Doubled> ranked, List<ExplainedCollecti
   private static final double WORTHWHILE = 1.01;
 
   private static final int SHOWN_KEYS = 1;
+  private static final int MOST_BARS = 7;
 
   String toText() {
     String arithmetic =
@@ -32,11 +33,12 @@ record LimitsReport(Result asGiven, List<Doubled> ranked, List<ExplainedCollecti
   }
 
   String toHtml(String title, String subject, List<String> notes) {
-    List<Doubled> ran = ranked.stream().filter(each -> each.refusal().isEmpty()).toList();
+    List<Doubled> ran =
+        ranked.stream().filter(each -> each.refusal().isEmpty()).limit(MOST_BARS).toList();
     var gains =
         new Figure(
             Figure.Kind.BARS,
-            "The gain from doubling each resource",
+            "The largest gains from doubling one resource",
             new Figure.Axis(
                 new Figure.Label("resource", ""),
                 ran.stream().map(each -> each.resource().key()).toList(),

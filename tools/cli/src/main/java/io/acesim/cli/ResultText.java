@@ -163,7 +163,7 @@ final class ResultText {
                 "contention",
                 "exposed",
                 "idle",
-                "waits for others");
+                "waiting");
     all.stream()
         .sorted(
             Comparator.comparingLong(
