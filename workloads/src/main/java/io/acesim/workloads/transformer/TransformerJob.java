@@ -119,7 +119,7 @@ public final class TransformerJob {
         pipeline,
         step.replicas(),
         Pipelining.chunks(built.segments(), mesh.pp() * pipeline.schedule().chunks()),
-        model.share().localBytes(),
+        model.share().localBytes(), step.passes().host().stepPs(),
         IntStream.range(0, mesh.pp()).mapToObj(model::weights).toList(),
         step.memory(built, model));
   }

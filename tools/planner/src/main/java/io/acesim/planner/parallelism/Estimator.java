@@ -141,11 +141,9 @@ final class Estimator {
     double boundPs =
         Math.max(
             stretch * most(replay.busyPs(leastPs)), paired ? 0 : most(replay.endsPs(leastPs, 0)));
-    return new Times(
-        stretch * most(replay.busyPs(localPs)),
-        stretch * most(busyPs),
-        pipelinePs,
-        wholePs,
+    double hostPs = (double) step.hostPs();
+return new Times(
+        hostPs + stretch * most(replay.busyPs(localPs)), hostPs + stretch * most(busyPs), hostPs + pipelinePs, hostPs + wholePs,
         boundPs);
   }
 

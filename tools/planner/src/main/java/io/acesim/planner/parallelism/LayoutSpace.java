@@ -119,12 +119,13 @@ record LayoutSpace(
 
   private List<String> values(LayoutKey key, ParallelLayout before) {
     List<String> allowed = limits.get(key);
-    if (allowed == null) {
-      return usual(key, before);
-    }
+    List<String> usual = usual(key, before);
+if (allowed == null || (usual.equals(List.of(key.plain)) && allowed.contains(key.plain))) {
+return usual;
+}
     return key == DP || key == MICRO_BATCH
         ? allowed.stream()
-            .filter(value -> value.equals(key.plain) || usual(key, before).contains(value))
+            .filter(value -> value.equals(key.plain) || usual.contains(value))
             .toList()
         : allowed;
   }

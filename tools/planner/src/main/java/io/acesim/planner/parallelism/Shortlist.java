@@ -20,7 +20,7 @@ final class Shortlist {
   private static final int SMALL_SPACE = 400;
   private static final int MOST_ESTIMATES = 2500;
 
-  /** Layouts that promise less than this against the best are not followed. */
+  /** Once a small space's worth is known, layouts that promise less than this are not followed. */
   private static final double MARGIN = 1.12;
 
   /**
@@ -60,7 +60,7 @@ final class Shortlist {
               .min()
               .orElse(Double.POSITIVE_INFINITY);
       LayoutEstimate next = null;
-      double least = MARGIN * bestSeconds;
+      double least = seen.size() < SMALL_SPACE ? Double.POSITIVE_INFINITY : MARGIN * bestSeconds;
       for (LayoutEstimate each : estimates) {
         // A layout that does not fit may be a step away from one that does.
         double promise = each.seconds() * Math.sqrt(Math.max(1, each.memoryShare()));
