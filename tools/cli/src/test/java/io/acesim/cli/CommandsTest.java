@@ -44,6 +44,26 @@ class CommandsTest {
   }
 
   @Test
+  void compareCanGiveEachVariantALayoutAndKeepsWhatAVariantSets() {
+    Call call =
+        Call.of(
+            "compare",
+            "h100-llama3",
+            "--best-layout",
+            "--no-tune",
+            "--set",
+            "machine.ranks=2",
+            "--set",
+            "workload={model: transformer, layers: 2, hidden: 512, heads: 4, seq: 64, global_batch: 2}",
+            "--set",
+            "plan={simulations: 2, hold: [cp, recompute, tp_chunks]}",
+            "--set",
+            "compare={wide: {workload.tp: 2}, deep: {workload.pp: 2}}");
+
+    assertThat(call.out()).contains("wide  tp 2, dp 1", "deep  pp 2, dp 1");
+  }
+
+  @Test
   void theSentenceFollowsTheResult() {
     assertThat(
             Call.of(

@@ -15,7 +15,7 @@ import java.util.List;
  * @param repeats how often it runs in the job, as a generation's decode step does
  * @param chunks the segments of each chunk of the model
  * @param sendBytes what a rank sends to the next stage for one micro-batch
-  * @param hostPs what the host takes between steps
+ * @param hostPs what the host takes between steps
  * @param weights of each stage
  * @param memory of each stage
  */
@@ -27,6 +27,7 @@ public record StepOutline(
     Pipelining pipeline,
     DataParallel replicas,
     List<List<Segment>> chunks,
-    long sendBytes, long hostPs,
+    long sendBytes,
+    long hostPs,
     List<StageWeights> weights,
     List<ModelFacts.Memory> memory) {}

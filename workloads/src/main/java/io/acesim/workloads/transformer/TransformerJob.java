@@ -119,7 +119,8 @@ public final class TransformerJob {
         pipeline,
         step.replicas(),
         Pipelining.chunks(built.segments(), mesh.pp() * pipeline.schedule().chunks()),
-        model.share().localBytes(), step.passes().host().stepPs(),
+        model.share().localBytes(),
+        step.passes().host().stepPs(),
         IntStream.range(0, mesh.pp()).mapToObj(model::weights).toList(),
         step.memory(built, model));
   }

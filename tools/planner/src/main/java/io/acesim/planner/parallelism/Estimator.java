@@ -142,8 +142,11 @@ final class Estimator {
         Math.max(
             stretch * most(replay.busyPs(leastPs)), paired ? 0 : most(replay.endsPs(leastPs, 0)));
     double hostPs = (double) step.hostPs();
-return new Times(
-        hostPs + stretch * most(replay.busyPs(localPs)), hostPs + stretch * most(busyPs), hostPs + pipelinePs, hostPs + wholePs,
+    return new Times(
+        hostPs + stretch * most(replay.busyPs(localPs)),
+        hostPs + stretch * most(busyPs),
+        hostPs + pipelinePs,
+        hostPs + wholePs,
         boundPs);
   }
 

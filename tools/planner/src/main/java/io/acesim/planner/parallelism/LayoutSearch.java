@@ -26,8 +26,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
-import java.util.function.BooleanSupplier;
 import java.util.function.DoubleConsumer;
+import java.util.function.DoublePredicate;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -66,6 +66,9 @@ public final class LayoutSearch {
 
   /** A layout is not worth simulating for a smaller gain. */
   private static final double LEAST_GAIN = 0.003;
+
+  /** Of its time, the most that goes to estimates before the first simulation. */
+  private static final double ESTIMATING_SHARE = 0.5;
 
   private static final String WORKLOAD = "workload";
 
@@ -149,25 +152,26 @@ public final class LayoutSearch {
    * @throws InfeasibleException if no layout fits
    */
   public LayoutChoice run(int threads) {
-    return run(threads, () -> false, share -> {});
+    return run(threads, share -> false, share -> {});
   }
 
-  /** Stops early once it is {@code outOfTime} and has an answer; reports the share that is done. */
-  LayoutChoice run(int threads, BooleanSupplier outOfTime, DoubleConsumer progress) {
+  /**
+   * Stops early once it has an answer and is {@code outOfTime}, which says whether a share of its
+   * time has passed. Reports the share that is done.
+   */
+  LayoutChoice run(int threads, DoublePredicate outOfTime, DoubleConsumer progress) {
     var shortlist = new Shortlist(space, estimator, threads);
     shortlist.fill(
         given,
         () ->
             shortlist.estimates().stream().anyMatch(LayoutEstimate::fits)
-                && outOfTime.getAsBoolean());
+                && outOfTime.test(ESTIMATING_SHARE));
     var correction = new Correction();
     var tried = new HashSet<ParallelLayout>();
     var ranked = new ArrayList<LayoutChoice.Simulated>();
     var refusals = new ArrayList<InputException>();
     boolean settled = false;
-    while (!settled
-        && tried.size() < mostSimulations
-        && (ranked.isEmpty() || !outOfTime.getAsBoolean())) {
+    while (!settled && tried.size() < mostSimulations && (ranked.isEmpty() || !outOfTime.test(1))) {
       double bestSeconds =
           ranked.isEmpty() ? Double.POSITIVE_INFINITY : ranked.get(0).result().seconds();
       var round = new ArrayList<ParallelLayout>();

@@ -120,9 +120,9 @@ record LayoutSpace(
   private List<String> values(LayoutKey key, ParallelLayout before) {
     List<String> allowed = limits.get(key);
     List<String> usual = usual(key, before);
-if (allowed == null || (usual.equals(List.of(key.plain)) && allowed.contains(key.plain))) {
-return usual;
-}
+    if (allowed == null || (usual.equals(List.of(key.plain)) && allowed.contains(key.plain))) {
+      return usual;
+    }
     return key == DP || key == MICRO_BATCH
         ? allowed.stream()
             .filter(value -> value.equals(key.plain) || usual.contains(value))

@@ -58,7 +58,8 @@ public final class ParallelismPlanner implements Planner {
               : "As given, it cannot run, so no gain is claimed. " + cannotRun.getMessage());
     }
     LayoutChoice choice =
-        layouts.run(search.threads(), () -> search.outOfTime(SHARE_OF_BUDGET), search::reached);
+        layouts.run(
+            search.threads(), share -> search.outOfTime(share * SHARE_OF_BUDGET), search::reached);
     search.count(choice.ranked().size());
     LayoutChoice.Simulated best = choice.best();
     Field workload = ScenarioAccess.resolve(best.applyTo(search.scenario())).root().get("workload");

@@ -1,22 +1,27 @@
 package io.acesim.planner.parallelism;
 
-import java.util.stream.DoubleStream;
-import io.acesim.workloads.pipeline.ZeroBubble;
-import io.acesim.workloads.pipeline.PipelineSchedule;
-import net.jqwik.api.Property;
-import io.acesim.workloads.pipeline.OneForwardOneBackward;
-import java.util.Arrays;
-import net.jqwik.api.ForAll;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.acesim.workloads.pipeline.OneForwardOneBackward;
+import io.acesim.workloads.pipeline.PipelineSchedule;
+import io.acesim.workloads.pipeline.ZeroBubble;
+import java.util.Arrays;
+import java.util.stream.DoubleStream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
 
 /** The bubbles are those of Narayanan et al. (2021) and Qi et al. (2024). */
 class PipelineReplayTest {
-  private static double endPs(PipelineSchedule schedule, int stages, int microBatches, double... byPhase) {
+  private static double endPs(
+      PipelineSchedule schedule, int stages, int microBatches, double... byPhase) {
     double[][] passPs = new double[byPhase.length][stages * schedule.chunks()];
-    Arrays.setAll(passPs, phase -> DoubleStream.generate(() -> byPhase[phase]).limit(passPs[phase].length).toArray());
-    return Arrays.stream(new PipelineReplay(schedule, stages, microBatches, true).endsPs(passPs, 0)).max().orElseThrow();
+    Arrays.setAll(
+        passPs,
+        phase -> DoubleStream.generate(() -> byPhase[phase]).limit(passPs[phase].length).toArray());
+    return Arrays.stream(new PipelineReplay(schedule, stages, microBatches, true).endsPs(passPs, 0))
+        .max()
+        .orElseThrow();
   }
 
   @Property(tries = 30, seed = "1")
@@ -32,10 +37,12 @@ class PipelineReplayTest {
 
   @Property(tries = 20, seed = "1")
   void deferredWeightGradientsFillTheBubble(
-      @ForAll @IntRange(min = 2, max = 8) int stages, @ForAll @IntRange(min = 2, max = 4) int groups) {
+      @ForAll @IntRange(min = 2, max = 8) int stages,
+      @ForAll @IntRange(min = 2, max = 4) int groups) {
     int microBatches = groups * stages;
 
-    assertThat(endPs(new ZeroBubble(new OneForwardOneBackward(1, 1)), stages, microBatches, 4, 5, 3))
+    assertThat(
+            endPs(new ZeroBubble(new OneForwardOneBackward(1, 1)), stages, microBatches, 4, 5, 3))
         .isEqualTo(12.0 * microBatches + (stages - 1) * (4 + 5 - 3));
   }
 }
