@@ -31,7 +31,7 @@ final class IdealSchedules {
                     .mapToDouble(Step::instances)
                     .sum()
                 <= 1;
-    List<Membership> others = alone ? List.of() : own.alternatives().toList();
+    List<Membership> others = alone ? List.of() : own.alternatives();
     Optional<Membership> best = Optional.empty();
     double bestPs = others.isEmpty() ? 0 : stepPs(own, machine, steps, policy);
     for (Membership other : others) {

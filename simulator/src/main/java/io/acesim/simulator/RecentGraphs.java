@@ -1,16 +1,14 @@
 package io.acesim.simulator;
 
 import io.acesim.core.extension.Context;
+import io.acesim.core.extension.RecentValues;
 import io.acesim.core.input.Field;
 import io.acesim.core.input.Node;
 import io.acesim.workloads.Workloads;
 import io.acesim.workloads.graph.Graph;
 import io.acesim.workloads.graph.Op;
 import io.acesim.workloads.graph.Work;
-import java.util.Iterator;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
@@ -18,8 +16,11 @@ import java.util.concurrent.atomic.AtomicBoolean;
  * machines. Safe to share among threads.
  */
 final class RecentGraphs {
-  /** Some dozens of ResNet-50s. */
-  private static final int OP_LIMIT = 30_000;
+  /** A few hundred transformers, which a sweep first checks and then runs. */
+  private static final int OP_LIMIT = 250_000;
+
+  /** An operation takes about an eighth of this, so graphs fill at most that share of the heap. */
+  private static final int HEAP_BYTES_PER_OP = 5000;
 
   /** Holding a graph costs about as much as this many of its operations. */
   private static final int OPS_PER_ENTRY = 20;
@@ -27,43 +28,33 @@ final class RecentGraphs {
   /** A node includes where it was written, so a graph's errors still name the right line. */
   private record Request(Node workload, List<Integer> dimensionSizes) {}
 
-  private final int opLimit;
-  private final Map<Request, Graph> byLastUse = new LinkedHashMap<>(16, 0.75f, true);
-  private long opsHeld;
+  private final RecentValues<Request, Graph> graphs;
 
-  RecentGraphs(int opLimit) {
-    this.opLimit = opLimit;
+  RecentGraphs(long opLimit) {
+    graphs = new RecentValues<>(opLimit);
   }
 
   static RecentGraphs of(Context context) {
-    return context.cache(RecentGraphs.class, () -> new RecentGraphs(OP_LIMIT));
+    return context.cache(
+        RecentGraphs.class,
+        () ->
+            new RecentGraphs(
+                Math.min(OP_LIMIT, Runtime.getRuntime().maxMemory() / HEAP_BYTES_PER_OP)));
   }
 
   /** What {@link Workloads#read} gives. One that comes from a file is read afresh each time. */
   Graph read(Field workload, List<Integer> dimensionSizes) {
     var request = new Request(workload.node(), dimensionSizes);
-    synchronized (this) {
-      Graph held = byLastUse.get(request);
-      if (held != null) {
-        return held;
-      }
+    Graph held = graphs.get(request);
+    if (held != null) {
+      return held;
     }
     var readsFile = new AtomicBoolean();
     Graph graph = Workloads.read(workload.guardedBy(file -> readsFile.set(true)), dimensionSizes);
-    if (!readsFile.get() && weight(graph) <= opLimit) {
-      keep(request, graph);
+    if (!readsFile.get()) {
+      graphs.put(request, graph, weight(graph));
     }
     return graph;
-  }
-
-  private synchronized void keep(Request request, Graph graph) {
-    if (byLastUse.putIfAbsent(request, graph) == null) {
-      opsHeld += weight(graph);
-    }
-    for (Iterator<Graph> oldest = byLastUse.values().iterator(); opsHeld > opLimit; ) {
-      opsHeld -= weight(oldest.next());
-      oldest.remove();
-    }
   }
 
   private static long weight(Graph graph) {

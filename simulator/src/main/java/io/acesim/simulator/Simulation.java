@@ -93,12 +93,13 @@ final class Simulation {
     graph = retiming.map(Retiming::graph).orElse(read);
     steps = new Steps(graph);
     membership =
-        new Membership(
-            steps,
-            machine,
-            policy,
-            new FlowStopwatch(machine, policy),
-            KnownChoices.of(root, resolved.context()));
+        KnownChoices.of(root, resolved.context())
+            .membership(
+                steps,
+                machine,
+                fidelity == Fidelity.CYCLE,
+                policy,
+                new FlowStopwatch(machine, policy));
     place(machine, membership);
   }
 

@@ -7,6 +7,7 @@ import io.acesim.core.rate.MaxMinSolver;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** Moves activities along at the solver's rates, and wakes each when it reaches its target. */
 final class Activities {
@@ -24,6 +25,12 @@ final class Activities {
     private long scheduledPs = EventLoop.NEVER;
     private boolean listed;
 
+    /** Its terms, until the solver is given them: they often change again within the instant. */
+    private @Nullable Demands demands;
+
+    private double weight;
+    private double cap;
+
     private Activity(Runnable onTarget, Runnable onRateChange) {
       this.onTarget = onTarget;
       this.onRateChange = onRateChange;
@@ -33,12 +40,16 @@ final class Activities {
     void start(double done, Demands demands, double weight, double cap) {
       stop();
       doneAtBase = done;
-      solver.start(id, demands, weight, cap);
+      this.demands = demands;
+      this.weight = weight;
+      this.cap = cap;
+      starting.add(this);
     }
 
     void stop() {
       rebase(0);
       duePs = EventLoop.NEVER;
+      demands = null;
       solver.stop(id);
     }
 
@@ -95,6 +106,7 @@ final class Activities {
 
   private final MaxMinSolver solver = new MaxMinSolver();
   private final List<Activity> activities = new ArrayList<>();
+  private final List<Activity> starting = new ArrayList<>();
   private final List<Activity> aimed = new ArrayList<>();
   private final IntConsumer adoptRate = this::adoptRate;
   private final EventLoop loop;
@@ -120,6 +132,13 @@ final class Activities {
   }
 
   void solve() {
+    for (Activity activity : starting) {
+      if (activity.demands != null) {
+        solver.start(activity.id, activity.demands, activity.weight, activity.cap);
+        activity.demands = null;
+      }
+    }
+    starting.clear();
     solver.solve(adoptRate);
   }
 

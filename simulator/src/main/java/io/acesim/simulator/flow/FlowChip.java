@@ -110,10 +110,11 @@ final class FlowChip {
   }
 
   void start(KernelLaunch launch) {
-    KernelCost cost = kind.costsByStep[launch.step().index()];
+    int first = bench.steps().firstLike(launch.step()).index();
+    KernelCost cost = kind.costsByStep[first];
     if (cost == null) {
       cost = cost(launch);
-      kind.costsByStep[launch.step().index()] = cost;
+      kind.costsByStep[first] = cost;
     }
     Lane lane = freeLanes.isEmpty() ? new Lane() : freeLanes.remove();
     lane.kernel = new KernelRun(launch, cost, lane.activity, firstResource);

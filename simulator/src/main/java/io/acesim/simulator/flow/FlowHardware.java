@@ -1,8 +1,10 @@
 package io.acesim.simulator.flow;
 
+import io.acesim.aceengine.library.Tuning;
 import io.acesim.core.DataType;
 import io.acesim.core.probe.Probes;
 import io.acesim.core.rate.Demands;
+import io.acesim.simulator.placement.Execution;
 import io.acesim.simulator.placement.Footprint;
 import io.acesim.simulator.placement.Group;
 import io.acesim.simulator.placement.Placement;
@@ -10,18 +12,35 @@ import io.acesim.simulator.placement.Team;
 import io.acesim.simulator.run.CollectiveLaunch;
 import io.acesim.simulator.run.Hardware;
 import io.acesim.simulator.run.KernelLaunch;
-import io.acesim.workloads.graph.Work;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Wires chips and teams to one solver, and solves once for each instant. */
 public final class FlowHardware implements Hardware {
   private record Order(int team, Group.Use use, long bytes, DataType type, double launchShare) {}
 
+  /** A step's last launch, which its next is mostly like. */
+  private record Latest(int team, int piece, long bytes, FlowTeam.Priced priced) {}
+
+  /** All that a collective's cost depends on, which the stages of a pipeline have in common. */
+  private record Content(
+      List<Role> roles,
+      Optional<Tuning> tuning,
+      Optional<String> via,
+      int stretches,
+      long bytes,
+      DataType type,
+      double launchShare) {}
+
+  private record Role(Footprint layout, int member, ChipModel model) {}
+
+  private final @Nullable Latest[] latestByStep;
+  private final Map<Content, CollectiveCost> costs = new HashMap<>();
   private final Bench bench;
   private final @Nullable Pacer pacer;
   private final Activities activities;
@@ -42,6 +61,7 @@ public final class FlowHardware implements Hardware {
   /** With rates that {@code pacer} may change. */
   public FlowHardware(Bench bench, @Nullable Pacer pacer) {
     this.bench = bench;
+    latestByStep = new Latest[bench.steps().all().size()];
     this.pacer = pacer;
     activities = new Activities(bench.loop());
     models = ChipModel.byRank(bench.placement());
@@ -71,17 +91,28 @@ public final class FlowHardware implements Hardware {
 
   @Override
   public void start(CollectiveLaunch collective) {
-    Work.Collective work = collective.work();
-    var order =
-        new Order(
-            collective.team().index(),
-            collective.use(),
-            collective.bytes(),
-            work.type(),
-            collective.step().launchShare());
-    teams
-        .get(order.team())
-        .start(collective, prices.computeIfAbsent(order, unused -> price(collective)));
+    int team = collective.team().index();
+    Latest latest = latestByStep[collective.step().index()];
+    if (latest == null
+        || latest.team() != team
+        || latest.piece() != collective.piece()
+        || latest.bytes() != collective.bytes()) {
+      var order =
+          new Order(
+              team,
+              collective.use(),
+              collective.bytes(),
+              collective.work().type(),
+              collective.step().launchShare());
+      latest =
+          new Latest(
+              team,
+              collective.piece(),
+              collective.bytes(),
+              prices.computeIfAbsent(order, unused -> price(collective)));
+      latestByStep[collective.step().index()] = latest;
+    }
+    teams.get(team).start(collective, latest.priced());
   }
 
   @Override
@@ -137,9 +168,30 @@ public final class FlowHardware implements Hardware {
     chips.get(rank).meters().offer(probes);
   }
 
+  private CollectiveCost cost(CollectiveLaunch launch) {
+    var roles = new ArrayList<Role>();
+    Group.Use use = launch.use();
+    Execution first = launch.team().members().get(0).execution(use);
+    for (Team.Member member : launch.team().members()) {
+      roles.add(
+          new Role(
+              member.footprint(use).original(), member.seat().member(), models.get(member.rank())));
+    }
+    return costs.computeIfAbsent(
+        new Content(
+            roles,
+            first.tuning(),
+            first.via(),
+            first.stretches(),
+            launch.bytes(),
+            launch.work().type(),
+            launch.step().launchShare()),
+        unused -> new CollectiveCost(launch, bench.policy(), bench.placement().machine(), models));
+  }
+
   private FlowTeam.Priced price(CollectiveLaunch launch) {
     Placement placement = bench.placement();
-    var cost = new CollectiveCost(launch, bench.policy(), placement.machine(), models);
+    CollectiveCost cost = cost(launch);
     var demandsByMember = new ArrayList<Demands>();
     var meteredByMember = new ArrayList<Demands>();
     int ports = placement.machine().fabric().ports();

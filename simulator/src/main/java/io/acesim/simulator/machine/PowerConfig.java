@@ -94,7 +94,8 @@ public record PowerConfig(
     }
     int low = (int) (LEAST_CLOCK * STEPS);
     for (int high = STEPS; high - low > 1; ) {
-      int middle = (low + high) / 2;
+      // The answer is mostly near the top, and a low clock may need plans of its own.
+      int middle = Math.max((low + high) / 2, high - STEPS / 8);
       if (allowed.test(hz(middle))) {
         low = middle;
       } else {

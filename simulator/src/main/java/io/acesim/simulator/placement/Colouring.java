@@ -25,7 +25,10 @@ final class Colouring {
   private record Part(int group, int rank, long role, Demands links, int linkShift) {}
 
   private final List<Group> groups;
-  private final List<Part> parts = new ArrayList<>();
+
+  /** Only while it is refined. */
+  private List<Part> parts = new ArrayList<>();
+
   private final int programs;
   private long[] rankColours;
   private long[] groupColours;
@@ -63,6 +66,7 @@ final class Colouring {
       before = classes;
       colouring.refine();
     }
+    colouring.parts = List.of();
     return colouring;
   }
 

@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.IntConsumer;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -43,6 +44,7 @@ public final class Footprint {
   private record Way(Phase phase, boolean downward) {}
 
   private final Map<Way, StepTimes> stepTimes;
+  private final Footprint original;
   private final Fabric fabric;
   private final List<Integer> ranks;
   private final GroupShape shape;
@@ -63,7 +65,8 @@ public final class Footprint {
   Footprint(Fabric fabric, Group group, Schedule schedule, boolean pooled) {
     this.fabric = fabric;
     this.schedule = schedule;
-    stepTimes = new HashMap<>();
+    original = this;
+    stepTimes = new ConcurrentHashMap<>();
     works = new ArrayList<>();
     linkPsPerByte = new ArrayList<>();
     linkShift = 0;
@@ -83,6 +86,7 @@ public final class Footprint {
 
   /** The same for a group that is a shifted copy of the original's, in like surroundings. */
   Footprint(Footprint original, Group group) {
+    this.original = original;
     fabric = original.fabric;
     schedule = original.schedule;
     ranks = group.ranks();
@@ -93,6 +97,11 @@ public final class Footprint {
     busiest = original.busiest;
     linkPsPerByte = original.linkPsPerByte;
     linkShift = (ranks.get(0) - original.ranks.get(0)) * fabric.ports();
+  }
+
+  /** That of which it is a shifted copy, or else itself. */
+  public Footprint original() {
+    return original;
   }
 
   public Schedule schedule() {

@@ -3,8 +3,11 @@ package io.acesim.simulator.placement;
 import io.acesim.aceengine.algorithm.LibrarySchedules;
 import io.acesim.aceengine.algorithm.NodeLayout;
 import io.acesim.core.extension.Context;
+import io.acesim.core.extension.RecentValues;
 import io.acesim.core.input.Field;
 import io.acesim.core.input.Node;
+import io.acesim.simulator.machine.CollectivePolicy;
+import io.acesim.simulator.machine.Machine;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,6 +29,13 @@ public final class KnownChoices {
   /** A few megabytes. */
   private static final int RANK_LIMIT = 200_000;
 
+  private static final long MOST_PLACEMENT_BYTES = 100 << 20;
+
+  /** Roughly what a placement keeps alive, however few its groups. */
+  private static final long BYTES_PER_MACHINE = 200_000;
+
+  private record Placed(ScopeUses graph, boolean nominal) {}
+
   private record Request(List<Integer> ranks, Optional<String> via, Group.Use use) {}
 
   private static final class Recent {
@@ -44,7 +54,31 @@ public final class KnownChoices {
   private final Map<NodeLayout, LibrarySchedules> schedules = new ConcurrentHashMap<>();
   private final AtomicLong ranksHeld = new AtomicLong();
 
+  private final RecentValues<Placed, Membership> memberships =
+      new RecentValues<>(
+          Math.min(MOST_PLACEMENT_BYTES, Runtime.getRuntime().maxMemory() / (4 * MOST_MACHINES)));
+
   KnownChoices() {}
+
+  /**
+   * Forms a graph's groups on this machine, or on its {@code nominal} form. Graphs that differ only
+   * in their kernels, or in how often their loops run, share the work.
+   */
+  public Membership membership(
+      Steps steps, Machine machine, boolean nominal, CollectivePolicy policy, Stopwatch stopwatch) {
+    var key = new Placed(ScopeUses.of(steps), nominal);
+    Membership groups = memberships.get(key);
+    if (groups == null) {
+      groups = new Membership(key.graph(), machine, policy, stopwatch, this);
+      memberships.put(
+          key,
+          groups,
+          BYTES_PER_MACHINE
+              + groups.bytes()
+              + (long) Long.BYTES * machine.ranks() * machine.fabric().ports());
+    }
+    return groups;
+  }
 
   /** Those of a resolved scenario's machine. What rests on files or plugins is chosen afresh. */
   public static KnownChoices of(Field root, Context context) {

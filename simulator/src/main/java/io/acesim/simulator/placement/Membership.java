@@ -7,25 +7,28 @@ import io.acesim.core.topology.Dimension;
 import io.acesim.noc.fabric.Fabric;
 import io.acesim.simulator.machine.CollectivePolicy;
 import io.acesim.simulator.machine.Machine;
-import io.acesim.workloads.graph.Work;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Which ranks each scope takes in, and the groups they form where it communicates. */
+/**
+ * Which ranks each scope takes in, and the groups they form where it communicates. Safe to share
+ * among threads.
+ */
 public final class Membership {
   /** A rank's place in a group. */
   public record Seat(Group group, int member) {}
+
+  private static final long BYTES_PER_GROUP = 1000;
+  private static final long BYTES_PER_SEAT = 150;
 
   private record GroupKey(List<Integer> ranks, int sender, Optional<String> via) {}
 
@@ -37,45 +40,40 @@ public final class Membership {
 
   private final Supplier<Stream<Membership>> alternatives;
   private final Choices choices;
+  private final Map<List<BitSet>, Colouring> colourings = new HashMap<>();
 
   public Membership(Steps steps, Machine machine, CollectivePolicy policy, Stopwatch stopwatch) {
-    this(steps, machine, policy, stopwatch, new KnownChoices());
+    this(ScopeUses.of(steps), machine, policy, stopwatch, new KnownChoices());
   }
 
   /** Takes the choices that are {@code known} for this machine and policy, and adds its own. */
-  public Membership(
-      Steps steps,
+  Membership(
+      ScopeUses graph,
       Machine machine,
       CollectivePolicy policy,
       Stopwatch stopwatch,
       KnownChoices known) {
-    this(steps, machine, policy, new Choices(policy, machine, stopwatch, known));
+    this(graph, machine, policy, new Choices(policy, machine, stopwatch, known));
   }
 
-  private Membership(Steps steps, Machine machine, CollectivePolicy policy, Choices choices) {
+  private Membership(ScopeUses graph, Machine machine, CollectivePolicy policy, Choices choices) {
     this.choices = choices;
     alternatives =
         () ->
             choices.alternatives().stream()
-                .map(other -> new Membership(steps, machine, policy, other));
-    steps.vias().forEach((name, origin) -> endpoints.add(checked(name, origin, machine, policy)));
-    var usesByScope = new HashMap<Integer, Set<Group.Use>>();
-    for (Step step : steps.all()) {
-      if (step.work() instanceof Work.Collective) {
-        usesByScope
-            .computeIfAbsent(step.scope(), scope -> new LinkedHashSet<>())
-            .add(Group.Use.of(step));
-      }
-    }
-    for (Steps.Channel channel : steps.scopes()) {
+                .map(other -> new Membership(graph, machine, policy, other));
+    graph
+        .vias()
+        .forEach(via -> endpoints.add(checked(via.getKey(), via.getValue(), machine, policy)));
+    for (Steps.Channel channel : graph.scopes()) {
       int number = ranksByScope.size();
       ranksByScope.add(new BitSet());
       seatsByScope.add(new HashMap<>());
       Optional<String> via = channel.via().flatMap(machine::otherEndpoint);
       for (List<Integer> ranks : channel.scope().groups(machine.ranks())) {
         ranks.forEach(ranksByScope.get(number)::set);
-        Set<Group.Use> uses = usesByScope.get(number);
-        if (uses != null) {
+        List<Group.Use> uses = graph.uses().get(number);
+        if (!uses.isEmpty()) {
           Group group = seat(number, new GroupKey(ranks, channel.sender(), via), machine);
           for (Group.Use use : uses) {
             group.adopt(use, choices.of(group, use));
@@ -89,12 +87,12 @@ public final class Membership {
   }
 
   /** The same groups with other schedules for the ideal endpoint; see {@link Choices}. */
-  public Stream<Membership> alternatives() {
-    return alternatives.get();
+  public synchronized List<Membership> alternatives() {
+    return alternatives.get().toList();
   }
 
   /** The ways of running a use that a group chose among. */
-  public Rivals rivals(Group group, Group.Use use) {
+  public synchronized Rivals rivals(Group group, Group.Use use) {
     return choices.rivals(group, use);
   }
 
@@ -109,6 +107,19 @@ public final class Membership {
 
   List<BitSet> ranksByScope() {
     return ranksByScope;
+  }
+
+  /** Its ranks, groups and links, sorted into those that cannot be told apart. */
+  synchronized Colouring classes(Machine machine) {
+    return colourings.computeIfAbsent(
+        machine.classes().stream().map(Machine.RankClass::ranks).toList(),
+        unused -> Colouring.refined(machine, this));
+  }
+
+  /** Roughly the memory that it takes. */
+  long bytes() {
+    return BYTES_PER_GROUP * groups.size()
+        + BYTES_PER_SEAT * seatsByScope.stream().mapToLong(Map::size).sum();
   }
 
   /** Null where the rank is outside the scope, or the scope never communicates. */

@@ -31,8 +31,7 @@ public final class Placement {
   public Placement(Machine machine, Membership membership, boolean fold) {
     this.machine = machine.withEndpoints(membership.endpoints());
     this.membership = membership;
-    colouring =
-        fold ? Colouring.refined(machine, membership) : Colouring.distinct(machine, membership);
+    colouring = fold ? membership.classes(machine) : Colouring.distinct(machine, membership);
     var ranksByColour = new HashMap<Long, Integer>();
     for (int rank = 0; rank < machine.ranks(); rank++) {
       int simulated =

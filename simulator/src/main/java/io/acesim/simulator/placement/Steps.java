@@ -54,6 +54,15 @@ public final class Steps {
     }
   }
 
+  /** All that a kernel's plan depends on. */
+  private record Launched(
+      Kernel kernel,
+      int maxUnits,
+      int chunks,
+      Launch launch,
+      @Nullable Kernel producer,
+      int producerUnits) {}
+
   private record Waiting(Op op, Step step) {}
 
   private final List<Waiting> waitingForRuns = new ArrayList<>();
@@ -71,6 +80,7 @@ public final class Steps {
   private final int[] scopes;
 
   private final Map<Integer, Step> producers = new HashMap<>();
+  private final int[] firstAlike;
   private final boolean steadyState;
   private final int[][] successors;
 
@@ -81,6 +91,7 @@ public final class Steps {
     waitingForRuns.forEach(
         waiting -> waiting.op().afterRuns().forEach(on -> needRuns(waiting.step(), on)));
     findProducers();
+    firstAlike = findAlikeKernels();
     Step end = marker("the end", EVERY_RANK, 0, 1);
     for (Step step : outermost) {
       end.needs().add(new Step.RoundNeed(step.index(), 1, step.chunks(), 1, false));
@@ -155,6 +166,11 @@ public final class Steps {
     return Optional.ofNullable(producers.get(step.index()));
   }
 
+  /** The first kernel that runs just as this one does, given the same chip. */
+  public Step firstLike(Step kernel) {
+    return steps.get(firstAlike[kernel.index()]);
+  }
+
   public boolean steadyState() {
     return steadyState;
   }
@@ -184,6 +200,28 @@ public final class Steps {
         producers.put(step.index(), last);
       }
     }
+  }
+
+  private int[] findAlikeKernels() {
+    var first = new HashMap<Launched, Integer>();
+    int[] alike = new int[steps.size()];
+    for (Step step : steps) {
+      if (step.work() instanceof Work.Compute work) {
+        Step producer = producers.get(step.index());
+        var made = producer == null ? null : (Work.Compute) producer.work();
+        var key =
+            new Launched(
+                work.kernel(),
+                work.maxUnits(),
+                step.chunks(),
+                step.launch(),
+                made == null ? null : made.kernel(),
+                made == null ? 0 : made.maxUnits());
+        Integer earlier = first.putIfAbsent(key, step.index());
+        alike[step.index()] = earlier == null ? step.index() : earlier;
+      }
+    }
+    return alike;
   }
 
   private static boolean isWholeKernel(Step step) {

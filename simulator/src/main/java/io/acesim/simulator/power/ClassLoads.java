@@ -75,15 +75,18 @@ final class ClassLoads {
     var planner = new KernelPlanner(chip.at(hz));
     var byScope = new KernelLoad[scopesByRank.values().iterator().next().length];
     Arrays.fill(byScope, KernelLoad.NONE);
+    var byStep = new KernelLoad[steps.all().size()];
     for (Step step : steps.all()) {
       if (step.work() instanceof Work.Compute work) {
-        KernelPlan plan =
-            planner.soloPlan(
-                new KernelLaunch(0, step, work, 0, 0), planner.inheritedBytes(step, steps));
+        int first = steps.firstLike(step).index();
+        if (first == step.index()) {
+          KernelPlan plan =
+              planner.soloPlan(
+                  new KernelLaunch(0, step, work, 0, 0), planner.inheritedBytes(step, steps));
+          byStep[first] = KernelLoad.of(work.kernel(), step.chunks(), plan, chip.compute());
+        }
         byScope[step.scope()] =
-            byScope[step.scope()].plus(
-                (double) step.instances(),
-                KernelLoad.of(work.kernel(), step.chunks(), plan, chip.compute()));
+            byScope[step.scope()].plus((double) step.instances(), byStep[first]);
       }
     }
     var byRank = new LinkedHashMap<Integer, KernelLoad>();

@@ -18,6 +18,7 @@ import java.util.Optional;
 import java.util.PriorityQueue;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Stands between the runner and the hardware when a library runs the collectives. Each team's are
@@ -34,6 +35,10 @@ final class Communicators {
     }
   }
 
+  /** What a library chose for one step in a team. */
+  private record Tuned(int team, String name, int channels) {}
+
+  private final @Nullable Tuned[] lastByStep;
   private final Placement placement;
   private final CollectivePolicy policy;
   private final Hardware hardware;
@@ -52,9 +57,10 @@ final class Communicators {
   private final BitSet changedTeams = new BitSet();
   private final BitSet changedRanks = new BitSet();
 
-  Communicators(Placement placement, CollectivePolicy policy, Hardware hardware) {
-    this.placement = placement;
-    this.policy = policy;
+  Communicators(Hardware.Bench bench, Hardware hardware) {
+    placement = bench.placement();
+    policy = bench.policy();
+    lastByStep = new Tuned[bench.steps().all().size()];
     this.hardware = hardware;
     unitsByTeam = new int[placement.teams().size()];
     for (Team team : placement.teams()) {
@@ -108,7 +114,7 @@ final class Communicators {
     }
     busyTeams.clear(team);
     changedTeams.set(team);
-    return execution(launch.team(), launch.step()).name();
+    return tuned(launch.team(), launch.step()).name();
   }
 
   /** Called once an instant's work has all been started, with the ranks that then run a kernel. */
@@ -160,7 +166,7 @@ final class Communicators {
             new Claim(
                 team.index(),
                 step.index(),
-                execution(team, step).tuning().orElseThrow().channels(),
+                tuned(team, step).channels(),
                 libraries.get(team.index()).orElseThrow(),
                 /* placed= */ false));
     changedRanks.set(rank);
@@ -181,7 +187,13 @@ final class Communicators {
         : Math.min(chip.compute().units() - 1, claims.get(0).counts().heldUnits(channels));
   }
 
-  private static Execution execution(Team team, Step step) {
-    return team.members().get(0).execution(Group.Use.of(step));
+  private Tuned tuned(Team team, Step step) {
+    Tuned last = lastByStep[step.index()];
+    if (last == null || last.team() != team.index()) {
+      Execution execution = team.members().get(0).execution(Group.Use.of(step));
+      last = new Tuned(team.index(), execution.name(), execution.tuning().orElseThrow().channels());
+      lastByStep[step.index()] = last;
+    }
+    return last;
   }
 }

@@ -171,15 +171,9 @@ final class Extrapolation {
     var sample = new Sample(round, ranks.size(), totals.get());
     for (int rank = 0; rank < ranks.size(); rank++) {
       RankProgress progress = ranks.get(rank);
-      int count = progress.own().size();
-      sample.instances[rank] = new long[count];
-      sample.agesPs[rank] = new long[count + 1];
-      for (int at = 0; at < count; at++) {
-        Step step = progress.own().get(at);
-        sample.instances[rank][at] = progress.instance(step);
-        sample.agesPs[rank][at] = progress.agePs(step, loop.nowPs());
-      }
-      sample.agesPs[rank][count] = replay.replayedPs(rank);
+      sample.instances[rank] = progress.instances();
+      sample.agesPs[rank] = progress.agesPs(loop.nowPs());
+      sample.agesPs[rank][progress.own().size()] = replay.replayedPs(rank);
     }
     return sample;
   }

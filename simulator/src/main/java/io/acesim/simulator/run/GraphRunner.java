@@ -102,7 +102,7 @@ public final class GraphRunner implements Hardware.Listener, RunObserver.View {
             .<Hardware>map(splitting -> new SplitQueues(splitting, bench, fidelity))
             .orElseGet(() -> fidelity.apply(bench));
     links = new SharedLinks(placement);
-    communicators = new Communicators(placement, policy, hardware);
+    communicators = new Communicators(bench, hardware);
   }
 
   /**

@@ -143,6 +143,9 @@ public final class Ledger {
   }
 
   private void advance(long nowPs) {
+    if (nowPs == sincePs) {
+      return;
+    }
     Outstanding.Entry awaited = kernels == 0 ? communication.newest() : null;
     if (awaited != null && awaited.place == Outstanding.PENDING) {
       awaited.pendingPs += (double) (nowPs - sincePs);

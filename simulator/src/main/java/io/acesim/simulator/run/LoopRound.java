@@ -4,8 +4,10 @@ import io.acesim.simulator.placement.ClosedLoop;
 import io.acesim.simulator.placement.Step;
 import io.acesim.simulator.placement.Steps;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** What is known of a closed loop's round when nothing runs beside it, from point to point. */
@@ -27,6 +29,9 @@ final class LoopRound {
     @Nullable Checkpoint next;
 
     private long toNextPs;
+
+    /** The steps that start here; empty until a recording has begun here. */
+    private int[] starting = {};
 
     /** The number that {@link ReusedWork} has for the way there. */
     private int stretch;
@@ -60,7 +65,14 @@ final class LoopRound {
   private final List<RankProgress> progress;
   private final List<Checkpoint> checkpoints = new ArrayList<>();
   private final List<OutsideNeed> outsideNeeds = new ArrayList<>();
-  private final List<Step> outsideSuccessors;
+
+  /** Outside the loop. Those that run once, as gradient buckets do, wait until a late round. */
+  private final List<Step> onceSuccessors = new ArrayList<>();
+
+  private final long firstOnceRound;
+  private final List<Step> otherSuccessors = new ArrayList<>();
+  private final int[] all;
+  private final int[] afterRound;
   private final long spacing;
 
   /** A sum of hashes of what has finished in the present round, which tells checkpoints apart. */
@@ -102,7 +114,21 @@ final class LoopRound {
         }
       }
     }
-    outsideSuccessors = new ArrayList<>(successors.values());
+    for (Step outside : successors.values()) {
+      (outside.instances() == 1 ? onceSuccessors : otherSuccessors).add(outside);
+    }
+    firstOnceRound =
+        onceSuccessors.stream()
+            .flatMap(step -> step.needs().stream())
+            .filter(need -> loop.contains(need.step()))
+            .mapToLong(need -> roundOf(need, 0))
+            .min()
+            .orElse(Long.MAX_VALUE);
+
+    all = Arrays.stream(body).mapToInt(Step::index).toArray();
+    afterRound =
+        IntStream.concat(IntStream.of(last.index()), IntStream.of(steps.successors(last)))
+            .toArray();
     spacing = 2 * instances * ranks.length / MOST_CHECKPOINTS;
   }
 
@@ -157,8 +183,9 @@ final class LoopRound {
     long number = progress.get(ranks[0]).instance(last);
     rounds = wholePs == 0 ? 0 : loop.count() - number % loop.count();
     for (int rank : ranks) {
-      for (Step outside : outsideSuccessors) {
-        rounds = Math.min(rounds, roundOfRelease(outside, progress.get(rank)) - number);
+      stopBeforeRelease(otherSuccessors, progress.get(rank), number);
+      if (number + rounds > firstOnceRound) {
+        stopBeforeRelease(onceSuccessors, progress.get(rank), number);
       }
       for (OutsideNeed outside : outsideNeeds) {
         rounds = roundsMet(outside, progress.get(rank), number);
@@ -168,7 +195,8 @@ final class LoopRound {
     return rounds > 0;
   }
 
-  void beginRecording(double[][] readings) {
+  void beginRecording(double[][] readings, int[] starting) {
+    from.starting = starting;
     before = readings;
     tally = null;
     ranksEnded = 0;
@@ -249,6 +277,12 @@ final class LoopRound {
         }
       }
     }
+    from = to;
+  }
+
+  /** The steps that may start after a replay. No step but the last has released any outside. */
+  int[] next() {
+    return from == start ? afterRound : from.starting.length > 0 ? from.starting : all;
   }
 
   /** Of the planned rounds from that {@code number} on, those whose need is met now. */
@@ -267,6 +301,12 @@ final class LoopRound {
     return count;
   }
 
+  private void stopBeforeRelease(List<Step> successors, RankProgress rank, long number) {
+    for (int i = 0; i < successors.size() && rounds > 0; i++) {
+      rounds = Math.min(rounds, roundOfRelease(successors.get(i), rank) - number);
+    }
+  }
+
   /** The first round that a step outside the loop may start in, or at the start of. */
   private long roundOfRelease(Step outside, RankProgress rank) {
     if (!rank.runs(outside)
@@ -278,7 +318,11 @@ final class LoopRound {
     if (need == null || !loop.contains(need.step())) {
       return need == null ? 0 : Long.MAX_VALUE;
     }
-    long awaited = need.before(rank.instance(outside));
+    return roundOf(need, rank.instance(outside));
+  }
+
+  private long roundOf(Step.Need need, long instance) {
+    long awaited = need.before(instance);
     return need.step() == last.index()
         ? awaited
         : (awaited - 1) / steps.all().get(need.step()).chunks();

@@ -5,7 +5,6 @@ import io.acesim.simulator.placement.Steps;
 import io.acesim.workloads.graph.Work;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.PriorityQueue;
@@ -61,7 +60,7 @@ final class RankProgress {
         own.addAll(steps.inScope(scope));
       }
     }
-    own.sort(Comparator.comparingInt(Step::index));
+
     finished = new long[own.size()];
     sincePs = new long[finished.length];
     Arrays.fill(sincePs, NOT_BEGUN);
@@ -72,7 +71,7 @@ final class RankProgress {
     launchesPerIteration = own.stream().mapToDouble(step -> (double) step.instances()).sum();
   }
 
-  /** The steps that it runs, in order. */
+  /** The steps that it runs, scope by scope. */
   List<Step> own() {
     return own;
   }
@@ -84,6 +83,20 @@ final class RankProgress {
   /** The instance that is under way, or that comes next. */
   long instance(Step step) {
     return runs(step) ? finished[slot(step)] : 0;
+  }
+
+  /** Those of all its own steps. */
+  long[] instances() {
+    return finished.clone();
+  }
+
+  /** The same for {@link #agePs}, with room for one more. */
+  long[] agesPs(long nowPs) {
+    long[] agesPs = Arrays.copyOf(sincePs, sincePs.length + 1);
+    for (int slot = 0; slot < sincePs.length; slot++) {
+      agesPs[slot] = sincePs[slot] < 0 ? sincePs[slot] : nowPs - sincePs[slot];
+    }
+    return agesPs;
   }
 
   int iteration(Step step) {

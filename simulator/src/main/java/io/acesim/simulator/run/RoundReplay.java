@@ -32,6 +32,7 @@ final class RoundReplay {
   /** By the loop's number and the rank; null until it is needed. */
   private final List<List<@Nullable Optional<LoopRound>>> rounds = new ArrayList<>();
 
+  private final @Nullable LoopRound[] latestRounds;
   private final List<Start> held = new ArrayList<>();
   private final BitSet released = new BitSet();
 
@@ -52,6 +53,7 @@ final class RoundReplay {
     loop = bench.loop();
     finder = new ClosedLoop.Finder(steps, bench.placement());
     steps.loops().forEach(each -> rounds.add(new ArrayList<>()));
+    latestRounds = new LoopRound[ranks.size()];
     holding = new LoopRound[ranks.size()];
     recording = new LoopRound[ranks.size()];
     replaying = new LoopRound[ranks.size()];
@@ -172,6 +174,10 @@ final class RoundReplay {
   }
 
   private @Nullable LoopRound roundOf(int rank, Step step) {
+    LoopRound latest = latestRounds[rank];
+    if (latest != null && latest.loop.contains(step.index())) {
+      return latest;
+    }
     Steps.Loop around = steps.innermostLoopOf(step);
     if (around == null) {
       return null;
@@ -187,6 +193,7 @@ final class RoundReplay {
         byRank.set(member, round);
       }
     }
+    latestRounds[rank] = round.orElse(latest);
     return round.orElse(null);
   }
 
@@ -215,7 +222,13 @@ final class RoundReplay {
     if (!round.plan(here, loop.nowPs())) {
       return;
     } else if (here.next == null) {
-      round.beginRecording(readings(round));
+      round.beginRecording(
+          readings(round),
+          held.stream()
+              .filter(start -> start.round() == round)
+              .mapToInt(start -> start.step().index())
+              .distinct()
+              .toArray());
       mark(recording, round, round);
       return;
     }
@@ -260,12 +273,8 @@ final class RoundReplay {
     long passedPs = round.replay(loop.nowPs() - round.sincePs, reused);
     mark(replaying, round, null);
     for (int rank : round.ranks) {
-      for (Step step : round.body) {
-        runner.consider(rank, step.index());
-      }
-      // No step but the last has released any other.
-      for (int successor : steps.successors(round.last)) {
-        runner.consider(rank, successor);
+      for (int step : round.next()) {
+        runner.consider(rank, step);
       }
     }
     return passedPs;

@@ -1,17 +1,13 @@
 package io.acesim.simulator.run;
 
-import static java.util.Objects.requireNonNull;
-
 import io.acesim.core.Bound;
 import io.acesim.core.compute.Kernel;
+import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -19,20 +15,37 @@ import org.jspecify.annotations.Nullable;
 public final class Tally {
   /** Collectives of one kind, counted once for each rank that takes part. */
   public record Collectives(double count, double bytes, double timePs, double soloPs) {
-    Collectives times(double factor) {
-      return new Collectives(factor * count, factor * bytes, factor * timePs, factor * soloPs);
-    }
-
     Collectives plus(Collectives other) {
       return new Collectives(
           count + other.count, bytes + other.bytes, timePs + other.timePs, soloPs + other.soloPs);
     }
   }
 
-  private final Map<String, Collectives> collectives = new TreeMap<>();
-  private final Map<Limit, Double> soloPsByLimit =
-      new TreeMap<>(Comparator.comparing(Limit::words));
-  private final Map<String, Set<String>> algorithmsByKind = new HashMap<>();
+  /** The collectives that agree in kind, limit and algorithm. There are few such sets. */
+  private static final class Sum {
+    final String kind;
+    final Limit limit;
+    final String algorithm;
+    double count;
+    double bytes;
+    double timePs;
+    double soloPs;
+
+    Sum(String kind, Limit limit, String algorithm) {
+      this.kind = kind;
+      this.limit = limit;
+      this.algorithm = algorithm;
+    }
+
+    void add(double times, double count, double bytes, double timePs, double soloPs) {
+      this.count += times * count;
+      this.bytes += times * bytes;
+      this.timePs += times * timePs;
+      this.soloPs += times * soloPs;
+    }
+  }
+
+  private final List<Sum> sums = new ArrayList<>();
   private final Map<String, Double> counters = new TreeMap<>();
   private double computeBytes;
   private double readBytes;
@@ -86,27 +99,26 @@ public final class Tally {
     if (whole != null) {
       whole.addCollective(launch, ranks, nowPs, soloPs, limit, algorithm);
     }
-    var one =
-        new Collectives(
-            ranks,
-            (double) ranks * launch.bytes(),
-            (double) ranks * (nowPs - launch.startPs()),
-            ranks * soloPs);
-    collectives.merge(launch.step().kind(), one, Collectives::plus);
-    soloPsByLimit.merge(limit, ranks * soloPs, Double::sum);
-    algorithmsByKind
-        .computeIfAbsent(launch.step().kind(), unused -> new TreeSet<>())
-        .add(algorithm);
+    sum(launch.step().kind(), limit, algorithm)
+        .add(ranks, 1, (double) launch.bytes(), (double) (nowPs - launch.startPs()), soloPs);
+  }
+
+  private Sum sum(String kind, Limit limit, String algorithm) {
+    for (Sum sum : sums) {
+      if (sum.kind.equals(kind) && sum.algorithm.equals(algorithm) && sum.limit.equals(limit)) {
+        return sum;
+      }
+    }
+    sums.add(new Sum(kind, limit, algorithm));
+    return sums.get(sums.size() - 1);
   }
 
   /** Counts all that {@code other} has counted, so many times. */
   void add(Tally other, long times) {
-    other.collectives.forEach(
-        (kind, sum) -> collectives.merge(kind, sum.times((double) times), Collectives::plus));
-    other.soloPsByLimit.forEach((limit, ps) -> soloPsByLimit.merge(limit, times * ps, Double::sum));
-    other.algorithmsByKind.forEach(
-        (kind, names) ->
-            algorithmsByKind.computeIfAbsent(kind, unused -> new TreeSet<>()).addAll(names));
+    for (Sum each : other.sums) {
+      sum(each.kind, each.limit, each.algorithm)
+          .add((double) times, each.count, each.bytes, each.timePs, each.soloPs);
+    }
     computeBytes += times * other.computeBytes;
     readBytes += times * other.readBytes;
     writeBytes += times * other.writeBytes;
@@ -117,11 +129,23 @@ public final class Tally {
 
   /** The algorithms that ran the collectives of a kind. */
   public List<String> algorithms(String kind) {
-    return List.copyOf(requireNonNull(algorithmsByKind.get(kind)));
+    return sums.stream()
+        .filter(sum -> sum.kind.equals(kind))
+        .map(sum -> sum.algorithm)
+        .distinct()
+        .sorted()
+        .toList();
   }
 
   public Map<String, Collectives> collectives() {
-    return collectives;
+    var byKind = new TreeMap<String, Collectives>();
+    for (Sum sum : sums) {
+      byKind.merge(
+          sum.kind,
+          new Collectives(sum.count, sum.bytes, sum.timePs, sum.soloPs),
+          Collectives::plus);
+    }
+    return byKind;
   }
 
   /** What bounds the greater part of the collectives' solo time. */
@@ -131,6 +155,8 @@ public final class Tally {
 
   /** The same among some kinds of limit. */
   public Optional<String> mainLimit(Predicate<Bound> among) {
+    var soloPsByLimit = new TreeMap<Limit, Double>(Comparator.comparing(Limit::words));
+    sums.forEach(sum -> soloPsByLimit.merge(sum.limit, sum.soloPs, Double::sum));
     return soloPsByLimit.entrySet().stream()
         .filter(each -> among.test(each.getKey().bound()))
         .max(Map.Entry.comparingByValue())
