@@ -128,6 +128,12 @@
         <plugin>
           <artifactId>maven-compiler-plugin</artifactId>
           <version>3.16.0</version>
+          <configuration>
+            <compilerArgs>
+              <!-- Linking string concatenations at run time would slow every start. -->
+              <arg>-XDstringConcat=inline</arg>
+            </compilerArgs>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-dependency-plugin</artifactId>
@@ -187,6 +193,7 @@
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
                 <arg>${errorprone} -Xep:NullAway:ERROR</arg>
+                <arg>-XDstringConcat=inline</arg>
               </compilerArgs>
               <annotationProcessorPaths combine.children="append">
                 <path>

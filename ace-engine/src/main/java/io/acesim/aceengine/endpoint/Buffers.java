@@ -27,8 +27,7 @@ public record Buffers(EndpointDesign design, MemberWork work) {
   /** What keeps the design from running this work in chunks of this size, if anything does. */
   public Optional<Shortfall> shortfall(long chunkBytes) {
     EndpointDesign.Buffer buffer = design.buffer();
-    String size = Units.formatBinaryBytes((double) buffer.bytes());
-    String chunk = Units.formatBinaryBytes((double) chunkBytes);
+
     int phases = work.phases().size();
     if (buffer.split() == Split.NONE) {
       // HBM always has room for one more chunk.
@@ -39,7 +38,7 @@ public record Buffers(EndpointDesign design, MemberWork work) {
               new Shortfall(
                   Part.STAGING,
                   "its buffer, %s, cannot hold a chunk. The minimum is %s; or lower collectives.chunk."
-                      .formatted(size, chunk)));
+                      .formatted(inWords(buffer.bytes()), inWords(chunkBytes))));
     } else if (buffer.stateMachines() < phases) {
       return Optional.of(
           new Shortfall(
@@ -58,10 +57,14 @@ public record Buffers(EndpointDesign design, MemberWork work) {
                 Part.SRAM,
                 "%s cannot hold a %s chunk in each phase under the %s split. The minimum is %s KiB; or lower collectives.chunk."
                     .formatted(
-                        size,
-                        chunk,
+                        inWords(buffer.bytes()),
+                        inWords(chunkBytes),
                         Names.of(buffer.split()),
                         (long) Math.ceil(leastBytes / 1024))));
+  }
+
+  private static String inWords(long bytes) {
+    return Units.formatBinaryBytes((double) bytes);
   }
 
   /** The room one chunk takes in each partition of a buffer that is split. */
