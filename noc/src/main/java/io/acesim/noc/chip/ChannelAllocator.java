@@ -1,6 +1,5 @@
 package io.acesim.noc.chip;
 
-import java.util.Arrays;
 
 /**
  * Gives waiting heads a virtual channel on their next link, by one iteration of iSLIP (McKeown,
@@ -9,89 +8,93 @@ import java.util.Arrays;
  * since a link is only ever bid for from within one.
  */
 final class ChannelAllocator {
-  private static final int NONE = -1;
+  static final int NONE = -1;
 
   private final int vcBits;
-  private final int[] grantPointer;
-  private final int[] acceptPointer;
-  private final int[] wantedVcs;
-  private final int[] grantedVcs;
-  private final int[] nextBidder;
-  private final int[] firstBidder;
+  private final RouterLink[] links;
+  private final VirtualChannel[] channels;
   private final int[] bidLinks;
   private int bidLinkCount;
 
   /** Who receives the matches. */
   interface Matches {
-    void assign(int channel, int nextChannel);
+    void assign(VirtualChannel channel, VirtualChannel next);
   }
 
-  ChannelAllocator(int links, int vcBits) {
-    this.vcBits = vcBits;
-    grantPointer = new int[links << vcBits];
-    acceptPointer = new int[links << vcBits];
-    wantedVcs = new int[links << vcBits];
-    grantedVcs = new int[links << vcBits];
-    nextBidder = new int[links << vcBits];
-    firstBidder = new int[links];
-    bidLinks = new int[links + 1];
-    Arrays.fill(firstBidder, NONE);
+  ChannelAllocator(VirtualChannels network) {
+    vcBits = network.vcBits;
+    links = network.links;
+    channels = network.all;
+    bidLinks = new int[links.length + 1];
   }
 
-  /** Bids for any of a link's channels in the mask, all of which are free. */
-  void bid(int channel, int link, int vcs) {
-    int previous = firstBidder[link];
-    wantedVcs[channel] = vcs;
-    nextBidder[channel] = previous;
-    firstBidder[link] = channel;
-    bidLinks[bidLinkCount] = link;
+  /** Bids for any free channel of a link that the bidder is allowed. There must be one. */
+  void bid(VirtualChannel bidder, RouterLink link) {
+    int previous = link.firstBidder;
+    bidder.nextBidder = previous;
+    link.firstBidder = bidder.id;
+    bidLinks[bidLinkCount] = link.id;
     bidLinkCount += previous >>> 31;
   }
 
   void allocate(Matches matches) {
     for (int i = 0; i < bidLinkCount; i++) {
-      int link = bidLinks[i];
-      int first = firstBidder[link];
-      firstBidder[link] = NONE;
-      if (nextBidder[first] == NONE) {
-        matches.assign(first, accept(first, link, wantedVcs[first]));
+      RouterLink link = links[bidLinks[i]];
+      VirtualChannel first = channels[link.firstBidder];
+      if (first.nextBidder == NONE) {
+        matches.assign(first, accept(first, link, link.freeVcs & first.allowedVcs));
       } else {
-        settle(link, first, matches);
+        settle(link, matches);
       }
+      link.firstBidder = NONE;
     }
     bidLinkCount = 0;
   }
 
-  private void settle(int link, int first, Matches matches) {
-    int wanted = 0;
-    for (int bidder = first; bidder != NONE; bidder = nextBidder[bidder]) {
-      wanted |= wantedVcs[bidder];
+  private void settle(RouterLink link, Matches matches) {
+    int free = link.freeVcs;
+    if ((free & (free - 1)) == 0) {
+      // The usual case on a busy link.
+      VirtualChannel bidder = channels[granted(link, Integer.numberOfTrailingZeros(free))];
+      matches.assign(bidder, accept(bidder, link, free));
+      return;
     }
-    for (; wanted != 0; wanted &= wanted - 1) {
-      int vc = Integer.numberOfTrailingZeros(wanted);
-      int pointer = grantPointer[link << vcBits | vc];
-      int nearest = Integer.MAX_VALUE;
-      for (int bidder = first; bidder != NONE; bidder = nextBidder[bidder]) {
-        int unwanted = ((wantedVcs[bidder] >>> vc) & 1) - 1;
-        nearest = Math.min(nearest, ((bidder - pointer) | unwanted) & Integer.MAX_VALUE);
+    for (; free != 0; free &= free - 1) {
+      int bidder = granted(link, Integer.numberOfTrailingZeros(free));
+      if (bidder != NONE) {
+        channels[bidder].grantedVcs |= free & -free;
       }
-      grantedVcs[(pointer + nearest) & Integer.MAX_VALUE] |= 1 << vc;
     }
-    for (int bidder = first; bidder != NONE; bidder = nextBidder[bidder]) {
-      if (grantedVcs[bidder] != 0) {
-        matches.assign(bidder, accept(bidder, link, grantedVcs[bidder]));
-        grantedVcs[bidder] = 0;
+    for (int id = link.firstBidder; id != NONE; id = channels[id].nextBidder) {
+      VirtualChannel bidder = channels[id];
+      if (bidder.grantedVcs != 0) {
+        matches.assign(bidder, accept(bidder, link, bidder.grantedVcs));
+        bidder.grantedVcs = 0;
       }
     }
   }
 
-  private int accept(int bidder, int link, int grants) {
-    int pointer = acceptPointer[bidder];
-    int firstVc = pointer >>> vcBits == link ? pointer - (link << vcBits) : 0;
+  /** The bidder that a free channel grants, or {@link #NONE} if none is allowed it. */
+  private int granted(RouterLink link, int vc) {
+    int pointer = channels[link.id << vcBits | vc].grantPointer;
+    int nearest = Integer.MAX_VALUE;
+    int allowed = 0;
+    for (int id = link.firstBidder; id != NONE; id = channels[id].nextBidder) {
+      int bit = (channels[id].allowedVcs >>> vc) & 1;
+      allowed |= bit;
+      nearest = Math.min(nearest, ((id - pointer) | (bit - 1)) & Integer.MAX_VALUE);
+    }
+    return allowed == 0 ? NONE : (pointer + nearest) & Integer.MAX_VALUE;
+  }
+
+  private VirtualChannel accept(VirtualChannel bidder, RouterLink link, int grants) {
+    int base = link.id << vcBits;
+    int past = bidder.acceptPointer - base;
+    int firstVc = past >>> vcBits == 0 ? past : 0;
     int vc = (firstVc + Integer.numberOfTrailingZeros(Integer.rotateRight(grants, firstVc))) & 31;
-    int accepted = link << vcBits | vc;
-    acceptPointer[bidder] = accepted + 1;
-    grantPointer[accepted] = bidder + 1;
+    VirtualChannel accepted = channels[base | vc];
+    bidder.acceptPointer = accepted.id + 1;
+    accepted.grantPointer = bidder.id + 1;
     return accepted;
   }
 }

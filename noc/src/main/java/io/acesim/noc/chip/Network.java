@@ -114,30 +114,32 @@ public final class Network {
 
   /** The share of the cycles up to a time in which the busiest link of any kind carried a flit. */
   double busiestLinkUtilisation(long untilPs) {
-    long flits = Arrays.stream(channels.linkFlits).max().orElse(0);
+    long flits = Arrays.stream(channels.links).mapToLong(link -> link.flits).max().orElse(0);
     return flits == 0 ? 0 : flits * periodPs / (untilPs - measuredFromPs);
   }
 
   /** Forgets what was measured so far, as after a warm-up. */
   void resetStatistics() {
     measuredFromPs = loop.nowPs();
-    Arrays.fill(channels.linkFlits, 0);
+    for (RouterLink link : channels.links) {
+      link.flits = 0;
+    }
     for (TrafficStatistics owner : statistics) {
       owner.reset();
     }
   }
 
   long flitsInjected(int node) {
-    return channels.linkFlits[wiring.injectionLink(node)];
+    return channels.links[wiring.injectionLink(node)].flits;
   }
 
   long flitsEjected(int node) {
-    return channels.linkFlits[wiring.ejectionLink(node)];
+    return channels.links[wiring.ejectionLink(node)].flits;
   }
 
   /** Each channel's credits, for checking flow control. */
   int[] credits() {
-    return channels.credits;
+    return Arrays.stream(channels.all).mapToInt(channel -> channel.credits).toArray();
   }
 
   long timeOf(long cycle) {

@@ -31,13 +31,6 @@ final class Packets {
   private int[] fields = new int[FIELDS];
   private int free = NONE;
 
-  /** Each queue's front, and then its back. */
-  private final int[] ends;
-
-  Packets(int queues) {
-    ends = new int[2 * queues];
-  }
-
   /** Writes the {@link #SENT_FIELDS} of a packet from {@code at} on. */
   static void describe(
       int[] sent,
@@ -107,39 +100,37 @@ final class Packets {
     return Integer.toUnsignedLong((int) cycle - fields[packet + INJECTED]);
   }
 
-  /** The link by which the head will leave the router it is in, or on its way to. */
-  int nextLink(int packet) {
-    return fields[packet + NEXT_LINK];
-  }
-
-  /** A mask of the virtual channels it may take on that link. */
+  /** A mask of the virtual channels that it may take on its next link. */
   int allowedVcs(int packet) {
     return fields[packet + ALLOWED_VCS];
   }
 
+  /** Sets the link by which the head will leave the router that it is on its way to. */
   void route(int packet, int nextLink, int allowedVcs) {
     fields[packet + NEXT_LINK] = nextLink;
     fields[packet + ALLOWED_VCS] = allowedVcs;
   }
 
-  int front(int queue) {
-    return ends[2 * queue];
-  }
-
-  void enqueue(int queue, int packet) {
+  /** Joins a channel's queue, with the way on from there already chosen. */
+  void enqueue(VirtualChannel channel, int packet) {
     // Whether the queue is empty is a coin toss, so both stores are made; NONE has spare fields.
-    int front = ends[2 * queue];
-    int emptyMask = (front - 1) >> 31;
-    fields[(ends[2 * queue + 1] & ~emptyMask) + FOLLOWER] = packet;
-    ends[2 * queue] = front | (packet & emptyMask);
-    ends[2 * queue + 1] = packet;
+    int emptyMask = (channel.front - 1) >> 31;
+    fields[(channel.back & ~emptyMask) + FOLLOWER] = packet;
+    channel.back = packet;
+    bringToFront(channel, channel.front | (packet & emptyMask));
   }
 
-  int dequeue(int queue) {
-    int packet = ends[2 * queue];
-    ends[2 * queue] = fields[packet + FOLLOWER];
+  int dequeue(VirtualChannel channel) {
+    int packet = channel.front;
+    bringToFront(channel, fields[packet + FOLLOWER]);
     fields[packet + FOLLOWER] = NONE;
     return packet;
+  }
+
+  private void bringToFront(VirtualChannel channel, int packet) {
+    channel.front = packet;
+    channel.allowedVcs = fields[packet + ALLOWED_VCS];
+    channel.wantedLink = fields[packet + NEXT_LINK];
   }
 
   private void grow() {

@@ -1,6 +1,5 @@
 package io.acesim.noc.chip;
 
-import java.util.Arrays;
 
 /**
  * The pipelines of all routers, stepped together. A stage is a pass over a bit set of channels, so
@@ -9,6 +8,8 @@ import java.util.Arrays;
 final class Routers implements ChannelAllocator.Matches {
   private final NocLinks wiring;
   private final VirtualChannels channels;
+  private final RouterLink[] links;
+  private final VirtualChannel[] all;
   private final Packets packets;
   private final ChannelAllocator channelAllocator;
   private final SwitchAllocator switchAllocator;
@@ -19,7 +20,9 @@ final class Routers implements ChannelAllocator.Matches {
   private final int exitCycles;
   private final boolean routesAhead;
   private final boolean speculates;
-  private final boolean sinkCreditsCanRunOut;
+
+  /** The channels from this one on lead to nodes, and have credits to spare. */
+  private final int firstUncreditedChannel;
 
   /** A bit for each channel whose front packet holds a channel on its next link. */
   private final long[] connected;
@@ -27,47 +30,41 @@ final class Routers implements ChannelAllocator.Matches {
   /** A bit for each channel whose head was already at the front a cycle ago. */
   private final long[] routed;
 
-  private final int[] nextChannel;
-  private final int[] flitsLeft;
-  private final int[] freeVcs;
-
   /** Packets are put in {@code ejected} under the cycle in which their tail reaches the node. */
   Routers(NocConfig config, NocLinks wiring, VirtualChannels channels, DelayLine ejected) {
     this.wiring = wiring;
     this.channels = channels;
     this.ejected = ejected;
+    links = channels.links;
+    all = channels.all;
     packets = channels.packets;
     vcBits = channels.vcBits;
-    channelAllocator = new ChannelAllocator(wiring.links(), vcBits);
-    switchAllocator = new SwitchAllocator(wiring.links(), vcBits);
+    channelAllocator = new ChannelAllocator(channels);
+    switchAllocator = new SwitchAllocator(channels);
     firstEjectionChannel = wiring.ejectionLink(0) << vcBits;
     hopCycles = config.hopCycles();
     exitCycles = config.exitCycles();
     routesAhead = config.routerCycles() <= 3;
     speculates = config.routerCycles() == 2;
-    sinkCreditsCanRunOut = config.bufferFlits() < config.sinkCreditLoopCycles();
+    firstUncreditedChannel =
+        config.bufferFlits() < config.sinkCreditLoopCycles() ? all.length : firstEjectionChannel;
     connected = new long[channels.occupied.length];
     routed = new long[channels.occupied.length];
-    nextChannel = new int[firstEjectionChannel];
-    flitsLeft = new int[firstEjectionChannel];
-    freeVcs = new int[wiring.links()];
-    Arrays.fill(freeVcs, wiring.allVcs());
   }
 
   void step(long cycle) {
     bidForSwitches();
     bidForChannels();
     channelAllocator.allocate(this);
-    traverseSwitches(switchAllocator.allocate(), cycle);
+    traverseSwitches(switchAllocator.grant(), cycle);
   }
 
   private void bidForSwitches() {
     for (int word = 0; word < connected.length; word++) {
       for (long bits = channels.occupied[word] & connected[word]; bits != 0; bits &= bits - 1) {
-        int channel = word << 6 | Long.numberOfTrailingZeros(bits);
-        int next = nextChannel[channel];
-        if (channels.credits[next] > 0) {
-          switchAllocator.bid(channel, next >>> vcBits, SwitchAllocator.FIRM);
+        VirtualChannel channel = all[word << 6 | Long.numberOfTrailingZeros(bits)];
+        if (hasCredit(channel.next)) {
+          switchAllocator.bid(channel, links[channel.next >>> vcBits], SwitchAllocator.FIRM);
         }
       }
     }
@@ -79,12 +76,11 @@ final class Routers implements ChannelAllocator.Matches {
       long bits = routesAhead ? heads : heads & routed[word];
       routed[word] = heads;
       for (; bits != 0; bits &= bits - 1) {
-        int channel = word << 6 | Long.numberOfTrailingZeros(bits);
-        int packet = packets.front(channel);
-        int link = packets.nextLink(packet);
-        int vcs = freeVcs[link] & packets.allowedVcs(packet);
+        VirtualChannel channel = all[word << 6 | Long.numberOfTrailingZeros(bits)];
+        RouterLink link = links[channel.wantedLink];
+        int vcs = link.freeVcs & channel.allowedVcs;
         if (vcs != 0) {
-          channelAllocator.bid(channel, link, vcs);
+          channelAllocator.bid(channel, link);
           if (speculates && anyHasCredit(link, vcs)) {
             switchAllocator.bid(channel, link, SwitchAllocator.SPECULATIVE);
           }
@@ -93,9 +89,13 @@ final class Routers implements ChannelAllocator.Matches {
     }
   }
 
-  private boolean anyHasCredit(int link, int vcs) {
+  private boolean hasCredit(int channel) {
+    return channel >= firstUncreditedChannel || all[channel].credits > 0;
+  }
+
+  private boolean anyHasCredit(RouterLink link, int vcs) {
     for (; vcs != 0; vcs &= vcs - 1) {
-      if (channels.credits[link << vcBits | Integer.numberOfTrailingZeros(vcs)] > 0) {
+      if (hasCredit(link.id << vcBits | Integer.numberOfTrailingZeros(vcs))) {
         return true;
       }
     }
@@ -103,45 +103,44 @@ final class Routers implements ChannelAllocator.Matches {
   }
 
   @Override
-  public void assign(int channel, int next) {
-    int packet = packets.front(channel);
-    int link = next >>> vcBits;
-    freeVcs[link] ^= 1 << (next - (link << vcBits));
-    connected[channel >>> 6] |= 1L << channel;
-    nextChannel[channel] = next;
-    flitsLeft[channel] = packets.flits(packet);
-    if (next < firstEjectionChannel) {
+  public void assign(VirtualChannel channel, VirtualChannel next) {
+    int packet = channel.front;
+    next.link.freeVcs ^= 1 << (next.id - (next.link.id << vcBits));
+    connected[channel.id >>> 6] |= 1L << channel.id;
+    channel.next = next.id;
+    channel.flitsLeft = packets.flits(packet);
+    if (next.id < firstEjectionChannel) {
+      wiring.route(packets, packet, next.link.id);
       packets.enqueue(next, packet);
-      wiring.route(packets, packet, link);
     }
   }
 
   private void traverseSwitches(int winners, long cycle) {
     for (int i = 0; i < winners; i++) {
-      int channel = switchAllocator.winner(i);
-      int next = nextChannel[channel];
+      VirtualChannel channel = all[switchAllocator.accept(i)];
+      int next = channel.next;
       if (speculates
-          && ((connected[channel >>> 6] & (1L << channel)) == 0 || channels.credits[next] == 0)) {
+          && ((connected[channel.id >>> 6] & (1L << channel.id)) == 0 || !hasCredit(next))) {
         continue;
       }
       channels.removeFlit(channel, cycle);
       if (next < firstEjectionChannel) {
-        channels.sendFlit(next, cycle + hopCycles);
-      } else if (sinkCreditsCanRunOut) {
-        channels.ejectFlit(next, cycle);
+        channels.sendFlit(all[next], cycle + hopCycles);
+      } else if (next < firstUncreditedChannel) {
+        channels.ejectFlit(all[next], cycle);
       }
-      if (--flitsLeft[channel] == 0) {
+      if (--channel.flitsLeft == 0) {
         release(channel, next, cycle);
       }
     }
   }
 
-  private void release(int channel, int next, long cycle) {
+  private void release(VirtualChannel channel, int next, long cycle) {
     int packet = packets.dequeue(channel);
-    int link = next >>> vcBits;
-    freeVcs[link] ^= 1 << (next - (link << vcBits));
-    connected[channel >>> 6] &= ~(1L << channel);
-    channels.linkFlits[link] += packets.flits(packet);
+    RouterLink link = links[next >>> vcBits];
+    link.freeVcs ^= 1 << (next - (link.id << vcBits));
+    link.flits += packets.flits(packet);
+    connected[channel.id >>> 6] &= ~(1L << channel.id);
     if (next >= firstEjectionChannel) {
       ejected.add(cycle + exitCycles, packet);
     }

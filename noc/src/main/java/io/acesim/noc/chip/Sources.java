@@ -85,31 +85,32 @@ final class Sources {
       return;
     }
     if (source.flitsLeft > 0
-        ? channels.credits[source.channel] == 0
+        ? channels.all[source.channel].credits == 0
         : !startPacket(source, link, cycle)) {
       channels.starved[link >>> 6] |= 1L << link;
       return;
     }
-    channels.sendFlit(source.channel, cycle + VirtualChannels.EDGE_CYCLES);
+    VirtualChannel channel = channels.all[source.channel];
+    channels.sendFlit(channel, cycle + VirtualChannels.EDGE_CYCLES);
     long ended = (--source.flitsLeft - 1L) >> 63;
-    channels.linkFlits[link] += source.flits & ended;
+    channel.link.flits += source.flits & ended;
     backlogged[link >>> 6] &= ~((ended & (source.waiting - 1L)) >>> 63 << link);
   }
 
   private boolean startPacket(Source source, int link, long cycle) {
     int vc = source.nextVc;
     for (int tried = 0; tried < vcs; tried++) {
-      int channel = link << channels.vcBits | vc;
+      VirtualChannel channel = channels.all[link << channels.vcBits | vc];
       vc = (vc + 1) & ((vc + 1 - vcs) >> 31);
-      if (channels.credits[channel] > 0) {
+      if (channel.credits > 0) {
         int packet = packets.inject(source.sent, source.front, cycle);
         source.remove();
         source.nextVc = vc;
-        source.channel = channel;
+        source.channel = channel.id;
         source.flits = packets.flits(packet);
         source.flitsLeft = source.flits;
-        packets.enqueue(channel, packet);
         wiring.route(packets, packet, link);
+        packets.enqueue(channel, packet);
         return true;
       }
     }

@@ -1,6 +1,5 @@
 package io.acesim.noc.chip;
 
-import java.util.Arrays;
 
 /**
  * Matches the inputs of every router to its outputs, by one iteration of iSLIP. A bid is ranked by
@@ -12,7 +11,7 @@ final class SwitchAllocator {
   private static final int VC_MASK = (1 << VC_BITS) - 1;
   private static final int LINK_SHIFT = VC_BITS + 1;
   private static final int LINK_MASK = (1 << 24) - 1;
-  private static final int NO_BID = 1 << 30;
+  static final int NO_BID = 1 << 30;
 
   static final int FIRM = 0;
 
@@ -20,75 +19,56 @@ final class SwitchAllocator {
   static final int SPECULATIVE = 1 << VC_BITS;
 
   private final int vcBits;
-  private final int[] grantPointer;
-  private final int[] acceptPointer;
-  private final int[] vcPointer;
-  private final int[] bestBid;
-  private final int[] bestGrant;
+  private final RouterLink[] links;
   private final int[] bidOutputs;
-  private final int[] winners;
+  private final int[] grantedInputs;
   private int bidOutputCount;
 
-  SwitchAllocator(int links, int vcBits) {
-    this.vcBits = vcBits;
-    grantPointer = new int[links];
-    acceptPointer = new int[links];
-    vcPointer = new int[links];
-    bestBid = new int[links];
-    bestGrant = new int[links];
-    bidOutputs = new int[links + 1];
-    winners = new int[links + 1];
-    Arrays.fill(bestBid, NO_BID);
-    Arrays.fill(bestGrant, NO_BID);
+  SwitchAllocator(VirtualChannels channels) {
+    vcBits = channels.vcBits;
+    links = channels.links;
+    bidOutputs = new int[links.length + 1];
+    grantedInputs = new int[links.length + 1];
   }
 
-  void bid(int channel, int output, int priority) {
-    int input = channel >>> vcBits;
-    int vc = channel - (input << vcBits);
-    int best = bestBid[output];
-    bestBid[output] =
-        Math.min(best, rank(priority, input - grantPointer[output], vc - vcPointer[input]));
-    bidOutputs[bidOutputCount] = output;
+  void bid(VirtualChannel channel, RouterLink output, int priority) {
+    RouterLink input = channel.link;
+    int vc = channel.id - (input.id << vcBits);
+    int best = output.bestBid;
+    output.bestBid =
+        Math.min(best, rank(priority, input.id - output.grantPointer, vc - input.vcPointer));
+    bidOutputs[bidOutputCount] = output.id;
     bidOutputCount += best >>> 30;
   }
 
-  /** Settles this cycle's bids, and returns how many won. */
-  int allocate() {
-    int granted = grant();
-    for (int i = 0; i < granted; i++) {
-      int input = winners[i];
-      int grant = bestGrant[input];
-      bestGrant[input] = NO_BID;
-      int output = (acceptPointer[input] + (grant >>> LINK_SHIFT)) & LINK_MASK;
-      int vc = (vcPointer[input] + grant) & VC_MASK;
-      grantPointer[output] = input + 1;
-      acceptPointer[input] = output + 1;
-      vcPointer[input] = vc + 1;
-      winners[i] = input << vcBits | vc;
-    }
-    return granted;
-  }
-
-  /** A channel that won the last allocation. */
-  int winner(int index) {
-    return winners[index];
-  }
-
-  /** Has each output grant its best bid, and lists the inputs that receive a grant. */
-  private int grant() {
+  /** Has each output grant its best bid, and counts the inputs that receive a grant. */
+  int grant() {
     int granted = 0;
     for (int i = 0; i < bidOutputCount; i++) {
-      int output = bidOutputs[i];
-      int bid = bestBid[output];
-      bestBid[output] = NO_BID;
-      int input = (grantPointer[output] + (bid >>> LINK_SHIFT)) & LINK_MASK;
-      int best = bestGrant[input];
-      bestGrant[input] = Math.min(best, rank(FIRM, output - acceptPointer[input], bid));
-      winners[granted] = input;
+      RouterLink output = links[bidOutputs[i]];
+      int bid = output.bestBid;
+      output.bestBid = NO_BID;
+      RouterLink input = links[(output.grantPointer + (bid >>> LINK_SHIFT)) & LINK_MASK];
+      int best = input.bestGrant;
+      input.bestGrant = Math.min(best, rank(FIRM, output.id - input.acceptPointer, bid));
+      grantedInputs[granted] = input.id;
       granted += best >>> 30;
     }
     bidOutputCount = 0;
     return granted;
+  }
+
+  /** Has one of those inputs accept its best grant, and returns the channel that has won. */
+  int accept(int index) {
+    RouterLink input = links[grantedInputs[index]];
+    int grant = input.bestGrant;
+    input.bestGrant = NO_BID;
+    int output = (input.acceptPointer + (grant >>> LINK_SHIFT)) & LINK_MASK;
+    int vc = (input.vcPointer + grant) & VC_MASK;
+    links[output].grantPointer = input.id + 1;
+    input.acceptPointer = output + 1;
+    input.vcPointer = vc + 1;
+    return input.id << vcBits | vc;
   }
 
   private static int rank(int priority, int linkDistance, int vcDistance) {
