@@ -77,6 +77,25 @@ final class Banks {
     return Long.numberOfTrailingZeros(banks);
   }
 
+  /** Reads what these banks' commands will, for {@link Controller#prefetch}. */
+  long prefetch(long banks) {
+    long sum =
+        pseudoActivateAt[0]
+            + pseudoPrechargeAt[0]
+            + pseudoColumnAt[0]
+            + stackIdColumnAt[0]
+            + windowEnds[0];
+    for (long rest = banks; rest != 0; rest &= rest - 1) {
+      int bank = lowest(rest);
+      sum +=
+          fields[FIELDS * bank]
+              + accesses(bank)
+              + groupActivateAt[bank >> groupShift]
+              + groupColumnAt[2 * (bank >> groupShift)];
+    }
+    return sum;
+  }
+
   long open() {
     return open;
   }

@@ -1,5 +1,7 @@
 package io.acesim.memory.dram;
 
+import io.acesim.core.event.Prefetcher;
+
 /** What every channel's controller does, whichever way it chooses commands. Times are cycles. */
 abstract sealed class Controller permits FrFcfsController, BankQueueController {
   static final long NEVER = Long.MAX_VALUE;
@@ -72,6 +74,29 @@ abstract sealed class Controller permits FrFcfsController, BankQueueController {
 
   /** Whether it can keep a run of bursts as one request, which otherwise has only one. */
   abstract boolean keepsRuns();
+
+  /**
+   * Reads what it will need to serve its queues and these further banks, as a {@link Prefetcher}
+   * does.
+   */
+  final long prefetch(long coming) {
+    long wanted = coming | queuedBanks[Banks.READ] | queuedBanks[Banks.WRITE];
+    long sum =
+        room(Banks.READ) + refresher.pending() + requests.prefetch() + banks.prefetch(wanted);
+    for (long rest = wanted; rest != 0; rest &= rest - 1) {
+      int bank = Banks.lowest(rest);
+      sum +=
+          requests.head(queueList(Banks.READ, bank))
+              + requests.head(queueList(Banks.WRITE, bank))
+              + readNominees(bank);
+    }
+    return sum;
+  }
+
+  /** Reads whatever else it keeps for a bank. */
+  long readNominees(int bank) {
+    return 0;
+  }
 
   final int room(int direction) {
     return queueSizes[direction] - queued[direction];

@@ -1,8 +1,11 @@
 package io.acesim.memory.dram;
 
+import static java.util.Objects.requireNonNull;
+
 import io.acesim.core.Traffic;
 import io.acesim.core.event.EventLoop;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All the HBM of one chip, on an {@link EventLoop}. Channels lag, and run many cycles in one go:
@@ -27,7 +30,7 @@ public final class Dram {
   private final DramClient client;
   private final DramClock clock;
   private final AddressDecoder decoder;
-  private final DramCounters counters;
+  private final @Nullable DramCounters counters;
   private final boolean keepsRuns;
   private final LaggingChannel[] channels;
   private final ChannelWakeups wakeups;
@@ -54,16 +57,26 @@ public final class Dram {
   private int freedCount;
 
   public Dram(DramConfig config, EventLoop loop, DramClient client) {
-    this(config, loop, client, CommandLog.NONE);
+    this(config, loop, client, CommandLog.NONE, null);
   }
 
+  /** One that a probe or a test watches. */
   Dram(DramConfig config, EventLoop loop, DramClient client, CommandLog log) {
+    this(config, loop, client, log, new DramCounters(config));
+  }
+
+  private Dram(
+      DramConfig config,
+      EventLoop loop,
+      DramClient client,
+      CommandLog log,
+      @Nullable DramCounters counters) {
     this.loop = loop;
     this.client = client;
     int count = config.channels();
     clock = new DramClock(config.device().clockPs());
     decoder = new AddressDecoder(config);
-    counters = new DramCounters(config);
+    this.counters = counters;
     int favouredOwner = config.priority().map(Traffic::ordinal).orElse(-1);
     wakeups = new ChannelWakeups(count);
     stepping = new int[count];
@@ -135,14 +148,14 @@ public final class Dram {
   }
 
   /** Brings them up to now. They lag from then on, until they are asked for again. */
-  public DramCounters counters() {
+  DramCounters counters() {
     if (loop.nowPs() >= nextEdgePs) {
       catchUp(loop.nowPs());
     }
     for (LaggingChannel channel : channels) {
       channel.runUntil(nextCycle);
     }
-    return counters;
+    return requireNonNull(counters);
   }
 
   private static int lagWithin(long cycles) {
@@ -214,13 +227,17 @@ public final class Dram {
 
   private void served(int channel, Requests requests, int slot, long dataEndCycle, boolean rowHit) {
 
-    long atPs = clock.edgePs(dataEndCycle);
-    counters.count(
-        requests.owner(slot), requests.direction(slot), rowHit, atPs - requests.admittedPs(slot));
+    if (counters != null) {
+      counters.count(
+          requests.owner(slot),
+          requests.direction(slot),
+          rowHit,
+          clock.edgePs(dataEndCycle) - requests.admittedPs(slot));
+    }
     if (requests.bursts(slot) == 1 && requests.token(slot) != UNTOLD) {
       channels[channel].writesLeft -= requests.direction(slot) == Banks.WRITE ? 1 : 0;
       completedTokens[completedCount] = requests.token(slot);
-      completedPs[completedCount++] = atPs;
+      completedPs[completedCount++] = clock.edgePs(dataEndCycle);
     }
   }
 }

@@ -6,7 +6,7 @@ import java.util.Arrays;
 import org.HdrHistogram.Histogram;
 
 /** What a {@link Dram} has served. A burst counts when its read or write command issues. */
-public final class DramCounters {
+final class DramCounters {
   private static final int OWNERS = Traffic.values().length;
   private static final long LONGEST_LATENCY_PS = 1_000_000_000_000L;
 
@@ -55,9 +55,7 @@ public final class DramCounters {
     return bursts() * busyPsPerBurst;
   }
 
-  /**
-   * Starts filling {@link #readLatencyPs}. A chip has no use for it, since it times whole requests.
-   */
+  /** Starts filling {@link #readLatencyPs}. */
   void keepHistograms() {
     tallies = new long[OWNERS * TALLIED_CYCLES];
   }

@@ -88,6 +88,11 @@ final class FrFcfsController extends Controller {
   }
 
   @Override
+  long readNominees(int bank) {
+    return hitKeys[bank] + missKeys[bank] + hitOrder[0] + served[0];
+  }
+
+  @Override
   long held() {
     return held;
   }

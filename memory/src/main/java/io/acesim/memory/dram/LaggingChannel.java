@@ -9,13 +9,17 @@ import java.util.Arrays;
 final class LaggingChannel {
   // An offer's fields.
   private static final int CYCLE = 0;
-  private static final int PLACE = 1;
+  private static final int ROW = 1;
   private static final int OFFERED_PS = 2;
   private static final int BURSTS = 3;
   private static final int DIRECTION = 4;
   private static final int OWNER = 5;
   private static final int TOKEN = 6;
-  private static final int FIELDS = 7;
+  private static final int BANK = 7;
+  private static final int FIELDS = 8;
+
+  /** After so long, the rest of a large chip has pushed a controller out of the host's caches. */
+  private static final int COLD_CYCLES = 32;
 
   /** The writes whose end it has yet to tell of. */
   int writesLeft;
@@ -25,6 +29,12 @@ final class LaggingChannel {
   private final int favouredOwner;
   private long[] offers = new long[4 * FIELDS];
   private int offersEnd;
+  private long offeredBanks;
+  private long ranUntil;
+
+  @SuppressWarnings("UnusedVariable") // Keeps the loads of a prefetch alive.
+  private long prefetched;
+
   private long stepAt = Controller.NEVER;
 
   /** The earlier of its next step and its first waiting offer. */
@@ -60,7 +70,10 @@ final class LaggingChannel {
       offers = Arrays.copyOf(offers, 2 * offersEnd);
     }
     offers[offersEnd + CYCLE] = cycle;
-    offers[offersEnd + PLACE] = place;
+    int bank = decoder.bank(place);
+    offeredBanks |= 1L << bank;
+    offers[offersEnd + BANK] = bank;
+    offers[offersEnd + ROW] = decoder.row(place);
     offers[offersEnd + OFFERED_PS] = nowPs;
     offers[offersEnd + BURSTS] = taken;
     offers[offersEnd + DIRECTION] = direction;
@@ -73,6 +86,11 @@ final class LaggingChannel {
 
   /** Runs all cycles before {@code end}. */
   void runUntil(long end) {
+    if (end - ranUntil >= COLD_CYCLES) {
+      prefetched += controller.prefetch(offeredBanks);
+    }
+    ranUntil = end;
+    offeredBanks = 0;
     for (int offer = 0; offer < offersEnd; offer += FIELDS) {
       stepUntil(offers[offer + CYCLE]);
       stepAt = Math.max(offers[offer + CYCLE], Math.min(stepAt, admit(offer)));
@@ -117,17 +135,17 @@ final class LaggingChannel {
   }
 
   private long admit(int offer) {
-    long place = offers[offer + PLACE];
+
     int owner = (int) offers[offer + OWNER];
     int slot =
         controller.requests.create(
-            decoder.row(place),
+            (int) offers[offer + ROW],
             (int) offers[offer + BURSTS],
             (int) offers[offer + DIRECTION],
             owner,
             owner == favouredOwner,
             (int) offers[offer + TOKEN],
             offers[offer + OFFERED_PS]);
-    return controller.admit(slot, decoder.bank(place));
+    return controller.admit(slot, (int) offers[offer + BANK]);
   }
 }

@@ -30,7 +30,9 @@ final class Requests {
   /** Each list's head, and then its tail. */
   private final short[] ends;
 
-  private int free;
+  /** A bit for each slot in use. The lowest free one is taken, so that few are ever touched. */
+  private final long[] used;
+
   private long admitted;
 
   Requests(int capacity, int lists) {
@@ -38,9 +40,7 @@ final class Requests {
     ints = new int[INTS * capacity];
     ends = new short[2 * lists];
     Arrays.fill(ends, (short) NONE);
-    for (int slot = 0; slot < capacity; slot++) {
-      ints[INTS * slot + NEXT] = slot + 1;
-    }
+    used = new long[capacity / Long.SIZE + 1];
   }
 
   static int slotOf(long key) {
@@ -50,8 +50,12 @@ final class Requests {
   /** Returns the slot of a new request, which is in no list yet. */
   int create(
       int row, int count, int direction, int owner, boolean favoured, int token, long nowPs) {
-    int slot = free;
-    free = next(slot);
+    int word = 0;
+    while (used[word] == -1) {
+      word++;
+    }
+    int slot = word << 6 | Long.numberOfTrailingZeros(~used[word]);
+    used[word] |= 1L << slot;
     longs[LONGS * slot + KEY] = (favoured ? 0 : ORDINARY) | (admitted++ << SLOT_BITS) | slot;
     longs[LONGS * slot + ADMITTED_PS] = nowPs;
     ints[INTS * slot + ROW] = row;
@@ -63,15 +67,23 @@ final class Requests {
 
   /** Counts a burst off, and frees the slot after the last. */
   void served(int slot) {
-    if (--ints[INTS * slot + BURSTS] == 0) {
-      ints[INTS * slot + NEXT] = free;
-      free = slot;
-    }
+    long ended = (--ints[INTS * slot + BURSTS] - 1L) >>> 63;
+    used[slot >>> 6] &= ~(ended << slot);
   }
 
   /** Those yet to be served. */
   int bursts(int slot) {
     return ints[INTS * slot + BURSTS];
+  }
+
+  /** Reads the slots in use among the first 64, for {@link Controller#prefetch}. */
+  long prefetch() {
+    long sum = admitted + ends.length;
+    int slots = Long.SIZE - Long.numberOfLeadingZeros(used[0]);
+    for (int slot = 0; slot < slots; slot += 3) {
+      sum += longs[LONGS * slot] + ints[INTS * slot];
+    }
+    return sum;
   }
 
   long key(int slot) {

@@ -33,7 +33,7 @@ class DramTest {
     final List<Integer> freed = new ArrayList<>();
 
     Rig(DramConfig config) {
-      dram = new Dram(config, loop, this);
+      dram = new Dram(config, loop, this, CommandLog.NONE);
       late = loop.register(this::act);
     }
 

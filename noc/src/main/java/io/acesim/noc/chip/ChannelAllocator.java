@@ -1,6 +1,5 @@
 package io.acesim.noc.chip;
 
-
 /**
  * Gives waiting heads a virtual channel on their next link, by one iteration of iSLIP (McKeown,
  * 1999): each free channel grants the first bidder from its pointer, each bidder accepts the first

@@ -1,6 +1,5 @@
 package io.acesim.noc.chip;
 
-
 /**
  * The pipelines of all routers, stepped together. A stage is a pass over a bit set of channels, so
  * an empty router costs a few bits of a word.

@@ -1,6 +1,5 @@
 package io.acesim.noc.chip;
 
-
 /**
  * Matches the inputs of every router to its outputs, by one iteration of iSLIP. A bid is ranked by
  * a number made of its distance past the round-robin pointer, its priority and its virtual channel.
