@@ -21,7 +21,7 @@ final class Chips implements AutoCloseable {
   private final List<ChipProcess> processes;
   private final WorkerPool workers;
 
-  /** Threads beyond one a chip replay kernels alone meanwhile. */
+  /** Threads beyond one a chip replay kernels and collectives alone meanwhile. */
   private final Optional<ExecutorService> spareThreads;
 
   private final int windowEnded;
@@ -52,6 +52,10 @@ final class Chips implements AutoCloseable {
     due = new int[processes.size()];
     windowEnded = loop.register((nowPs, unused) -> endWindow(nowPs));
     workers = new WorkerPool(threads, processes.size(), this::advance);
+  }
+
+  Optional<ExecutorService> spareThreads() {
+    return spareThreads;
   }
 
   ChipProcess get(int rank) {

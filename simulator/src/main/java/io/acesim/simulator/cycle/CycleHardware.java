@@ -44,7 +44,9 @@ public final class CycleHardware implements Hardware {
             ports,
             rank -> kernels.get(rank).clockShare(),
             this::finish);
-    solo = new SoloCollectives(placement, bench.policy(), bench.loop(), this::offer);
+    solo =
+        new SoloCollectives(
+            placement, bench.policy(), bench.loop(), this::offer, chips.spareThreads());
   }
 
   @Override

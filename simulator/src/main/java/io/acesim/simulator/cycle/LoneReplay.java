@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.OptionalDouble;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /**
@@ -34,7 +35,8 @@ record LoneReplay(double bytes, double ps, OptionalDouble psPerByte, List<PartLo
   /** Chunks that run side by side end together; a rate must span this share of the time so far. */
   private static final double LEAST_SPAN = 0.3;
 
-  static LoneReplay of(
+  /** Builds its chips and plan now. What is returned shares no state, and may run on any thread. */
+  static Supplier<LoneReplay> prepare(
       Placement placement, CollectivePolicy policy, CollectiveLaunch real, Chunks chunks) {
     var launch =
         new CollectiveLaunch(
@@ -49,56 +51,62 @@ record LoneReplay(double bytes, double ps, OptionalDouble psPerByte, List<PartLo
             real.piece());
     List<Integer> ranks = launch.team().members().stream().map(Team.Member::rank).toList();
     var loop = new EventLoop();
-    try (var chips = new Chips(ranks.stream().map(placement::chip).toList(), loop, 1)) {
-      List<ChipPorts> members =
-          IntStream.range(0, ranks.size())
-              .mapToObj(member -> new ChipPorts(chips, member))
-              .toList();
-      // Other ranks only forward packets, so they need no chip.
-      var ports =
-          new ArrayList<EndpointPorts>(Collections.nCopies(placement.ranks(), members.get(0)));
-      for (int member = 0; member < ranks.size(); member++) {
-        ports.set(ranks.get(member), members.get(member));
+    var chips = new Chips(ranks.stream().map(placement::chip).toList(), loop, 1);
+    List<ChipPorts> members =
+        IntStream.range(0, ranks.size()).mapToObj(member -> new ChipPorts(chips, member)).toList();
+    // Other ranks only forward packets, so they need no chip.
+    var ports =
+        new ArrayList<EndpointPorts>(Collections.nCopies(placement.ranks(), members.get(0)));
+    for (int member = 0; member < ranks.size(); member++) {
+      ports.set(ranks.get(member), members.get(member));
+    }
+    var collectives = new CycleCollectives(placement, policy, loop, ports, rank -> 1, unused -> {});
+    Collective collective = collectives.start(launch);
+    var loads =
+        new PartLoads(
+            placement,
+            launch.team(),
+            collective,
+            (rank, probes) -> {
+              chips.offer(ranks.indexOf(rank), probes);
+              collectives.offer(rank, probes);
+            });
+    return () -> time(real, chunks, loop, collectives, collective, loads);
+  }
+
+  private static LoneReplay time(
+      CollectiveLaunch real,
+      Chunks chunks,
+      EventLoop loop,
+      CycleCollectives collectives,
+      Collective collective,
+      PartLoads loads) {
+    double bytes = 0;
+    double ps = 0;
+    double psPerByte = 0;
+    for (long next = FIRST_CHUNKS; ; next *= 2) {
+      while (collective.chunksEnded() < Math.min(next, chunks.count())) {
+        collectives.settle();
+        if (!loop.runInstant()) {
+          throw new IllegalStateException(real.step().name() + " does not end alone");
+        }
+        GraphRunner.stopIfInterrupted(real.startPs());
       }
-      var collectives =
-          new CycleCollectives(placement, policy, loop, ports, rank -> 1, unused -> {});
-      Collective collective = collectives.start(launch);
-      var loads =
-          new PartLoads(
-              placement,
-              launch.team(),
-              collective,
-              (rank, probes) -> {
-                chips.offer(ranks.indexOf(rank), probes);
-                collectives.offer(rank, probes);
-              });
-      double bytes = 0;
-      double ps = 0;
-      double psPerByte = 0;
-      for (long next = FIRST_CHUNKS; ; next *= 2) {
-        while (collective.chunksEnded() < Math.min(next, chunks.count())) {
-          collectives.settle();
-          if (!loop.runInstant()) {
-            throw new IllegalStateException(launch.step().name() + " does not end alone");
-          }
-          GraphRunner.stopIfInterrupted(real.startPs());
+      double nowPs = (double) loop.nowPs();
+      if (collective.chunksEnded() == chunks.count()) {
+        return new LoneReplay(
+            (double) chunks.totalBytes(), nowPs, OptionalDouble.empty(), loads.busiest(nowPs));
+      }
+      double nowBytes = collective.chunksEnded() * chunks.bytes();
+      if (nowBytes > bytes) {
+        double latest = (nowPs - ps) / (nowBytes - bytes);
+        if (nowPs - ps >= LEAST_SPAN * nowPs
+            && Math.abs(latest - psPerByte) <= TOLERANCE * latest) {
+          return new LoneReplay(nowBytes, nowPs, OptionalDouble.of(latest), loads.busiest(nowPs));
         }
-        double nowPs = (double) loop.nowPs();
-        if (collective.chunksEnded() == chunks.count()) {
-          return new LoneReplay(
-              (double) chunks.totalBytes(), nowPs, OptionalDouble.empty(), loads.busiest(nowPs));
-        }
-        double nowBytes = collective.chunksEnded() * chunks.bytes();
-        if (nowBytes > bytes) {
-          double latest = (nowPs - ps) / (nowBytes - bytes);
-          if (nowPs - ps >= LEAST_SPAN * nowPs
-              && Math.abs(latest - psPerByte) <= TOLERANCE * latest) {
-            return new LoneReplay(nowBytes, nowPs, OptionalDouble.of(latest), loads.busiest(nowPs));
-          }
-          psPerByte = latest;
-          bytes = nowBytes;
-          ps = nowPs;
-        }
+        psPerByte = latest;
+        bytes = nowBytes;
+        ps = nowPs;
       }
     }
   }

@@ -21,8 +21,12 @@ import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.FutureTask;
 import java.util.function.BiConsumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,20 +44,38 @@ final class SoloCollectives {
   private record Shape(Schedule schedule, List<Role> roles, double linkPsPerByte, int stretches) {}
 
   /** Chunks that fill as many eighths of their room flow at one rate. */
-  private record Pace(long largestBytes, long eighths, DataType type) {}
+  private record Pace(long largestBytes, long eighths, DataType type) {
+    Pace(Chunks chunks) {
+      this(
+          chunks.largestBytes(),
+          Math.round(8 * chunks.bytes() / chunks.largestBytes()),
+          chunks.type());
+    }
+  }
 
   private static final class Known {
     final Map<Chunks, LoneReplay> bySize = new HashMap<>();
     final Map<Pace, LoneReplay> settled = new HashMap<>();
+
+    @Nullable LoneReplay find(Chunks chunks) {
+      LoneReplay paced = settled.get(new Pace(chunks));
+      return bySize.getOrDefault(
+          chunks, paced != null && paced.bytes() <= (double) chunks.totalBytes() ? paced : null);
+    }
   }
 
   /** {@code startPs} is what starting it takes. */
-  private record Run(long beganPs, long startPs, Known known, Chunks chunks) {}
+  private record Run(
+      CollectiveLaunch launch, long beganPs, long startPs, Known known, Chunks chunks) {}
+
+  /** A replay that a spare thread has been given. */
+  private record HeadStart(CollectiveLaunch launch, FutureTask<LoneReplay> replay) {}
 
   private final Placement placement;
   private final CollectivePolicy policy;
   private final EventLoop loop;
   private final BiConsumer<Integer, Probes> offer;
+  private final Optional<ExecutorService> spareThreads;
   private final Map<Use, Known> knownByUse = new HashMap<>();
   private final Map<Shape, Known> knownByShape = new HashMap<>();
   private final IdentityHashMap<CollectiveLaunch, Run> runs = new IdentityHashMap<>();
@@ -64,12 +86,17 @@ final class SoloCollectives {
   /** Its loads, unless they are known from one like it. */
   private @Nullable PartLoads loneLoads;
 
+  /** Only one at a time, which bounds the memory. */
+  private @Nullable HeadStart headStart;
+
   /** {@code offer} adds the probes of a simulated rank. */
   SoloCollectives(
       Placement placement,
       CollectivePolicy policy,
       EventLoop loop,
-      BiConsumer<Integer, Probes> offer) {
+      BiConsumer<Integer, Probes> offer,
+      Optional<ExecutorService> spareThreads) {
+    this.spareThreads = spareThreads;
     this.placement = placement;
     this.policy = policy;
     this.loop = loop;
@@ -78,6 +105,7 @@ final class SoloCollectives {
 
   void kernelStarted(int rank) {
     if (lone != null && lone.team().members().stream().anyMatch(member -> member.rank() == rank)) {
+      runAhead(requireNonNull(runs.get(lone)));
       lone = null;
     }
   }
@@ -100,7 +128,11 @@ final class SoloCollectives {
         lone == null || known.bySize.containsKey(chunks)
             ? null
             : new PartLoads(placement, launch.team(), collective, offer);
-    runs.put(launch, new Run(loop.nowPs(), startPs, known, chunks));
+    var run = new Run(launch, loop.nowPs(), startPs, known, chunks);
+    runs.put(launch, run);
+    if (lone == null) {
+      runAhead(run);
+    }
   }
 
   Timing finished(CollectiveLaunch launch) {
@@ -118,31 +150,41 @@ final class SoloCollectives {
               new LoneReplay(
                   (double) bytes, ownPs, OptionalDouble.empty(), loneLoads.busiest(ownPs)));
     }
-    LoneReplay replay = replay(launch, run.chunks(), run.known());
+    LoneReplay replay = replay(run);
     double movingPs = alone ? ownPs : Math.min(ownPs, replay.timePs(bytes));
     double ps = movingPs + run.startPs();
     return new Timing(ps, ps == 0 ? Limit.NOTHING : PartLoads.limit(replay.loads(), movingPs / ps));
   }
 
-  private LoneReplay replay(CollectiveLaunch launch, Chunks chunks, Known known) {
-    return known.bySize.computeIfAbsent(
-        chunks,
-        unseen -> {
-          var pace =
-              new Pace(
-                  chunks.largestBytes(),
-                  Math.round(8 * chunks.bytes() / chunks.largestBytes()),
-                  chunks.type());
-          LoneReplay settled = known.settled.get(pace);
-          if (settled != null && settled.bytes() <= (double) chunks.totalBytes()) {
-            return settled;
-          }
-          LoneReplay replay = LoneReplay.of(placement, policy, launch, chunks);
-          if (replay.psPerByte().isPresent()) {
-            known.settled.put(pace, replay);
-          }
-          return replay;
-        });
+  /** Begins a replay that will probably be needed. No result changes. */
+  private void runAhead(Run run) {
+    if (spareThreads.isPresent() && headStart == null && run.known().find(run.chunks()) == null) {
+      headStart = new HeadStart(run.launch(), new FutureTask<>(prepare(run)::get));
+      spareThreads.get().execute(headStart.replay());
+    }
+  }
+
+  private LoneReplay replay(Run run) {
+    FutureTask<LoneReplay> begun = null;
+    if (headStart != null && headStart.launch().equals(run.launch())) {
+      begun = headStart.replay();
+      headStart = null;
+    }
+    LoneReplay replay = run.known().find(run.chunks());
+    if (replay == null) {
+      replay = begun == null ? prepare(run).get() : WorkerPool.join(begun, loop.nowPs());
+      if (replay.psPerByte().isPresent()) {
+        run.known().settled.put(new Pace(run.chunks()), replay);
+      }
+    } else if (begun != null) {
+      begun.cancel(true);
+    }
+    run.known().bySize.put(run.chunks(), replay);
+    return replay;
+  }
+
+  private Supplier<LoneReplay> prepare(Run run) {
+    return LoneReplay.prepare(placement, policy, run.launch(), run.chunks());
   }
 
   private Shape shape(Team team, Execution execution) {

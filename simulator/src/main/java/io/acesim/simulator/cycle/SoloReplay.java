@@ -1,6 +1,5 @@
 package io.acesim.simulator.cycle;
 
-import io.acesim.core.Parallel;
 import io.acesim.core.Traffic;
 import io.acesim.core.compute.cycle.RunningKernel;
 import io.acesim.core.compute.cycle.TileProgram;
@@ -10,9 +9,8 @@ import io.acesim.simulator.machine.Chip;
 import io.acesim.simulator.run.GraphRunner;
 import java.util.ArrayDeque;
 import java.util.Optional;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,7 +37,7 @@ final class SoloReplay {
   private record Entry(Twin twin, boolean starts, long realPs) {}
 
   /** A replay on another thread, which guesses that the first kernel will have no company. */
-  private record HeadStart(Twin twin, Future<SoloReplay> replay) {}
+  private record HeadStart(Twin twin, FutureTask<SoloReplay> replay) {}
 
   private final Chip config;
   private final Optional<SharedMemory.Contents> cached;
@@ -73,7 +71,8 @@ final class SoloReplay {
     var ahead = new SoloReplay(config, cached);
     ahead.started(twin, startPs);
     ahead.finished(twin, startPs);
-    headStart = new HeadStart(twin, thread.submit(ahead::catchUp, ahead));
+    headStart = new HeadStart(twin, new FutureTask<>(ahead::catchUp, ahead));
+    thread.execute(headStart.replay());
   }
 
   void dropHeadStart() {
@@ -114,16 +113,7 @@ final class SoloReplay {
   }
 
   private void adopt(HeadStart ahead, Entry start) {
-    SoloReplay done;
-    try {
-      done = ahead.replay().get();
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      GraphRunner.stopIfInterrupted(start.realPs());
-      throw new IllegalStateException(e);
-    } catch (ExecutionException e) {
-      throw Parallel.failure(e);
-    }
+    SoloReplay done = WorkerPool.join(ahead.replay(), start.realPs());
     loop = done.loop;
     chip = done.chip;
     alarm = done.alarm;

@@ -1,7 +1,11 @@
 package io.acesim.simulator.cycle;
 
+import io.acesim.core.Parallel;
+import io.acesim.simulator.run.GraphRunner;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.concurrent.atomic.AtomicReference;
@@ -80,6 +84,20 @@ final class WorkerPool implements AutoCloseable {
     var thread = new Thread(work, "acesim-chips-" + name);
     thread.setDaemon(true);
     return thread;
+  }
+
+  /** The result of a task that a spare thread was given, or that runs here if none has begun it. */
+  static <T> T join(FutureTask<T> task, long nowPs) {
+    task.run();
+    try {
+      return task.get();
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      GraphRunner.stopIfInterrupted(nowPs);
+      throw new IllegalStateException(e);
+    } catch (ExecutionException e) {
+      throw Parallel.failure(e);
+    }
   }
 
   private void startHelper(int index) {

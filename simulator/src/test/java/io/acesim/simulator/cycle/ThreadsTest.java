@@ -68,6 +68,27 @@ class ThreadsTest {
   }
 
   @Test
+  void spareThreadsReplayCollectivesWithTheSameResult() {
+    Scenario scenario =
+        Scenario.parse(
+            """
+            machine: {preset: ace-2021, compute: {units: 8}, endpoint: {kind: sm, sms: 2}}
+            fidelity: cycle
+            workload:
+              ops:
+                - {id: busy, op: compute, bytes: 1 MiB}
+                - {id: first, op: all-reduce, size: 256 KiB}
+                - {id: twin, op: all-reduce, size: 256 KiB}
+                - {id: other, op: all-gather, size: 512 KiB, after: [twin]}
+                - {id: again, op: compute, bytes: 1 MiB, after: [twin]}
+            """);
+    Result one = scenario.run();
+
+    assertThat(one.collectives().values()).allMatch(each -> each.soloSeconds() < each.seconds());
+    assertThat(figures(scenario.onThreads(3).run())).isEqualTo(figures(one));
+  }
+
+  @Test
   void readingTheCountersAtEveryInstantChangesNothing() {
     var reader =
         new RunObserver() {
