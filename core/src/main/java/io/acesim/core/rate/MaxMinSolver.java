@@ -1,8 +1,6 @@
 package io.acesim.core.rate;
 
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
 import java.util.function.IntConsumer;
 
 /**
@@ -18,19 +16,7 @@ public final class MaxMinSolver {
 
   private static final Demands NONE = new Demands();
 
-  private static final class Resource {
-    double capacity;
-    Activity[] users = new Activity[2];
-    double[] amounts = new double[2];
-    int userCount;
-    long visitedIn;
-    boolean dirty;
-    double spare;
-    double level;
-  }
-
   private static final class Activity {
-    final int id;
     Demands demands = NONE;
     double weight;
     double cap;
@@ -39,43 +25,67 @@ public final class MaxMinSolver {
     boolean running;
     boolean dirty;
     boolean rising;
+  }
 
-    Activity(int id) {
-      this.id = id;
+  /** The numbers of some resources or activities. */
+  private static final class Numbers {
+    int[] items = new int[16];
+    int size;
+
+    void add(int number) {
+      if (size == items.length) {
+        items = Arrays.copyOf(items, 2 * size);
+      }
+      items[size++] = number;
     }
   }
 
-  private final List<Activity> activities = new ArrayList<>();
-  private final List<Resource> dirtyResources = new ArrayList<>();
-  private final List<Activity> dirtyActivities = new ArrayList<>();
-  private final List<Resource> componentResources = new ArrayList<>();
-  private final List<Activity> componentActivities = new ArrayList<>();
-  private Resource[] resources = new Resource[16];
-  private int resourceCount;
+  private final Users users = new Users();
+  private final Numbers dirtyResources = new Numbers();
+  private final Numbers dirtyActivities = new Numbers();
+  private final Numbers componentResources = new Numbers();
+  private final Numbers componentActivities = new Numbers();
+  private Activity[] activities = new Activity[16];
+  private int activityCount;
   private long solves;
+
+  // By resource.
+  private int resourceCount;
+  private double[] capacities = new double[16];
+  private boolean[] dirty = new boolean[capacities.length];
+
+  /** One more than its place in the component being solved; 0 if it is not there. */
+  private int[] places = new int[capacities.length];
+
+  // By place in that component.
+  private double[] spares = new double[16];
+  private double[] levels = new double[spares.length];
 
   /** Returns the resource's number; numbers count up from 0. */
   public int addResource(double capacity) {
-    var resource = new Resource();
-    resource.capacity = capacity;
-    if (resourceCount == resources.length) {
-      resources = Arrays.copyOf(resources, 2 * resourceCount);
+    if (resourceCount == capacities.length) {
+      capacities = Arrays.copyOf(capacities, 2 * resourceCount);
+      dirty = Arrays.copyOf(dirty, capacities.length);
+      places = Arrays.copyOf(places, capacities.length);
     }
-    resources[resourceCount] = resource;
+    capacities[resourceCount] = capacity;
+    users.addResource(resourceCount);
     return resourceCount++;
   }
 
   /** Returns the number of a stopped activity, which may be started any number of times. */
   public int addActivity() {
-    activities.add(new Activity(activities.size()));
-    return activities.size() - 1;
+    if (activityCount == activities.length) {
+      activities = Arrays.copyOf(activities, 2 * activityCount);
+    }
+    activities[activityCount] = new Activity();
+    return activityCount++;
   }
 
   public void setCapacity(int resource, double capacity) {
-    Resource changed = resources[resource];
-    if (changed.capacity != capacity) {
-      changed.capacity = capacity;
-      markDirty(changed);
+    if (capacities[resource] != capacity) {
+      capacities[resource] = capacity;
+      markDirty(resource);
     }
   }
 
@@ -87,38 +97,25 @@ public final class MaxMinSolver {
    */
   public void start(int activity, Demands demands, double weight, double cap) {
     stop(activity);
-    Activity started = activities.get(activity);
+    Activity started = activities[activity];
     started.demands = demands;
     started.weight = weight;
     started.cap = cap;
     started.running = true;
     for (int i = 0; i < demands.size(); i++) {
-      Resource resource = resources[demands.resource(i)];
-      if (resource.userCount == resource.users.length) {
-        resource.users = Arrays.copyOf(resource.users, 2 * resource.userCount);
-        resource.amounts = Arrays.copyOf(resource.amounts, 2 * resource.userCount);
-      }
-      resource.users[resource.userCount] = started;
-      resource.amounts[resource.userCount++] = demands.amount(i);
+      users.add(demands.resource(i), activity, demands.amount(i));
     }
     if (!started.dirty) {
       started.dirty = true;
-      dirtyActivities.add(started);
+      dirtyActivities.add(activity);
     }
   }
 
   public void stop(int activity) {
-    Activity stopped = activities.get(activity);
+    Activity stopped = activities[activity];
     for (int i = 0; i < stopped.demands.size(); i++) {
-      Resource resource = resources[stopped.demands.resource(i)];
-      int at = 0;
-      while (resource.users[at].id != activity) {
-        at++;
-      }
-      resource.userCount--;
-      resource.users[at] = resource.users[resource.userCount];
-      resource.amounts[at] = resource.amounts[resource.userCount];
-      markDirty(resource);
+      users.remove(stopped.demands.resource(i), activity);
+      markDirty(stopped.demands.resource(i));
     }
     stopped.demands = NONE;
     stopped.running = false;
@@ -127,50 +124,51 @@ public final class MaxMinSolver {
 
   /** The rate at the last solve; 0 for a stopped activity. */
   public double rate(int activity) {
-    return activities.get(activity).rate;
+    return activities[activity].rate;
   }
 
   /** Brings all rates up to date, and names each activity it revisited. */
-  @SuppressWarnings("ForEachIterable") // Indexed loops make no iterator.
   public void solve(IntConsumer revisited) {
     solves++;
-    for (int i = 0; i < dirtyActivities.size(); i++) {
-      Activity activity = dirtyActivities.get(i);
-      activity.dirty = false;
-      solveAround(activity, revisited);
+    for (int i = 0; i < dirtyActivities.size; i++) {
+      activities[dirtyActivities.items[i]].dirty = false;
+      solveAround(dirtyActivities.items[i], revisited);
     }
-    for (int i = 0; i < dirtyResources.size(); i++) {
-      Resource resource = dirtyResources.get(i);
-      resource.dirty = false;
-      if (resource.userCount > 0) {
-        solveAround(resource.users[0], revisited);
+    for (int i = 0; i < dirtyResources.size; i++) {
+      int resource = dirtyResources.items[i];
+      dirty[resource] = false;
+      if (users.count(resource) > 0) {
+        solveAround(users.activity(users.first(resource)), revisited);
       }
     }
-    dirtyActivities.clear();
-    dirtyResources.clear();
+    dirtyActivities.size = 0;
+    dirtyResources.size = 0;
   }
 
-  private void markDirty(Resource resource) {
-    if (!resource.dirty && resource.userCount > 0) {
-      resource.dirty = true;
+  private void markDirty(int resource) {
+    if (users.count(resource) > 0 && !dirty[resource]) {
+      dirty[resource] = true;
       dirtyResources.add(resource);
     }
   }
 
-  private void solveAround(Activity seed, IntConsumer revisited) {
-    if (!seed.running || seed.visitedIn == solves) {
+  private void solveAround(int seed, IntConsumer revisited) {
+    if (!activities[seed].running || activities[seed].visitedIn == solves) {
       return;
     }
-    if (solvedAlone(seed)) {
-      revisited.accept(seed.id);
+    if (solvedAlone(activities[seed])) {
+      revisited.accept(seed);
       return;
     }
     collectComponent(seed);
-    for (int rising = componentActivities.size(); rising > 0; ) {
+    for (int rising = componentActivities.size; rising > 0; ) {
       rising -= freezeAt(nextLevel());
     }
-    for (int i = 0; i < componentActivities.size(); i++) {
-      revisited.accept(componentActivities.get(i).id);
+    for (int i = 0; i < componentResources.size; i++) {
+      places[componentResources.items[i]] = 0;
+    }
+    for (int i = 0; i < componentActivities.size; i++) {
+      revisited.accept(componentActivities.items[i]);
     }
   }
 
@@ -178,12 +176,12 @@ public final class MaxMinSolver {
   private boolean solvedAlone(Activity activity) {
     double level = activity.cap / activity.weight;
     for (int i = 0; i < activity.demands.size(); i++) {
-      Resource resource = resources[activity.demands.resource(i)];
-      if (resource.userCount > 1) {
+      int resource = activity.demands.resource(i);
+      if (users.count(resource) > 1) {
         return false;
       }
       double pressure = activity.weight * activity.demands.amount(i);
-      level = pressure > 0 ? Math.min(level, Math.max(0, resource.capacity) / pressure) : level;
+      level = pressure > 0 ? Math.min(level, Math.max(0, capacities[resource]) / pressure) : level;
     }
     activity.visitedIn = solves;
     activity.rate =
@@ -193,52 +191,61 @@ public final class MaxMinSolver {
     return true;
   }
 
-  private void collectComponent(Activity seed) {
-    componentActivities.clear();
-    componentResources.clear();
+  private void collectComponent(int seed) {
+    componentActivities.size = 0;
+    componentResources.size = 0;
     visit(seed);
-    for (int next = 0; next < componentActivities.size(); next++) {
-      Demands demands = componentActivities.get(next).demands;
+    for (int next = 0; next < componentActivities.size; next++) {
+      Demands demands = activities[componentActivities.items[next]].demands;
       for (int i = 0; i < demands.size(); i++) {
-        Resource resource = resources[demands.resource(i)];
-        if (resource.visitedIn != solves) {
-          resource.visitedIn = solves;
-          resource.spare = resource.capacity;
-          componentResources.add(resource);
-          for (int user = 0; user < resource.userCount; user++) {
-            visit(resource.users[user]);
-          }
+        int resource = demands.resource(i);
+        if (places[resource] == 0) {
+          collect(resource);
         }
       }
     }
   }
 
-  private void visit(Activity activity) {
+  private void collect(int resource) {
+    if (componentResources.size == spares.length) {
+      spares = Arrays.copyOf(spares, 2 * spares.length);
+      levels = new double[spares.length];
+    }
+    spares[componentResources.size] = capacities[resource];
+    componentResources.add(resource);
+    places[resource] = componentResources.size;
+    for (int user = users.first(resource); user < users.end(resource); user++) {
+      visit(users.activity(user));
+    }
+  }
+
+  private void visit(int number) {
+    Activity activity = activities[number];
     if (activity.visitedIn != solves) {
       activity.visitedIn = solves;
       activity.rising = true;
-      componentActivities.add(activity);
+      componentActivities.add(number);
     }
   }
 
   /** The lowest rate per weight at which a rising activity meets its cap or fills a resource. */
   private double nextLevel() {
     double lowest = Double.POSITIVE_INFINITY;
-    for (int i = 0; i < componentResources.size(); i++) {
-      Resource resource = componentResources.get(i);
+    for (int i = 0; i < componentResources.size; i++) {
+      int resource = componentResources.items[i];
       // Summed afresh: subtracting frozen weights loses the small ones beside the large.
       double pressure = 0;
-      for (int user = 0; user < resource.userCount; user++) {
-        if (resource.users[user].rising) {
-          pressure += resource.users[user].weight * resource.amounts[user];
+      for (int user = users.first(resource); user < users.end(resource); user++) {
+        Activity activity = activities[users.activity(user)];
+        if (activity.rising) {
+          pressure += activity.weight * users.amount(user);
         }
       }
-      resource.level =
-          pressure > 0 ? Math.max(0, resource.spare) / pressure : Double.POSITIVE_INFINITY;
-      lowest = Math.min(lowest, resource.level);
+      levels[i] = pressure > 0 ? Math.max(0, spares[i]) / pressure : Double.POSITIVE_INFINITY;
+      lowest = Math.min(lowest, levels[i]);
     }
-    for (int i = 0; i < componentActivities.size(); i++) {
-      Activity activity = componentActivities.get(i);
+    for (int i = 0; i < componentActivities.size; i++) {
+      Activity activity = activities[componentActivities.items[i]];
       if (activity.rising) {
         lowest = Math.min(lowest, activity.cap / activity.weight);
       }
@@ -250,8 +257,8 @@ public final class MaxMinSolver {
   private int freezeAt(double level) {
     double reach = level * SAME_LEVEL;
     int frozen = 0;
-    for (int i = 0; i < componentActivities.size(); i++) {
-      Activity activity = componentActivities.get(i);
+    for (int i = 0; i < componentActivities.size; i++) {
+      Activity activity = activities[componentActivities.items[i]];
       if (!activity.rising) {
         continue;
       }
@@ -260,7 +267,7 @@ public final class MaxMinSolver {
         activity.rising = false;
         activity.rate = capped ? activity.cap : level * activity.weight;
         for (int d = 0; d < activity.demands.size(); d++) {
-          resources[activity.demands.resource(d)].spare -=
+          spares[places[activity.demands.resource(d)] - 1] -=
               activity.rate * activity.demands.amount(d);
         }
         frozen++;
@@ -271,7 +278,7 @@ public final class MaxMinSolver {
 
   private boolean usesFullResource(Demands demands, double reach) {
     for (int i = 0; i < demands.size(); i++) {
-      if (resources[demands.resource(i)].level <= reach) {
+      if (levels[places[demands.resource(i)] - 1] <= reach) {
         return true;
       }
     }
