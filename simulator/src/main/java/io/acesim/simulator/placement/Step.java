@@ -55,6 +55,9 @@ public record Step(
 
     @Override
     public long before(long instance) {
+      if (instance < mine.instances() && mine.chunks() == 1 && theirs.chunks() == 1) {
+        return on.awaited(instance, theirs.instances());
+      }
       long run = instance % mine.instances() / mine.chunks();
       long awaited = on.awaited(run, theirs.instances() / theirs.chunks());
       return instance / mine.instances() * theirs.instances() + awaited * theirs.chunks();

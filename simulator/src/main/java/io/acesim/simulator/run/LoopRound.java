@@ -1,5 +1,7 @@
 package io.acesim.simulator.run;
 
+import static java.util.Objects.requireNonNull;
+
 import io.acesim.simulator.placement.ClosedLoop;
 import io.acesim.simulator.placement.Step;
 import io.acesim.simulator.placement.Steps;
@@ -36,6 +38,11 @@ final class LoopRound {
     /** The number that {@link ReusedWork} has for the way there. */
     private int stretch;
 
+    /** The same from the start of a round that is known whole; negative if it is not on its way. */
+    private long fromStartPs = -1;
+
+    private int stretchFromStart;
+
     private Checkpoint(long position, int[] done) {
       this.position = position;
       this.done = done;
@@ -64,6 +71,7 @@ final class LoopRound {
   private final Steps steps;
   private final List<RankProgress> progress;
   private final List<Checkpoint> checkpoints = new ArrayList<>();
+  private final List<Checkpoint> way = new ArrayList<>();
   private final List<OutsideNeed> outsideNeeds = new ArrayList<>();
 
   /** Outside the loop. Those that run once, as gradient buckets do, wait until a late round. */
@@ -219,16 +227,28 @@ final class LoopRound {
     from.toNextPs = nowPs - sincePs;
     from.stretch =
         reused.define(ranks, from.toNextPs, readings, tally == null ? new Tally() : tally);
-    var stretches = new ArrayList<Integer>();
-    long sumPs = 0;
-    for (Checkpoint at = start; wholePs < 0 && at.next != null; at = at.next) {
-      sumPs += at.toNextPs;
-      stretches.add(at.stretch);
-      if (at.next == start) {
-        wholePs = sumPs;
-        wholeStretch = reused.define(stretches);
-      }
+    Checkpoint at = start.next;
+    while (at != null && at != start) {
+      at = at.next;
     }
+    if (at == start && wholePs < 0) {
+      close(reused);
+    }
+  }
+
+  /** Sums the way from the round's start to each checkpoint on it, and to the end. */
+  private void close(ReusedWork reused) {
+    wholePs = 0;
+    wholeStretch = reused.define(List.of());
+    Checkpoint at = start;
+    do {
+      at.fromStartPs = wholePs;
+      at.stretchFromStart = wholeStretch;
+      way.add(at);
+      wholePs += at.toNextPs;
+      wholeStretch = reused.define(List.of(wholeStretch, at.stretch));
+      at = requireNonNull(at.next);
+    } while (at != start);
   }
 
   /** How long the known part of the plan takes, as far as it fits in {@code mostPs}. */
@@ -245,25 +265,44 @@ final class LoopRound {
     Checkpoint at = from;
     long ended = 0;
     long ps = 0;
-    while (ended < rounds && at.next != null && at.toNextPs <= mostPs - ps) {
-      long wholes =
-          at == start && wholePs > 0 ? Math.min(rounds - ended, (mostPs - ps) / wholePs) : 0;
+    while (at.fromStartPs < 0 && ended < rounds && at.next != null && at.toNextPs <= mostPs - ps) {
       if (reused != null) {
-        reused.count(wholes > 0 ? wholeStretch : at.stretch, Math.max(1, wholes));
+        reused.count(at.stretch, 1);
       }
-      if (wholes > 0) {
-        ps += wholes * wholePs;
-        ended += wholes;
-      } else {
-        ps += at.toNextPs;
-        at = at.next;
-        ended += at == start ? 1 : 0;
+      ps += at.toNextPs;
+      at = at.next;
+      ended += at == start ? 1 : 0;
+    }
+    if (at.fromStartPs >= 0 && ended < rounds) {
+      long reachPs = at.fromStartPs + mostPs - ps;
+      long wholes = Math.min(rounds - ended, reachPs / wholePs);
+      ended += wholes;
+      Checkpoint to = ended == rounds ? start : lastWithin(reachPs - wholes * wholePs);
+      if (reused != null) {
+        reused.count(at.stretchFromStart, -1);
+        reused.count(wholeStretch, wholes);
+        reused.count(to.stretchFromStart, 1);
       }
+      ps += wholes * wholePs + to.fromStartPs - at.fromStartPs;
+      at = to;
     }
     if (reused != null) {
       moveTo(at, ended);
     }
     return ps;
+  }
+
+  private Checkpoint lastWithin(long fromStartPs) {
+    int low = 0;
+    for (int high = way.size(); high - low > 1; ) {
+      int middle = (low + high) / 2;
+      if (way.get(middle).fromStartPs <= fromStartPs) {
+        low = middle;
+      } else {
+        high = middle;
+      }
+    }
+    return way.get(low);
   }
 
   private void moveTo(Checkpoint to, long ended) {

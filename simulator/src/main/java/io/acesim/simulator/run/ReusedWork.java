@@ -91,7 +91,7 @@ final class ReusedWork {
     for (int number = stretches.size() - 1; number >= 0; number--) {
       Stretch stretch = stretches.get(number);
       long times = uses[number];
-      if (times > 0) {
+      if (times != 0) {
         stretch.parts().forEach(part -> count(part, times));
         partial.tally().add(stretch.tally(), times);
         for (int i = 0; i < stretch.ranks().length; i++) {
