@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * What a run did not have to simulate, without any effect on its result.
+ * What a run did not have to simulate, with next to no effect on its result.
  *
  * @param ranks in words, how the ranks were folded or why they were not
  * @param reusedShare of the simulated ranks' operations, those taken from an earlier round of their
@@ -19,8 +19,11 @@ import java.util.Optional;
  * @param loops in words, what was reused or why nothing was; empty if the graph has no loop
  */
 public record Folding(String ranks, double reusedShare, String loops) {
+  /** For a step, on average. */
+  private static final int LEAST_ROUNDS = 3;
+
   private static final String DISTURBED =
-      "rounds overlap each other or other work, or a receive is outstanding";
+      "other work runs beside its rounds, and no steady state has repeated";
 
   /** Why a run's loops cannot be reused, whatever they hold; empty if they can. */
   static Optional<String> obstacle(
@@ -34,8 +37,17 @@ public record Folding(String ranks, double reusedShare, String loops) {
     } else if (policy.splitting().isPresent() || policy.withPlugins()) {
       return Optional.of(
           "queues of splits, and plugins, may keep state from one round to the next");
+    } else if (!repeatsMuch(steps)) {
+      return Optional.of("its loops are too short to gain by it");
     }
     return Optional.empty();
+  }
+
+  /** Otherwise, a run that is watched would cost nearly two. */
+  private static boolean repeatsMuch(Steps steps) {
+    return steps.repeats()
+        && steps.all().stream().mapToDouble(step -> (double) step.instances() / step.chunks()).sum()
+            >= LEAST_ROUNDS * steps.all().size();
   }
 
   /** {@code classes} is the placement that folding found, and {@code used} the one that ran. */
@@ -46,7 +58,7 @@ public record Folding(String ranks, double reusedShare, String loops) {
       Steps steps,
       Optional<String> obstacle,
       long simulatedOperations) {
-    double all = obstacle.isEmpty() && steps.repeats() ? operations(steps, used) : 0;
+    double all = obstacle.isEmpty() ? operations(steps, used) : 0;
     double share = all == 0 ? 0 : 1 - simulatedOperations / all;
     String loops = "";
     if (share > 0) {

@@ -50,7 +50,7 @@ final class FreeTransfers implements Hardware {
             bench -> new FreeTransfers(bench, free),
             /* awaitsSettling= */ true,
             RunObserver.NONE);
-    boolean reuses = steps.repeats() && Folding.obstacle(true, true, steps, policy).isEmpty();
+    boolean reuses = Folding.obstacle(true, true, steps, policy).isEmpty();
     return (reuses ? runner.reusingRounds() : runner).run().timePs();
   }
 

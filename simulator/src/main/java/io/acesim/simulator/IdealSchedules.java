@@ -54,7 +54,7 @@ final class IdealSchedules {
             FlowHardware::new,
             /* awaitsSettling= */ true,
             RunObserver.NONE);
-    boolean reuses = steps.repeats() && Folding.obstacle(true, true, steps, policy).isEmpty();
+    boolean reuses = Folding.obstacle(true, true, steps, policy).isEmpty();
     return (reuses ? runner.reusingRounds() : runner).run().timePs();
   }
 }

@@ -224,15 +224,21 @@ final class Simulation {
         (System.nanoTime() - startNanos) / 1e9);
   }
 
-  /** Runs until the governor is content. An observer that sees everything sees only that run. */
+  /**
+   * Runs until the governor is content. The last run is made again only for an observer that cannot
+   * be shown the search, or that needs the operations which it reused.
+   */
   private Pass governed(Governor governor, RunObserver observer, int threads) {
-    RunObserver progress = observer.seesEverything() ? RunObserver.NONE : observer;
     boolean atFlow = fidelity == Fidelity.FLOW;
+    boolean shown =
+        !observer.seesEverything()
+            || (observer.restarts() && fidelity != Fidelity.SAMPLED && !reuses(fidelity));
+    RunObserver progress = shown ? observer : RunObserver.NONE;
     Pass pass = null;
-    if (governor.governs()) {
+    if (governor.governs() || reuses(fidelity)) {
       do {
         pass = pass(Fidelity.FLOW, governor.placement(), atFlow ? progress : RunObserver.NONE, 1);
-      } while (governor.corrects(pass.measurement()));
+      } while (governor.governs() && governor.corrects(pass.measurement()));
       pass = atFlow ? pass : null;
     }
     if (fidelity == Fidelity.SAMPLED) {
@@ -250,7 +256,7 @@ final class Simulation {
         pass = pass(fidelity, governor.placement(), progress, threads);
       } while (governor.correctsCoarsely(pass.measurement()));
     }
-    if (pass != null && !observer.seesEverything()) {
+    if (pass != null && shown) {
       return pass;
     }
     Pass watched = pass(fidelity, governor.placement(), observer, threads);
@@ -270,12 +276,12 @@ final class Simulation {
           case CYCLE -> cycleRunner(clocked, all, threads);
           case SAMPLED -> sampler.orElseThrow().runner(clocked, all);
         };
-    boolean reuses =
-        steps.repeats()
-            && !all.seesEverything()
-            && Folding.obstacle(Resolved.FOLD.in(root), at == Fidelity.FLOW, steps, policy)
-                .isEmpty();
+    boolean reuses = reuses(at) && !all.seesEverything();
     return new Pass(runner, (reuses ? runner.reusingRounds() : runner).run(), device);
+  }
+
+  private boolean reuses(Fidelity at) {
+    return Folding.obstacle(Resolved.FOLD.in(root), at == Fidelity.FLOW, steps, policy).isEmpty();
   }
 
   private GraphRunner cycleRunner(Placement clocked, RunObserver observer, int threads) {

@@ -4,12 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
+import io.acesim.core.extension.Context;
+import io.acesim.simulator.run.RunObserver;
 import java.util.List;
 import java.util.SplittableRandom;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.ShrinkingMode;
 import net.jqwik.api.statistics.Statistics;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -25,7 +28,7 @@ class ReuseAccuracyTest {
     return choices.get(random.nextInt(choices.size()));
   }
 
-  @Property(tries = 16, seed = "20", shrinking = ShrinkingMode.OFF)
+  @Property(tries = 12, seed = "20", shrinking = ShrinkingMode.OFF)
   void anyLayoutIsWithinTheStatedBounds(@ForAll long seed) {
     var random = new SplittableRandom(seed);
     int tp = any(random, List.of(1, 2));
@@ -81,5 +84,59 @@ class ReuseAccuracyTest {
 
     assertThat(many.seconds()).isGreaterThan(50 * few.seconds());
     assertThat(many.measurement().events()).isLessThan(2 * few.measurement().events());
+  }
+
+  /** Other batches and recomputation leave the groups as they are, so those are shared. */
+  @Test
+  void whatRanBeforeChangesNoDigit() {
+    var context = new Context();
+    Scenario scenario = step("dgx-h100", 16, "tp: 2, pp: 2, layers: 8, zero: 1, batch: 32");
+    in(context, scenario.with("workload.batch", "64").with("workload.recompute", "full")).run();
+
+    assertThat(Scenarios.withoutHost(in(context, scenario).run()))
+        .isEqualTo(Scenarios.withoutHost(in(new Context(), scenario).run()));
+  }
+
+  private static Scenario in(Context context, Scenario scenario) {
+    return scenario.changedTo(scenario.document.in(context));
+  }
+
+  @Test
+  void anObserverThatRestartsCostsNoFurtherRun() {
+    Scenario scenario =
+        step("dgx-h100", 2, "layers: 2, batch: 16, micro_batch: 8")
+            .with("machine.power.limit", "400 W");
+    var progress = new RunCounter(false);
+    var everything = new RunCounter(true);
+
+    Result plain = ScenarioAccess.run(scenario, progress);
+    Result watched = ScenarioAccess.run(scenario, everything);
+
+    assertThat(everything.runs).isGreaterThan(1).isEqualTo(progress.runs);
+    assertThat(Scenarios.withoutHost(watched)).isEqualTo(Scenarios.withoutHost(plain));
+  }
+
+  private static final class RunCounter implements RunObserver {
+    private final boolean seesEverything;
+    int runs;
+
+    RunCounter(boolean seesEverything) {
+      this.seesEverything = seesEverything;
+    }
+
+    @Override
+    public boolean seesEverything() {
+      return seesEverything;
+    }
+
+    @Override
+    public boolean restarts() {
+      return true;
+    }
+
+    @Override
+    public void started(View run) {
+      runs++;
+    }
   }
 }

@@ -132,4 +132,22 @@ class EventLoopTest {
       loop.runInstant();
     }
   }
+
+  @Test
+  void catchingUpRunsOnlyWhatIsScheduledBeforeThePresent() {
+    var loop = new EventLoop();
+    var seen = new ArrayList<String>();
+    int handler = loop.register((nowPs, payload) -> seen.add(payload + " at " + nowPs));
+    loop.schedule(100, handler, 1);
+    loop.schedule(130, handler, 2);
+    loop.runInstant();
+
+    loop.catchUp(40, () -> loop.schedule(loop.nowPs() + 20, handler, 3));
+
+    assertThat(seen).containsExactly("1 at 100", "3 at 60", "3 at 80");
+    assertThat(loop.nowPs()).isEqualTo(100);
+    loop.runInstant();
+    loop.runInstant();
+    assertThat(seen).endsWith("3 at 100", "2 at 130");
+  }
 }

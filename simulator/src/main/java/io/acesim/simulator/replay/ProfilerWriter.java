@@ -41,7 +41,15 @@ public final class ProfilerWriter implements RunObserver {
   }
 
   @Override
+  public boolean restarts() {
+    return true;
+  }
+
+  @Override
   public void started(View run) {
+    ranks.clear();
+    chips.clear();
+    events = 0;
     if (run.placement().ranks() != run.placement().machine().ranks()) {
       throw new IllegalStateException("a folded run has no timeline for each rank");
     }

@@ -8,6 +8,11 @@ record ObserverPair(RunObserver first, RunObserver second) implements RunObserve
   }
 
   @Override
+  public boolean restarts() {
+    return first.restarts() && second.restarts();
+  }
+
+  @Override
   public void estimated(double cpuSeconds) {
     first.estimated(cpuSeconds);
     second.estimated(cpuSeconds);

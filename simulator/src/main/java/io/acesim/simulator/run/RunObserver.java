@@ -47,6 +47,15 @@ public interface RunObserver {
   }
 
   /**
+   * Whether it may be shown the runs in which the governor seeks a clock, so that the last need not
+   * be made again for it. It then forgets each of them when the next has {@linkplain #started(View)
+   * started}.
+   */
+  default boolean restarts() {
+    return !seesEverything();
+  }
+
+  /**
    * Called before a {@code cycle} run starts, with roughly the processor time that it will take.
    */
   default void estimated(double cpuSeconds) {}

@@ -168,4 +168,26 @@ class ReuseTest {
     assertThat(hardware.runner(scenario).reusingRounds().run().endPs()).isEqualTo(PS_PER_NS * 5000);
     assertThat(hardware.operations()).isEqualTo(1);
   }
+
+  /** Each kernel runs beside the collective of the round before, which paces the loop. */
+  @Property(seed = "3", tries = 10)
+  void aSteadyStateOfOverlappingRoundsIsExtended(
+      @ForAll @IntRange(min = 20, max = 100_000_000) int count,
+      @ForAll @IntRange(min = 1, max = 999) int kernelNs) {
+    FixedTimeHardware hardware = hardware();
+    Scenario scenario =
+        on4Ranks(
+            """
+   {id: layers, op: loop, count: %s, ops: [
+     {id: k, op: compute, time: %s ns, after_previous: [begun]},
+     {id: begun, op: compute, time: 1 ns, stream: 1, after: [k], after_previous: [c]},
+     {id: c, op: all-reduce, size: 1000, after: [begun]}]}"""
+                .formatted(count, kernelNs));
+
+    Measurement run = hardware.runner(scenario).reusingRounds().run();
+
+    assertThat(run.endPs()).isEqualTo(PS_PER_NS * (kernelNs + 1001L * count));
+    assertThat(run.tally().collectives().get("all-reduce").count()).isEqualTo(4.0 * count);
+    assertThat(hardware.operations()).isLessThan(30);
+  }
 }

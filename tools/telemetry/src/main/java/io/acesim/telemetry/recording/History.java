@@ -11,7 +11,11 @@ import java.util.List;
 public final class History {
   private static final int MOST_SPANS = 200_000;
 
-  private final SpanLog timeline = new SpanLog(MOST_SPANS);
+  private SpanLog timeline = new SpanLog(MOST_SPANS);
+
+  /** Tells one run from the next, without keeping its buffers. */
+  private int runNumber;
+
   private final List<RankHistory> ranks = new ArrayList<>();
   private ProgressSample sample = ProgressSample.START;
   private boolean paused;
@@ -69,7 +73,13 @@ public final class History {
   /** Takes all that has been sent. Readings go first, so no operation before them is missing. */
   void drain(RunSampler.Started run) {
     CounterSampler counters = run.counters();
-    if (ranks.isEmpty()) {
+    if (runNumber != run.number()) {
+      // The governor has changed the clock, unless this is the first run.
+      timeline = runNumber == 0 ? timeline : timeline.successor();
+      runNumber = run.number();
+      ranks.clear();
+      sample = ProgressSample.START;
+      iterationEdgesPs.subList(1, iterationEdgesPs.size()).clear();
       window = new IterationWindow(run.warmUpIterations(), IterationWindow.OPEN);
       counters.ranks.forEach(rank -> ranks.add(new RankHistory(rank, run.placement())));
     }

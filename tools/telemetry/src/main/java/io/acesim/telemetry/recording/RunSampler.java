@@ -17,7 +17,12 @@ import org.jspecify.annotations.Nullable;
  */
 final class RunSampler implements RunObserver {
   /** What the reader needs to make sense of the readings. */
-  record Started(CounterSampler counters, Steps steps, Placement placement, int warmUpIterations) {}
+  record Started(
+      int number,
+      CounterSampler counters,
+      Steps steps,
+      Placement placement,
+      int warmUpIterations) {}
 
   private static final long PAUSE_POLL_NANOS = 5_000_000;
 
@@ -28,6 +33,7 @@ final class RunSampler implements RunObserver {
 
   private @Nullable CounterSampler counters;
   private long nextGridPs = 1;
+  private int runs;
 
   @Nullable Started begun() {
     return started;
@@ -49,9 +55,17 @@ final class RunSampler implements RunObserver {
   }
 
   @Override
+  public boolean restarts() {
+    return true;
+  }
+
+  @Override
   public void started(View run) {
+    nextGridPs = 1;
+    last = null;
+    asked = true;
     counters = new CounterSampler(run);
-    started = new Started(counters, run.steps(), run.placement(), run.warmUpIterations());
+    started = new Started(++runs, counters, run.steps(), run.placement(), run.warmUpIterations());
   }
 
   @Override

@@ -39,6 +39,13 @@ public final class SpanLog {
     this.capacity = capacity;
   }
 
+  /** An empty log to take this one's place, which its readers can tell from it. */
+  SpanLog successor() {
+    var next = new SpanLog(capacity);
+    next.generation = generation + 1;
+    return next;
+  }
+
   public Collection<Track> tracks() {
     return Collections.unmodifiableCollection(tracks.values());
   }

@@ -263,4 +263,44 @@ class RecordingTest {
       reached(nowPs);
     }
   }
+
+  @Test
+  void onlyTheRunAtTheGovernorsLastClockIsKept() {
+    Scenario scenario =
+        Scenario.parse(
+            """
+   machine: {preset: dgx-h100, ranks: 2, power: {limit: 400 W}}
+   workload:
+     ops:
+       - {id: product, op: gemm, m: 8192, n: 8192, k: 8192}
+       - {id: gradients, op: all-reduce, size: 256 MiB, after: [product]}
+   """);
+    var recording = new Recording("governed");
+    var runs = new ArrayList<RunObserver.View>();
+    Result result =
+        recording.run(
+            scenario,
+            new RunObserver() {
+              @Override
+              public boolean seesEverything() {
+                return false;
+              }
+
+              @Override
+              public void started(View run) {
+                runs.add(run);
+              }
+
+              @Override
+              public void ended(long nowPs) {
+                // Otherwise the reader would have nothing to forget.
+                Scenarios.await("the run to be read", () -> recording.status().operations() >= 2);
+              }
+            });
+
+    assertThat(runs).hasSizeGreaterThan(1);
+    List<Span> spans = recording.read(history -> history.timeline().spans());
+    assertThat(spans).hasSize(2);
+    assertThat(spans.get(1).endPs).isEqualTo(result.measurement().endPs());
+  }
 }
