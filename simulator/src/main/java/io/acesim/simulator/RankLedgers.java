@@ -35,7 +35,7 @@ import java.util.stream.Stream;
  */
 final class RankLedgers {
   /** Times that differ by less than this share of the step are equal. */
-  private static final double NOISE = 1e-4;
+  private static final double NOISE = 0.002;
 
   /** Waits for a listed link that are worth another run, as a share of the step. */
   private static final double NOTABLE_LINK = 0.01;

@@ -84,7 +84,8 @@ class ScarceResourceTest {
     int tp = pick(random, 1, 2, 4);
     int pp = pick(random, 1, 1, 2);
     return """
-        {machine: {preset: %s, ranks: 8, ranks_per_node: 4, endpoint: {kind: %s}, fabric: {links: %s}%s},
+        {machine: {preset: %s, ranks: 8, ranks_per_node: 4, compute: {tiles: [128x128, 64x64]},
+                   endpoint: {kind: %s}, fabric: {links: %s}%s},
          workload: {model: %s, layers: 2, vocab: 4096, seq: %s, tp: %s, pp: %s, zero: %s, micro_batch: 1, global_batch: %s, host_launch: 0 us, host_step: 0 us}}"""
         .formatted(
             pick(random, "dgx-a100", "dgx-h100", "dgx-b200", "mi300x"),

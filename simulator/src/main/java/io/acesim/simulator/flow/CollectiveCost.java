@@ -10,6 +10,7 @@ import io.acesim.aceengine.endpoint.EndpointCost;
 import io.acesim.aceengine.endpoint.MemberWork;
 import io.acesim.aceengine.endpoint.Part;
 import io.acesim.aceengine.endpoint.PhaseWork;
+import io.acesim.core.Bound;
 import io.acesim.core.DataType;
 import io.acesim.core.Time;
 import io.acesim.core.plugin.Control;
@@ -331,7 +332,7 @@ public final class CollectiveCost {
     for (int slot = ChipModel.CACHE; slot < demand.length; slot++) {
       int named = slot;
       double ps = demand[slot] / model.capacity(slot);
-      bound(ps, () -> model.limitOf(named));
+      bound(ps, () -> limitOf(named, model));
       freePsPerByte = Math.max(freePsPerByte, ps);
       if (slot < ChipModel.FIRST_PART || slot >= ChipModel.FIRST_NOC_LINK) {
         memoryPs = Math.max(memoryPs, ps);
@@ -364,7 +365,7 @@ public final class CollectiveCost {
     boolean windowed =
         execution.tuning().isEmpty() || cost.windows().get(0).chunks() < chunks.count();
     if (chunks.totalBytes() > 0 && windowed) {
-      addWindows(walk, sustainedPs, demand);
+      addWindows(walk, work, model, sustainedPs, demand);
     }
     chunkLatencyPs = Math.max(chunkLatencyPs, walk.latencyPs());
     admittedChunks = Math.max(admittedChunks, cost.admittedChunks());
@@ -383,7 +384,8 @@ public final class CollectiveCost {
   /**
    * Chunks that queue stay longer in their windows; the tightest is charged with what that costs.
    */
-  private void addWindows(ChunkTimes walk, double freePsPerByte, double[] demand) {
+  private void addWindows(
+      ChunkTimes walk, MemberWork work, ChipModel model, double freePsPerByte, double[] demand) {
     Part tightest = Part.STAGING;
     for (Part part : List.of(Part.STAGING, Part.SRAM, Part.FSMS)) {
       demand[ChipModel.slotOf(part)] = walk.windowPs(part) / chunks.bytes();
@@ -395,8 +397,26 @@ public final class CollectiveCost {
         && steadyPsPerByte > freePsPerByte * (1 + RATE_NOISE)) {
       demand[slot] = Math.max(demand[slot], steadyPsPerByte);
     }
-    Limit window = Limit.of(tightest);
-    bound(demand[slot], () -> window);
+    Part window = tightest;
+    bound(demand[slot], () -> limitOf(window, walk, work, model));
+  }
+
+  /** A library's channels cannot be given wider ports than the chip's units have. */
+  private Limit limitOf(int slot, ChipModel model) {
+    return slot == ChipModel.slotOf(Part.UNITS) && execution.tuning().isPresent()
+        ? new Limit(Bound.UNIT_PORTS, Part.UNITS.description())
+        : model.limitOf(slot);
+  }
+
+  /** A library's buffers have one size, so a full one is put down to what keeps chunks in it. */
+  private Limit limitOf(Part window, ChunkTimes walk, MemberWork work, ChipModel model) {
+    if (execution.tuning().isEmpty()) {
+      return Limit.of(window);
+    }
+    Control control = execution.design(model.chip()).control();
+    double fixedPs = work.sum(phase -> phase.wire().latencyPs() + phase.wire().delayPs(control));
+    return new Limit(
+        2 * fixedPs >= walk.latencyPs() ? Bound.LATENCY : limit.bound(), window.description());
   }
 
   private void bound(double ps, Supplier<Limit> name) {

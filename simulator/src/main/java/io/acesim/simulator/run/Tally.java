@@ -3,7 +3,6 @@ package io.acesim.simulator.run;
 import io.acesim.core.Bound;
 import io.acesim.core.compute.Kernel;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -155,12 +154,13 @@ public final class Tally {
 
   /** The same among some kinds of limit. */
   public Optional<String> mainLimit(Predicate<Bound> among) {
-    var soloPsByLimit = new TreeMap<Limit, Double>(Comparator.comparing(Limit::words));
-    sums.forEach(sum -> soloPsByLimit.merge(sum.limit, sum.soloPs, Double::sum));
-    return soloPsByLimit.entrySet().stream()
-        .filter(each -> among.test(each.getKey().bound()))
+    var soloPsByWords = new TreeMap<String, Double>();
+    sums.stream()
+        .filter(sum -> among.test(sum.limit.bound()))
+        .forEach(sum -> soloPsByWords.merge(sum.limit.words(), sum.soloPs, Double::sum));
+    return soloPsByWords.entrySet().stream()
         .max(Map.Entry.comparingByValue())
-        .map(each -> each.getKey().words());
+        .map(Map.Entry::getKey);
   }
 
   /** What plugins' endpoints and algorithms have counted. */

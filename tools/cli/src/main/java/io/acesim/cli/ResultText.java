@@ -11,11 +11,13 @@ import io.acesim.simulator.SimulatedRank;
 import io.acesim.simulator.cost.Cost;
 import io.acesim.simulator.replay.Replay;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.DoubleStream;
+import java.util.stream.Stream;
 
 /** One result, for a person. */
 final class ResultText {
@@ -147,7 +149,7 @@ final class ResultText {
     return heading + (result.simulatedRanks() > 1 ? ", as the mean over ranks" : " on each rank");
   }
 
-  /** Of many, those that wait least for the others. */
+  /** Of many, those that wait least for the others, and the one most held up by communication. */
   private static String ranks(Result result) {
     List<SimulatedRank> all = result.rankClasses();
     if (all.size() == 1 || result.seconds() == 0) {
@@ -164,10 +166,16 @@ final class ResultText {
                 "exposed",
                 "idle",
                 "waiting");
-    all.stream()
-        .sorted(
-            Comparator.comparingLong(
-                each -> Math.round(each.waiting() / result.seconds() / NEGLIGIBLE)))
+    SimulatedRank mostExposed =
+        Collections.max(
+            all, Comparator.comparingDouble(each -> each.breakdown().exposedCommunication()));
+    Stream.concat(
+            Stream.of(result.criticalPath().rank(), mostExposed),
+            all.stream()
+                .sorted(
+                    Comparator.comparingLong(
+                        each -> Math.round(each.waiting() / result.seconds() / NEGLIGIBLE))))
+        .distinct()
         .limit(MOST_RANK_ROWS)
         .sorted(Comparator.comparingInt(SimulatedRank::rank))
         .forEach(
@@ -191,9 +199,7 @@ final class ResultText {
               table.row(cells);
             });
     int more = all.size() - MOST_RANK_ROWS;
-    return "\n"
-        + table
-        + (more > 0 ? "  and " + more + " that wait no less, which --json lists\n" : "");
+    return "\n" + table + (more > 0 ? "  and " + more + " more, which --json lists\n" : "");
   }
 
   private static String model(ModelFigures model, int ranks) {
