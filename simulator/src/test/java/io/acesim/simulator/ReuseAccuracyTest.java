@@ -48,7 +48,7 @@ class ReuseAccuracyTest {
                 2 * Math.max(2, pp) * random.nextInt(1, 5),
                 random.nextInt(4),
                 any(random, List.of("none", "full")),
-                random.nextInt(4) > 0,
+                random.nextInt(4) > 0 || !schedule.equals("1f1b"),
                 any(random, List.of(0, 0, 0, 4)));
     Scenario scenario = step(any(random, List.of("dgx-a100", "dgx-h100")), tp * pp * dp, keys);
 

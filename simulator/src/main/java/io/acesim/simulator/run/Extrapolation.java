@@ -18,8 +18,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class Extrapolation {
   /**
-   * How far an operation may have moved within a period, as a share of it. That bounds the relative
-   * error in time.
+   * How far an operation may have moved within a period, as a share of it. The relative error in
+   * time is about as much at most.
    */
   private static final double DRIFT = 2e-4;
 

@@ -220,6 +220,11 @@ public final class GraphRunner implements Hardware.Listener, RunObserver.View {
   }
 
   @Override
+  public double lostPs(int rank, int resource) {
+    return ledgers.get(rank).lostPs(resource);
+  }
+
+  @Override
   public long events() {
     return loop.handled() + hardware.events();
   }
@@ -296,8 +301,8 @@ public final class GraphRunner implements Hardware.Listener, RunObserver.View {
   public void finished(KernelLaunch kernel, double soloPs, double hbmBytes) {
     tally(kernel.rank(), kernel.iteration())
         .addKernel(kernel, placement.weight(kernel.rank()), soloPs, hbmBytes);
-    observer.finished(kernel, loop.nowPs(), soloPs);
     ledgers.get(kernel.rank()).addKernels(loop.nowPs(), -1);
+    observer.finished(kernel, loop.nowPs(), soloPs);
     ranks.get(kernel.rank()).stream(kernel.step()).busy = false;
     ranksWithNews.set(kernel.rank());
     finishAfter(0, kernel.rank(), kernel.step());

@@ -142,6 +142,11 @@ public final class Ledger {
     addElapsed(nowPs, intoPs);
   }
 
+  /** A resource's total, as of the last start or end of a kernel. */
+  double lostPs(int resource) {
+    return totalsPs[resource];
+  }
+
   private void advance(long nowPs) {
     if (nowPs == sincePs) {
       return;

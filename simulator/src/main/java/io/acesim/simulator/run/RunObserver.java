@@ -27,6 +27,9 @@ public interface RunObserver {
     /** Copies a rank's totals up to now, indexed as in {@link Ledger}. */
     void readLedger(int rank, double[] intoPs);
 
+    /** What a rank has lost to a resource, by its ordinal. Ask when a kernel starts or finishes. */
+    double lostPs(int rank, int resource);
+
     long events();
 
     /** An estimate of how much of the run is behind it, from 0 to 1. */

@@ -44,7 +44,7 @@ import org.openjdk.jmh.annotations.Warmup;
 @Measurement(iterations = 4)
 @State(Scope.Thread)
 public class SweepBenchmark {
-  @Param("examples/sweeps/resnet50-1000.yaml")
+  @Param({"examples/sweeps/resnet50-1000.yaml", "examples/sweeps/gpt3-144.yaml"})
   public String file = "";
 
   @Param({"1", "2"})

@@ -93,9 +93,10 @@ public class TelemetryBenchmark {
 
   /**
    * Layers at each fidelity, where flow does little but finish operations; a model on 64 simulated
-   * ranks; and a run of milliseconds, in which fixed costs show.
+   * ranks; a run of milliseconds, in which fixed costs show; and a step that is mostly reused
+   * unless it is watched.
    */
-  @Param({"cycle", "flow", "unfolded", "short"})
+  @Param({"cycle", "flow", "unfolded", "short", "reused"})
   public String workload = "";
 
   private final List<Double> ratios = new ArrayList<>();
@@ -113,6 +114,7 @@ public class TelemetryBenchmark {
         switch (workload) {
           case "cycle" -> Scenario.parse(LAYERS.formatted(workload, 3));
           case "flow" -> Scenario.parse(LAYERS.formatted(workload, 400_000));
+          case "reused" -> Scenario.load("h100-llama3");
           default ->
               Scenario.load("ace-resnet50").with("fold", String.valueOf(workload.equals("short")));
         };

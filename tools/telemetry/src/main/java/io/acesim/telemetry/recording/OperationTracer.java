@@ -42,7 +42,7 @@ final class OperationTracer {
   /** By watched rank and stream: the ledger when the running kernel started. */
   private final double[][][] ledgerAtStart;
 
-  private final double[] ledger = new double[Ledger.TOTALS];
+  private final double[] ledger = new double[Ledger.COMPUTE];
   private @Nullable OperationBatch open;
   private int iterationsEnded;
 
@@ -70,7 +70,7 @@ final class OperationTracer {
         streamOfStep[step.index()] = requireNonNull(streams.get(kernel.stream()));
       }
     }
-    ledgerAtStart = new double[ranks.size()][streams.size()][Ledger.TOTALS];
+    ledgerAtStart = new double[ranks.size()][streams.size()][Ledger.COMPUTE];
     launches *= ranks.size() * (run.steps().steadyState() ? MOST_ITERATIONS : 1);
     batches =
         new BufferPool<>(
@@ -84,7 +84,10 @@ final class OperationTracer {
     int watched = watchedOfRank[kernel.rank()];
     if (watched >= 0) {
       underWay.add(kernel, 1 << watched);
-      run.readLedger(kernel.rank(), ledgerAtStart[watched][streamOfStep[kernel.step().index()]]);
+      double[] before = ledgerAtStart[watched][streamOfStep[kernel.step().index()]];
+      for (int resource = 0; resource < Ledger.COMPUTE; resource++) {
+        before[resource] = run.lostPs(kernel.rank(), resource);
+      }
     }
   }
 
@@ -102,10 +105,10 @@ final class OperationTracer {
       return false;
     }
     underWay.remove(kernel);
-    run.readLedger(kernel.rank(), ledger);
+
     double[] before = ledgerAtStart[watched][streamOfStep[kernel.step().index()]];
     for (int resource = 0; resource < Ledger.COMPUTE; resource++) {
-      ledger[resource] -= before[resource];
+      ledger[resource] = run.lostPs(kernel.rank(), resource) - before[resource];
     }
     add(kernel.step(), watched, kernel.iteration(), kernel.startPs(), nowPs, soloPs, 0);
     return true;
