@@ -40,8 +40,11 @@ import io.acesim.simulator.scenario.ScenarioDocument;
 import io.acesim.workloads.graph.Graph;
 import io.acesim.workloads.graph.Work;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -135,12 +138,17 @@ final class Simulation {
     if (fidelity != Fidelity.FLOW) {
       placement.machine().classes().forEach(ranks -> requireNonNull(ranks.chip().dram()));
     }
+    Field keys = root.get("machine").get("endpoint");
+    // A team's lanes have its list of members.
+    Set<List<Team.Member>> checked = Collections.newSetFromMap(new IdentityHashMap<>());
     for (Team team : placement.teams()) {
+      if (!checked.add(team.members())) {
+        continue;
+      }
       for (Team.Member member : team.members()) {
         Group group = member.seat().group();
         Chip chip = placement.chip(member.rank());
         Endpoint endpoint = chip.endpoints().via(group.via());
-        Field keys = root.get("machine").get("endpoint");
         Endpoints.requireUnits(endpoint, keys, chip.compute().units());
         for (Execution execution : group.executions().values()) {
           execution

@@ -48,6 +48,11 @@ public class LargeJobsBenchmark {
         """),
     ALL_REDUCE_4096(TORUS_ALL_REDUCE),
     ALL_REDUCE_4096_UNFOLDED(TORUS_ALL_REDUCE + "fold: false"),
+    NCCL_ALL_REDUCE_16384(
+        """
+        machine: {preset: dgx-h100, ranks: 16384}
+        workload: {ops: [{id: sum, op: all-reduce, size: 64 MiB}]}
+        """),
     ALL_TO_ALL_2048(
         """
         machine: {preset: dgx-h100, ranks: 2048}

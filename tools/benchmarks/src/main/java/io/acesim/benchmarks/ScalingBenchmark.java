@@ -38,7 +38,9 @@ public class ScalingBenchmark {
   public enum Growing {
     OPERATIONS,
     RANKS,
-    ITERATIONS
+    ITERATIONS,
+    /** Folded to one, so that the cost is that of laying an all-to-all on a long torus. */
+    ALL_TO_ALL_RANKS
   }
 
   @Param public Growing growing = Growing.OPERATIONS;
@@ -56,6 +58,9 @@ public class ScalingBenchmark {
           case RANKS ->
               "machine: {fabric: {shape: %s}}\nfold: false\nworkload:\n  ops: %s"
                   .formatted(torus(), layers(10));
+          case ALL_TO_ALL_RANKS ->
+              "machine: {ranks: %s}\nworkload:\n  ops: [{id: swap, op: all-to-all, size: 1 MB}]"
+                  .formatted(2560 * times);
           case ITERATIONS ->
               "workload:\n  ops: [{id: steps, op: loop, count: %s, ops: %s}]"
                   .formatted(1000 * times, layers(1));
