@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.OptionalDouble;
+import java.util.Optional;
 
 /**
  * Learns how simulated times differ from estimates: a Gaussian process over the logarithm of their
@@ -49,13 +49,13 @@ final class Correction {
   }
 
   /** Takes the time of the first chosen layout that lacks one; nothing if it could not run. */
-  void learn(OptionalDouble seconds) {
+  void learn(Optional<Double> seconds) {
     int index = surprises.size();
     LayoutEstimate estimate = chosen.get(index);
     double forecast = dot(row(estimate), surprises);
     surprises.add(
         seconds.isPresent()
-            ? (Math.log(seconds.getAsDouble() / estimate.seconds()) - forecast) / pivots.get(index)
+            ? (Math.log(seconds.get() / estimate.seconds()) - forecast) / pivots.get(index)
             : 0);
   }
 

@@ -42,6 +42,10 @@ public record LayoutChoice(
           model().flopsUtilisation());
     }
 
+    double seconds() {
+      return result.seconds();
+    }
+
     ModelFigures model() {
       return result.model().orElseThrow();
     }

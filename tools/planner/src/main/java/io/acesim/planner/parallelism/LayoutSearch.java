@@ -20,16 +20,14 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalDouble;
 import java.util.function.DoubleConsumer;
 import java.util.function.DoublePredicate;
 import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Supplier;
 
 /**
  * Finds the fastest layout of a transformer's job that fits. Estimates say what to simulate next,
@@ -58,14 +56,8 @@ public final class LayoutSearch {
       Key.count(
           "simulations", 40, 1000, "with parallelism, the most layouts to simulate", "default");
 
-  /** Layouts chosen at a time. It is fixed, so that the choices do not depend on the threads. */
-  private static final int ROUND = 4;
-
-  /** Enough for some runners-up, and for the estimates' errors to show. */
-  private static final int LEAST_SIMULATIONS = 12;
-
-  /** A layout is not worth simulating for a smaller gain. */
-  private static final double LEAST_GAIN = 0.003;
+  private static final Comparator<LayoutChoice.Simulated> FASTEST_FIRST =
+      Comparator.comparingDouble(LayoutChoice.Simulated::seconds);
 
   /** Of its time, the most that goes to estimates before the first simulation. */
   private static final double ESTIMATING_SHARE = 0.5;
@@ -81,8 +73,6 @@ public final class LayoutSearch {
   private final Estimator estimator;
   private final ParallelLayout given;
   private final int mostSimulations;
-
-  private record Answer(LayoutChoice.@Nullable Simulated run, @Nullable InputException refusal) {}
 
   /**
    * Reads the job, and the scenario's {@code plan} keys.
@@ -152,77 +142,63 @@ public final class LayoutSearch {
    * @throws InfeasibleException if no layout fits
    */
   public LayoutChoice run(int threads) {
-    return run(threads, share -> false, share -> {});
+    return run(threads, this::runAsGiven, share -> false, share -> {});
   }
 
   /**
    * Stops early once it has an answer and is {@code outOfTime}, which says whether a share of its
    * time has passed. Reports the share that is done.
+   *
+   * @param asGiven the run of the scenario's own layout, if it can run
    */
-  LayoutChoice run(int threads, DoublePredicate outOfTime, DoubleConsumer progress) {
+  LayoutChoice run(
+      int threads,
+      Supplier<Optional<Result>> asGiven,
+      DoublePredicate outOfTime,
+      DoubleConsumer progress) {
+    Optional<Result> own = allowsGiven() ? asGiven.get() : Optional.empty();
     var shortlist = new Shortlist(space, estimator, threads);
     shortlist.fill(
         given,
         () ->
             shortlist.estimates().stream().anyMatch(LayoutEstimate::fits)
                 && outOfTime.test(ESTIMATING_SHARE));
-    var correction = new Correction();
-    var tried = new HashSet<ParallelLayout>();
+    var selection = new Selection(shortlist, mostSimulations);
     var ranked = new ArrayList<LayoutChoice.Simulated>();
-    var refusals = new ArrayList<InputException>();
-    boolean settled = false;
-    while (!settled && tried.size() < mostSimulations && (ranked.isEmpty() || !outOfTime.test(1))) {
-      double bestSeconds =
-          ranked.isEmpty() ? Double.POSITIVE_INFINITY : ranked.get(0).result().seconds();
-      var round = new ArrayList<ParallelLayout>();
-      while (round.size() < ROUND && tried.size() < mostSimulations) {
-        double toBeat =
-            tried.size() < LEAST_SIMULATIONS
-                ? Double.POSITIVE_INFINITY
-                : (1 - LEAST_GAIN) * bestSeconds;
-        LayoutEstimate next = null;
-        for (LayoutEstimate each : shortlist.estimates()) {
-          if (each.fits() && each.leastSeconds() < bestSeconds && !tried.contains(each.layout())) {
-            double seconds = correction.optimisticSeconds(each);
-            next = seconds < toBeat ? each : next;
-            toBeat = Math.min(toBeat, seconds);
-          }
-        }
-        if (next == null) {
-          break;
-        }
-        correction.choose(next);
-        tried.add(next.layout());
-        round.add(next.layout());
+    Optional<InputException> refusal = Optional.empty();
+    while (selection.mayContinue() && (ranked.isEmpty() || !outOfTime.test(1))) {
+      for (Attempt<LayoutChoice.Simulated> run :
+          Parallel.map(selection.nextRound(), threads, "plan", this::simulate)) {
+        selection.learn(run.value().map(LayoutChoice.Simulated::seconds));
+        run.value().ifPresent(ranked::add);
+        refusal = refusal.or(run::refusal);
       }
-      settled = round.isEmpty();
-      for (Answer answer : Parallel.map(round, threads, "plan", this::simulate)) {
-        LayoutChoice.Simulated run = answer.run();
-        correction.learn(
-            run == null ? OptionalDouble.empty() : OptionalDouble.of(run.result().seconds()));
-        Optional.ofNullable(run).ifPresent(ranked::add);
-        Optional.ofNullable(answer.refusal()).ifPresent(refusals::add);
-      }
-      ranked.sort(Comparator.comparingDouble(each -> each.result().seconds()));
+      ranked.sort(FASTEST_FIRST);
       ranked.stream().limit(2).forEach(each -> shortlist.follow(each.layout()));
-      progress.accept((double) tried.size() / mostSimulations);
+      progress.accept((double) ranked.size() / mostSimulations);
     }
-    if (allowsGiven() && !tried.contains(given)) {
-      Optional.ofNullable(simulate(given).run()).ifPresent(ranked::add);
-      ranked.sort(Comparator.comparingDouble(each -> each.result().seconds()));
-    }
+    // The search may have met it already, with a number in place of auto.
+    own.filter(result -> ranked.stream().noneMatch(each -> each.seconds() == result.seconds()))
+        .ifPresent(
+            result -> ranked.add(new LayoutChoice.Simulated(given, settings(given), result)));
+    ranked.sort(FASTEST_FIRST);
     if (ranked.isEmpty()) {
-      throw refusals.isEmpty() ? noLayout(shortlist) : refusals.get(0);
+      throw refusal.orElseGet(() -> noLayout(shortlist));
     }
-    double bestSeconds = ranked.get(0).result().seconds();
     List<LayoutEstimate> fitting =
         shortlist.estimates().stream().filter(LayoutEstimate::fits).toList();
     return new LayoutChoice(
         List.copyOf(ranked),
         shortlist.estimates().size(),
         shortlist.estimates().size() - fitting.size(),
-        (int) fitting.stream().filter(each -> each.leastSeconds() > bestSeconds).count(),
-        settled);
+        (int)
+            fitting.stream().filter(each -> each.leastSeconds() > ranked.get(0).seconds()).count(),
+        selection.settled());
+  }
+
+  /** At flow; empty if it cannot run. */
+  Optional<Result> runAsGiven() {
+    return simulate(given).value().map(LayoutChoice.Simulated::result);
   }
 
   LayoutEstimate estimate(ParallelLayout layout) {
@@ -238,14 +214,12 @@ public final class LayoutSearch {
     return Collections.unmodifiableMap(settings);
   }
 
-  private Answer simulate(ParallelLayout layout) {
+  private Attempt<LayoutChoice.Simulated> simulate(ParallelLayout layout) {
     Map<String, String> settings = settings(layout);
-    try {
-      Result result = LayoutChoice.with(atFlow, settings).run();
-      return new Answer(new LayoutChoice.Simulated(layout, settings, result), null);
-    } catch (InputException refused) {
-      return new Answer(null, refused);
-    }
+    return Attempt.of(
+        () ->
+            new LayoutChoice.Simulated(
+                layout, settings, LayoutChoice.with(atFlow, settings).run()));
   }
 
   private InfeasibleException noLayout(Shortlist shortlist) {

@@ -19,6 +19,7 @@ import io.acesim.workloads.Workloads;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 
 /** Plans by {@link LayoutSearch}. Its plan is the same model with other keys. */
 public final class ParallelismPlanner implements Planner {
@@ -42,24 +43,18 @@ public final class ParallelismPlanner implements Planner {
   public Plan plan(Search search) {
     var layouts = new LayoutSearch(search.scenario(), key -> false);
     Plan plan = new Plan().keepingModel();
-    boolean replaces = !layouts.allowsGiven();
-    try {
-      search.scenario().validate();
-      if (replaces) {
-        plan.replacingInput(
-            "The scenario's own layout is not among those that plan.among allows, so the plan stands even if it is slower.");
-      }
-    } catch (InfeasibleException cannotRun) {
-      replaces = true;
-      plan.withoutBaseline(
-          cannotRun.neededBytes().isPresent()
-              ? "As given, a rank needs %s, and the model does not fit. No gain is claimed."
-                  .formatted(Units.formatBinaryBytes((double) cannotRun.neededBytes().getAsLong()))
-              : "As given, it cannot run, so no gain is claimed. " + cannotRun.getMessage());
+    Optional<Trial> input = input(search, plan);
+    if (input.isPresent() && !layouts.allowsGiven()) {
+      plan.replacingInput(
+          "The scenario's own layout is not among those that plan.among allows, so the plan stands even if it is slower.");
     }
+    boolean atFlow = Resolved.FIDELITY.in(search.keys()) == Fidelity.FLOW;
     LayoutChoice choice =
         layouts.run(
-            search.threads(), share -> search.outOfTime(share * SHARE_OF_BUDGET), search::reached);
+            search.threads(),
+            () -> atFlow ? input.map(Trial::result) : layouts.runAsGiven(),
+            share -> search.outOfTime(share * SHARE_OF_BUDGET),
+            search::reached);
     search.count(choice.ranked().size());
     LayoutChoice.Simulated best = choice.best();
     Field workload = ScenarioAccess.resolve(best.applyTo(search.scenario())).root().get("workload");
@@ -67,11 +62,8 @@ public final class ParallelismPlanner implements Planner {
         new Candidate(
             Workloads.read(workload, search.machine().fabric().topology().sizes()),
             best.settings());
-    Trial trial =
-        Resolved.FIDELITY.in(search.keys()) == Fidelity.FLOW
-            ? new Trial(candidate, best.result())
-            : search.cost(candidate);
-    if (replaces || trial.beats(search.baseline())) {
+    Trial trial = atFlow ? new Trial(candidate, best.result()) : search.cost(candidate);
+    if (input.isEmpty() || !layouts.allowsGiven() || trial.beats(input.get())) {
       plan.step(best.layout().text(), trial);
     }
     return plan.section(
@@ -82,6 +74,20 @@ public final class ParallelismPlanner implements Planner {
         .detail("too_large", choice.tooLarge())
         .detail("too_slow", choice.tooSlow())
         .detail("settled", choice.settled());
+  }
+
+  /** Empty, with a note in the plan, if it does not fit or does not divide. */
+  private static Optional<Trial> input(Search search, Plan plan) {
+    try {
+      return Optional.of(search.baseline());
+    } catch (InfeasibleException cannotRun) {
+      plan.withoutBaseline(
+          cannotRun.neededBytes().isPresent()
+              ? "As given, the model does not fit: a rank needs %s. No gain is claimed."
+                  .formatted(Units.formatBytes((double) cannotRun.neededBytes().getAsLong()))
+              : "As given, it cannot run, so no gain is claimed. " + cannotRun.getMessage());
+      return Optional.empty();
+    }
   }
 
   private static String account(LayoutChoice choice) {

@@ -10,7 +10,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Estimates the layouts that may be fastest: all of a small space, and in a large one the
@@ -34,9 +33,7 @@ final class Shortlist {
   private final Set<ParallelLayout> seen = new HashSet<>();
   private final List<LayoutEstimate> estimates = new ArrayList<>();
   private final Set<ParallelLayout> followed = new HashSet<>();
-  private final List<InputException> refusals = new ArrayList<>();
-
-  private record Answer(@Nullable LayoutEstimate estimate, @Nullable InputException refusal) {}
+  private Optional<InputException> refusal = Optional.empty();
 
   Shortlist(LayoutSpace space, Estimator estimator, int threads) {
     this.space = space;
@@ -91,22 +88,15 @@ final class Shortlist {
 
   /** Why the first layout that the model or machine cannot have was refused. */
   Optional<InputException> refusal() {
-    return refusals.stream().findFirst();
+    return refusal;
   }
 
   private void add(List<ParallelLayout> layouts) {
     List<ParallelLayout> unseen = layouts.stream().filter(seen::add).toList();
-    for (Answer answer : Parallel.map(unseen, threads, "plan", this::estimate)) {
-      Optional.ofNullable(answer.estimate()).ifPresent(estimates::add);
-      Optional.ofNullable(answer.refusal()).ifPresent(refusals::add);
-    }
-  }
-
-  private Answer estimate(ParallelLayout layout) {
-    try {
-      return new Answer(estimator.of(layout), null);
-    } catch (InputException refused) {
-      return new Answer(null, refused);
+    for (Attempt<LayoutEstimate> each :
+        Parallel.map(unseen, threads, "plan", layout -> Attempt.of(() -> estimator.of(layout)))) {
+      each.value().ifPresent(estimates::add);
+      refusal = refusal.or(each::refusal);
     }
   }
 }
