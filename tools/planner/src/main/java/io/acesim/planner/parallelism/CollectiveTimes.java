@@ -1,5 +1,10 @@
 package io.acesim.planner.parallelism;
 
+import java.util.stream.Collectors;
+import java.util.Collections;
+import java.util.Collection;
+import java.util.Comparator;
+
 import io.acesim.core.CollectiveKind;
 import io.acesim.core.DataType;
 import io.acesim.core.Time;
@@ -59,18 +64,15 @@ final class CollectiveTimes {
     return ps[upper - 1] + Math.max(0, along) * (ps[upper] - ps[upper - 1]);
   }
 
-  /** In the first of the groups, as if the others took none of its links. */
+  /** In one of the groups, as if the others took none of its links. */
   private double[] measure(Request request) {
-    Scope.Strided groups = request.groups();
-    var first =
-        new Scope.Listed(
-            IntStream.range(0, groups.size()).mapToObj(i -> i * groups.stride()).toList());
+var widest = new Scope.Listed(widest(request.groups()));
     Origin origin = Origin.named("plan");
     List<Op> ops =
         Arrays.stream(BYTES)
             .mapToObj(
                 bytes ->
-                    new Op("of" + bytes, sized(request.work(), bytes), first, List.of(), origin))
+                    new Op("of" + bytes, sized(request.work(), bytes), widest, List.of(), origin))
             .toList();
     var steps = new Steps(new Graph(ops, false, List.of()));
     Machine with = machine.withEndpoints(request.work().via().stream().toList());
@@ -86,6 +88,17 @@ final class CollectiveTimes {
         .map(ps -> Math.min(ps, Time.PS_PER_SECOND * 1e3))
         .toArray();
   }
+
+/** The group on the most nodes, and of those the one with the fewest members on any. */
+private List<Integer> widest(Scope.Strided groups) {
+int nodeSize = machine.fabric().topology().sizes().get(0);
+return groups.groups(machine.ranks()).stream()
+.filter(ranks -> ranks.get(ranks.size() - 1) < machine.ranks())
+.map(ranks -> Map.entry(ranks, ranks.stream().collect(Collectors.groupingBy(rank -> rank / nodeSize, Collectors.counting())).values()))
+.max(Map.Entry.comparingByValue(Comparator.<Collection<Long>>comparingInt(Collection::size).thenComparingLong(members -> -Collections.min(members))))
+.orElseThrow()
+.getKey();
+}
 
   private static Work.Collective sized(Work.Collective work, long bytes) {
     return new Work.Collective(

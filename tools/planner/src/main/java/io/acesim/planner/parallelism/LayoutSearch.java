@@ -169,7 +169,7 @@ public final class LayoutSearch {
     while (selection.mayContinue() && (ranked.isEmpty() || !outOfTime.test(1))) {
       for (Attempt<LayoutChoice.Simulated> run :
           Parallel.map(selection.nextRound(), threads, "plan", this::simulate)) {
-        selection.learn(run.value().map(LayoutChoice.Simulated::seconds));
+        selection.learn(run.value().map(LayoutChoice.Simulated::result));
         run.value().ifPresent(ranked::add);
         refusal = refusal.or(run::refusal);
       }
