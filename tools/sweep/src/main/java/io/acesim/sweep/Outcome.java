@@ -107,7 +107,7 @@ record Outcome(
             ? List.of()
             : Arrays.stream(fields.get(3).split(" ", -1)).map(Double::valueOf).toList(),
         fields.get(4),
-        fields.subList(5, fields.size()));
+        List.copyOf(fields.subList(5, fields.size())));
   }
 
   /** Fields with tabs between them, on one line. */

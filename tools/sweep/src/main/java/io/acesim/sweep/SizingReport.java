@@ -236,7 +236,7 @@ record SizingReport(Sizing sizing) {
           List.of(
               margin.axis().name(),
               margin.chosen().value(),
-              moves ? margin.last().value() : "-",
+              moves ? margin.last().value() : "no further",
               moves ? loss(margin.last()) : "",
               margin.cliff().map(Sizing.Neighbour::value).orElse("not reached"),
               margin.cliff().map(SizingReport::loss).orElse("")));

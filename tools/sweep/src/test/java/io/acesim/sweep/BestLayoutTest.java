@@ -4,8 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.acesim.core.InfeasibleException;
+import io.acesim.core.input.Documents;
+import java.io.IOException;
+import java.io.ObjectOutputStream;
+import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -34,6 +39,24 @@ class BestLayoutTest {
     assertThat(summary.sweep().scenario(rows.get(1)).run().seconds())
         .isEqualTo(rows.get(1).number(Row.TIME));
     assertThat(Fixtures.csv(folder.resolve("out"))).contains(rows.get(1).text(Row.LAYOUT));
+  }
+
+  @Test
+  void aRefinementCarriesItsLayoutsToOtherMachines() throws IOException {
+    var earlier =
+        Outcome.decode(
+            new Outcome(Outcome.Status.DONE, 0, "tp 2, dp 1", List.of(1.0), "", List.of("a note"))
+                .encode());
+    var pass = new Pass(true, Map.of(0, earlier));
+    try (var out = new ObjectOutputStream(OutputStream.nullOutputStream())) {
+      out.writeObject(pass);
+    }
+
+    Sweep sweep =
+        Fixtures.sweep(
+            folder, MODEL + "vary: {machine.endpoint.sms: [8]}\nsize: {}\nrefine: cycle");
+
+    assertThat(Documents.yaml(pass.resolved(sweep, 0))).contains("fidelity: cycle", "  tp: 2");
   }
 
   @Test

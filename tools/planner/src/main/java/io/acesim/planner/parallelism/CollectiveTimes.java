@@ -1,10 +1,5 @@
 package io.acesim.planner.parallelism;
 
-import java.util.stream.Collectors;
-import java.util.Collections;
-import java.util.Collection;
-import java.util.Comparator;
-
 import io.acesim.core.CollectiveKind;
 import io.acesim.core.DataType;
 import io.acesim.core.Time;
@@ -20,11 +15,14 @@ import io.acesim.workloads.graph.Op;
 import io.acesim.workloads.graph.Scope;
 import io.acesim.workloads.graph.Work;
 import java.util.Arrays;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.IntStream;
+import java.util.stream.Collectors;
 
 /**
  * The time of a collective alone on the machine, interpolated between a few sizes that {@code flow}
@@ -66,7 +64,7 @@ final class CollectiveTimes {
 
   /** In one of the groups, as if the others took none of its links. */
   private double[] measure(Request request) {
-var widest = new Scope.Listed(widest(request.groups()));
+    var widest = new Scope.Listed(widest(request.groups()));
     Origin origin = Origin.named("plan");
     List<Op> ops =
         Arrays.stream(BYTES)
@@ -89,16 +87,26 @@ var widest = new Scope.Listed(widest(request.groups()));
         .toArray();
   }
 
-/** The group on the most nodes, and of those the one with the fewest members on any. */
-private List<Integer> widest(Scope.Strided groups) {
-int nodeSize = machine.fabric().topology().sizes().get(0);
-return groups.groups(machine.ranks()).stream()
-.filter(ranks -> ranks.get(ranks.size() - 1) < machine.ranks())
-.map(ranks -> Map.entry(ranks, ranks.stream().collect(Collectors.groupingBy(rank -> rank / nodeSize, Collectors.counting())).values()))
-.max(Map.Entry.comparingByValue(Comparator.<Collection<Long>>comparingInt(Collection::size).thenComparingLong(members -> -Collections.min(members))))
-.orElseThrow()
-.getKey();
-}
+  /** The group on the most nodes, and of those the one with the fewest members on any. */
+  private List<Integer> widest(Scope.Strided groups) {
+    int nodeSize = machine.fabric().topology().sizes().get(0);
+    return groups.groups(machine.ranks()).stream()
+        .filter(ranks -> ranks.get(ranks.size() - 1) < machine.ranks())
+        .map(
+            ranks ->
+                Map.entry(
+                    ranks,
+                    ranks.stream()
+                        .collect(
+                            Collectors.groupingBy(rank -> rank / nodeSize, Collectors.counting()))
+                        .values()))
+        .max(
+            Map.Entry.comparingByValue(
+                Comparator.<Collection<Long>>comparingInt(Collection::size)
+                    .thenComparingLong(members -> -Collections.min(members))))
+        .orElseThrow()
+        .getKey();
+  }
 
   private static Work.Collective sized(Work.Collective work, long bytes) {
     return new Work.Collective(

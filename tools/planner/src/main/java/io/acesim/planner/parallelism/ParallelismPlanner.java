@@ -26,6 +26,7 @@ public final class ParallelismPlanner implements Planner {
   /** The rest is left for tuning the units, and for the report's timelines. */
   private static final double SHARE_OF_BUDGET = 0.7;
 
+  private static final double NEARLY_FULL = 0.95;
   private static final int FASTEST_SHOWN = 5;
   private static final int MOST_SHOWN = 10;
 
@@ -65,6 +66,12 @@ public final class ParallelismPlanner implements Planner {
     Trial trial = atFlow ? new Trial(candidate, best.result()) : search.cost(candidate);
     if (input.isEmpty() || !layouts.allowsGiven() || trial.beats(input.get())) {
       plan.step(best.layout().text(), trial);
+    }
+    double full = best.model().facts().memory().total() / (double) best.model().capacityBytes();
+    if (full > NEARLY_FULL) {
+      plan.note(
+          "The best layout fills %s%% of a rank's memory. Workspace and fragmentation are not counted; to leave room for them, lower machine.hbm.capacity."
+              .formatted(TextTable.fixed(100 * full, 1)));
     }
     return plan.section(
             new Report.Section(

@@ -1,7 +1,6 @@
 package io.acesim.planner.parallelism;
 
 import io.acesim.simulator.Result;
-
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -18,12 +17,12 @@ final class Selection {
   private static final int LEAST_SIMULATIONS = 12;
 
   /** As a guard against estimates that err in a way not yet seen, quick runs go on to more. */
-private static final int LEAST_QUICK_SIMULATIONS = 32;
+  private static final int LEAST_QUICK_SIMULATIONS = 32;
 
-/** All those runs then take a few seconds together. */
-private static final long QUICK_EVENTS = 1_000_000;
+  /** All those runs then take a few seconds together. */
+  private static final long QUICK_EVENTS = 1_000_000;
 
-/** A layout is not worth simulating for a smaller gain. */
+  /** A layout is not worth simulating for a smaller gain. */
   private static final double LEAST_GAIN = 0.003;
 
   private final Shortlist shortlist;
@@ -32,7 +31,7 @@ private static final long QUICK_EVENTS = 1_000_000;
   private final Set<ParallelLayout> tried = new HashSet<>();
   private double bestSeconds = Double.POSITIVE_INFINITY;
   private long events;
-private boolean settled;
+  private boolean settled;
 
   Selection(Shortlist shortlist, int most) {
     this.shortlist = shortlist;
@@ -65,15 +64,16 @@ private boolean settled;
 
   /** Takes the runs of a round's layouts in order; nothing for one that could not run. */
   void learn(Optional<Result> run) {
-Optional<Double> seconds = run.map(Result::seconds);
-events += run.map(result -> result.measurement().events()).orElse(0L);
+    Optional<Double> seconds = run.map(Result::seconds);
+    events += run.map(result -> result.measurement().events()).orElse(0L);
     correction.learn(seconds);
     bestSeconds = Math.min(bestSeconds, seconds.orElse(bestSeconds));
   }
 
   private Optional<LayoutEstimate> next() {
     int least = events < QUICK_EVENTS ? LEAST_QUICK_SIMULATIONS : LEAST_SIMULATIONS;
-double toBeat = tried.size() < Math.min(most, least)
+    double toBeat =
+        tried.size() < Math.min(most, least)
             ? Double.POSITIVE_INFINITY
             : (1 - LEAST_GAIN) * bestSeconds;
     return shortlist.estimates().stream()
