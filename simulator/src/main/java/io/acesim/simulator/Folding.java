@@ -31,7 +31,7 @@ public record Folding(String ranks, double reusedShare, String loops) {
     if (!fold) {
       return Optional.of("fold is false");
     } else if (!flow) {
-      return Optional.of("at cycle, memory keeps state from one round to the next");
+      return Optional.of("only flow reuses rounds, since memory keeps state at cycle");
     } else if (steps.steadyState()) {
       return Optional.of("a steady state's iterations overlap");
     } else if (policy.splitting().isPresent() || policy.withPlugins()) {

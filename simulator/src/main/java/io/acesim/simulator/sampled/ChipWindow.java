@@ -3,10 +3,12 @@ package io.acesim.simulator.sampled;
 import io.acesim.core.Estimate;
 import io.acesim.core.compute.KernelTraffic;
 import io.acesim.core.compute.cycle.Excerpt;
+import io.acesim.core.output.DiskCache;
 import io.acesim.simulator.cycle.IsolatedRun;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.DoubleFunction;
+import java.util.stream.Stream;
 
 /** A kernel alone, a kernel in its surroundings, or several collectives without one. */
 final class ChipWindow extends CycleWindow<ChipWindow.Timing> {
@@ -85,6 +87,38 @@ final class ChipWindow extends CycleWindow<ChipWindow.Timing> {
       return new Timing(
           Estimate.exactly(WATCH_PS), true, 0, share -> new double[0], spans(recorder));
     }
+  }
+
+  /** Takes a lone kernel's reading from the disk, or puts it there. */
+  Timing runNext(DiskCache disk) {
+    String key = nextContent().toString();
+    // An object that prints its address would not tell one content from another.
+    if (surroundings.isPresent() || key.contains("@")) {
+      return runNext();
+    }
+    Optional<String> stored = disk.find(key);
+    if (stored.isPresent()) {
+      double[] figures =
+          Stream.of(stored.get().split(" ", -1)).mapToDouble(Double::parseDouble).toArray();
+      return new Timing(
+          new Estimate(figures[0], (int) figures[1], figures[2]),
+          figures[3] > 0,
+          figures[4],
+          share -> new double[0],
+          List.of());
+    }
+    Timing timing = runNext();
+    Estimate ps = timing.ps();
+    disk.put(
+        key,
+        "%s %s %s %s %s"
+            .formatted(
+                ps.value(),
+                ps.windows(),
+                ps.deviation(),
+                timing.whole() ? 1 : 0,
+                timing.hbmBytes()));
+    return timing;
   }
 
   private Timing time(KernelCase own, int level, IsolatedRun run, SentBytes.Recorder recorder) {

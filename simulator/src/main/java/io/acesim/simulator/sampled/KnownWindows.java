@@ -2,8 +2,10 @@ package io.acesim.simulator.sampled;
 
 import io.acesim.core.Parallel;
 import io.acesim.core.extension.Context;
+import io.acesim.core.output.DiskCache;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -18,8 +20,15 @@ final class KnownWindows {
   private final Map<Object, CompletableFuture<CycleWindow.Reading>> known =
       new ConcurrentHashMap<>();
 
+  private final Optional<DiskCache> disk;
+
+  /** Lone kernels are also kept on {@code disk}. */
+  KnownWindows(Optional<DiskCache> disk) {
+    this.disk = disk;
+  }
+
   static KnownWindows of(Context context) {
-    return context.cache(KnownWindows.class, KnownWindows::new);
+    return context.cache(KnownWindows.class, () -> new KnownWindows(DiskCache.named("windows")));
   }
 
   int size() {
@@ -46,7 +55,10 @@ final class KnownWindows {
     CompletableFuture<CycleWindow.Reading> other = known.putIfAbsent(content, own);
     if (other == null) {
       try {
-        own.complete(window.runNext());
+        own.complete(
+            disk.isPresent() && window instanceof ChipWindow chip
+                ? chip.runNext(disk.get())
+                : window.runNext());
       } finally {
         if (!own.isDone()) {
           known.remove(content);

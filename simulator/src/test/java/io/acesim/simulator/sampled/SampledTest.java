@@ -7,14 +7,22 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 
 import io.acesim.core.InputException;
 import io.acesim.core.extension.Context;
+import io.acesim.core.output.DiskCache;
 import io.acesim.simulator.Result;
 import io.acesim.simulator.Scenario;
 import io.acesim.simulator.ScenarioAccess;
 import io.acesim.simulator.run.RunObserver;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -109,6 +117,33 @@ class SampledTest {
     assertThat(KnownWindows.of(context).size()).as("a kernel and a collective").isEqualTo(2);
     first.with("machine.endpoint", "{kind: ace}").run();
     assertThat(KnownWindows.of(context).size()).as("and that collective on ACE").isEqualTo(3);
+  }
+
+  @Test
+  void loneKernelsOnDiskServeALaterProcessUnlessTheyAreDamaged(@TempDir Path folder)
+      throws IOException {
+    Supplier<Map<String, Object>> process =
+        () -> {
+          Scenario scenario = apart(tiny("[" + PRODUCT + "]"));
+          ScenarioAccess.resolve(scenario)
+              .context()
+              .cache(
+                  KnownWindows.class, () -> new KnownWindows(Optional.of(new DiskCache(folder))));
+          return withoutHost(scenario.run());
+        };
+    Map<String, Object> first = process.get();
+    assertThat(folder.toFile().list()).hasSize(1);
+    Path file = folder.resolve(folder.toFile().list()[0]);
+    String text = Files.readString(file);
+    Files.setLastModifiedTime(file, FileTime.fromMillis(0));
+
+    assertThat(process.get()).isEqualTo(first);
+    assertThat(Files.getLastModifiedTime(file).toMillis())
+        .as("not timed and written again")
+        .isZero();
+    Files.writeString(file, text.replace("\n", "\n9"));
+    assertThat(process.get()).isEqualTo(first);
+    assertThat(file).hasContent(text);
   }
 
   @Test

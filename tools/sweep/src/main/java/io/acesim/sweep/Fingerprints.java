@@ -2,6 +2,7 @@ package io.acesim.sweep;
 
 import static java.util.Objects.requireNonNull;
 
+import io.acesim.core.Hashes;
 import io.acesim.core.input.Origin;
 import io.acesim.core.input.TextFiles;
 import io.acesim.simulator.PluginJars;
@@ -9,27 +10,18 @@ import io.acesim.workloads.format.trace.RankFiles;
 import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.net.JarURLConnection;
-import java.net.URISyntaxException;
-import java.net.URL;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.security.DigestInputStream;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import java.util.Collections;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
-import java.util.jar.JarFile;
 import java.util.stream.Stream;
-import java.util.zip.CRC32;
 
 /** Hashes of all that a point's figures depend on: its scenario, its input files and our code. */
 final class Fingerprints {
@@ -37,7 +29,7 @@ final class Fingerprints {
       List.of("core", "memory", "noc", "aceengine", "workloads", "simulator", "planner", "sweep");
 
   /** Two builds of one version number may differ, so this covers the classes themselves. */
-  static final String MODEL = hashModel();
+  static final String MODEL = Hashes.ofClasses(MODEL_PACKAGES);
 
   private final Map<List<Object>, String> hashByState = new ConcurrentHashMap<>();
   private final Map<Path, List<Path>> families = new ConcurrentHashMap<>();
@@ -51,7 +43,7 @@ final class Fingerprints {
     var text = new StringBuilder(MODEL);
     PluginJars.loaded().forEach(found.andThen(jar -> text.append(ofFile(jar))));
     describe(data, text, found.andThen(file -> text.append(ofFile(file))));
-    return ByteBuffer.wrap(sha256().digest(text.toString().getBytes(StandardCharsets.UTF_8)))
+    return ByteBuffer.wrap(Hashes.sha256().digest(text.toString().getBytes(StandardCharsets.UTF_8)))
         .getLong();
   }
 
@@ -63,7 +55,7 @@ final class Fingerprints {
           List.of(file.toAbsolutePath(), state.size(), state.lastModifiedTime());
       String hash = hashByState.get(identity);
       if (hash == null) {
-        try (var in = new DigestInputStream(Files.newInputStream(file), sha256())) {
+        try (var in = new DigestInputStream(Files.newInputStream(file), Hashes.sha256())) {
           in.transferTo(OutputStream.nullOutputStream());
           hash = HexFormat.of().formatHex(in.getMessageDigest().digest());
         }
@@ -115,53 +107,5 @@ final class Fingerprints {
 
   private static String unnumbered(Path file) {
     return String.valueOf(file.getFileName()).replaceAll("\\d+", "0");
-  }
-
-  private static String hashModel() {
-    var checksums = new TreeMap<String, Long>();
-    try {
-      for (String name : MODEL_PACKAGES) {
-        String folder = "io/acesim/" + name + "/";
-        for (URL place :
-            Collections.list(Fingerprints.class.getClassLoader().getResources(folder))) {
-          addChecksums(place, folder, checksums);
-        }
-      }
-    } catch (IOException | URISyntaxException e) {
-      throw new IllegalStateException("acesim cannot read its own classes", e);
-    }
-    if (checksums.isEmpty()) {
-      throw new IllegalStateException("acesim cannot find its own classes");
-    }
-    return HexFormat.of()
-        .formatHex(sha256().digest(checksums.toString().getBytes(StandardCharsets.UTF_8)));
-  }
-
-  private static void addChecksums(URL place, String folder, Map<String, Long> checksums)
-      throws IOException, URISyntaxException {
-    if (place.openConnection() instanceof JarURLConnection inJar) {
-      try (var jar = new JarFile(Path.of(inJar.getJarFileURL().toURI()).toFile())) {
-        jar.stream()
-            .filter(entry -> entry.getName().startsWith(folder) && !entry.isDirectory())
-            .forEach(entry -> checksums.put(entry.getName(), entry.getCrc()));
-      }
-      return;
-    }
-    Path root = Path.of(place.toURI());
-    try (Stream<Path> files = Files.walk(root)) {
-      for (Path file : files.filter(Files::isRegularFile).toList()) {
-        var checksum = new CRC32();
-        checksum.update(Files.readAllBytes(file));
-        checksums.put(folder + root.relativize(file), checksum.getValue());
-      }
-    }
-  }
-
-  private static MessageDigest sha256() {
-    try {
-      return MessageDigest.getInstance("SHA-256");
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException(e);
-    }
   }
 }

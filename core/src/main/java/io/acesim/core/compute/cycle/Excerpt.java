@@ -57,8 +57,8 @@ public final class Excerpt extends TileProgram {
     slabs = deep ? enough : depth;
     // Units fill their buffers at once, so the first fetches show no rate.
     long warmUp = Math.max((whole.buffers() + 2) / slabs, (long) Math.ceil(headShare * fullWaves));
-    long kept = deep ? 2 : warmUp + 1 + Math.max(2, (long) Math.ceil(windowPs / wavePs));
-    cutWaves = kept < WORTH_CUTTING * fullWaves ? fullWaves - kept : 0;
+    double kept = deep ? 2 : warmUp + 1 + Math.max(2, Math.ceil(windowPs / wavePs));
+    cutWaves = kept < WORTH_CUTTING * fullWaves ? fullWaves - (long) kept : 0;
     firstSteadyWave = deep ? 0 : (int) warmUp;
     fetchedPs = new double[isWhole() ? 0 : Math.toIntExact(waves() * slabs)];
   }
