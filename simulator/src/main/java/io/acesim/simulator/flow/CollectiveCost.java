@@ -216,8 +216,15 @@ public final class CollectiveCost {
     Footprint footprint = seats.get(0).footprint();
     var crossings = new HashMap<Control, List<Crossing>>();
     var alike = new HashMap<Role, Share>();
+    Role previous = null;
     for (Seat seat : seats) {
       var role = new Role(seat.model(), seat.footprint().work(seat.member()));
+      // Comparing with the one before is quicker than hashing, and mostly enough.
+      if (role.equals(previous)) {
+        shares.add(shares.get(shares.size() - 1));
+        continue;
+      }
+      previous = role;
       shares.add(
           alike.computeIfAbsent(
               role,

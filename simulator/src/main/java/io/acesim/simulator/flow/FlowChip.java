@@ -61,6 +61,10 @@ final class FlowChip {
   private final double[] left;
   private int heldUnits;
   private int leastUnits;
+
+  /** Whether it runs no kernel, and its units were divided after their claims last changed. */
+  private boolean idle;
+
   private double clockShare;
   private Burst burst = Burst.NONE;
   private double[] lostShares = {};
@@ -119,6 +123,7 @@ final class FlowChip {
     Lane lane = freeLanes.isEmpty() ? new Lane() : freeLanes.remove();
     lane.kernel = new KernelRun(launch, cost, lane.activity, firstResource);
     kernels.add(lane.kernel);
+    idle = false;
     meters.open(lane.kernel.use);
     changed();
   }
@@ -139,12 +144,16 @@ final class FlowChip {
 
   /** Asks for compute units. Collectives share them, so the largest claim is what is held. */
   void claimUnits(int units) {
-    unitClaims.add(units);
+    if (units > 0) {
+      unitClaims.add(units);
+      idle = false;
+    }
     changed();
   }
 
   void hold(int units) {
     leastUnits = units;
+    idle = false;
     changed();
   }
 
@@ -154,7 +163,10 @@ final class FlowChip {
   }
 
   void releaseUnits(int units) {
-    unitClaims.remove(Integer.valueOf(units));
+    if (units > 0) {
+      unitClaims.remove(Integer.valueOf(units));
+      idle = false;
+    }
     changed();
   }
 
@@ -171,6 +183,9 @@ final class FlowChip {
 
   /** Tells the kernels how much of HBM communication takes, once all its transfers are known. */
   void yieldHbm() {
+    if (idle) {
+      return;
+    }
     double share = Math.min(1, 1 - kind.model.capacity(ChipModel.HBM) + hbmLoad / HBM_PARTS);
     for (KernelRun kernel : kernels) {
       kernel.yieldMemory(share, cacheLoad / HBM_PARTS, kind.model, meters);
@@ -192,6 +207,10 @@ final class FlowChip {
    * now meets another queue at memory.
    */
   boolean divideUnits() {
+    if (idle) {
+      return false;
+    }
+    idle = kernels.isEmpty();
     int wanted = Math.max(leastUnits, kind.model.chip().endpoints().reservedUnits());
     for (int claim : unitClaims) {
       wanted = Math.max(wanted, claim);
@@ -242,7 +261,7 @@ final class FlowChip {
 
   /** Tells the ledger what the kernels lose at the rates just solved. */
   void attribute() {
-    if (kernels.isEmpty()) {
+    if (idle || kernels.isEmpty()) {
       return;
     }
     for (int slot = 0; slot < left.length; slot++) {
