@@ -235,7 +235,7 @@ final class HbmQueues implements DramClient {
     int token = access.write ? NO_ONE : access.id;
     while (access.burstsToOffer > 0) {
       long address = access.address + (long) (bursts - access.burstsToOffer) * burstBytes;
-      int taken = dram.offerRun(address, access.burstsToOffer, access.write, servedAs, token);
+      int taken = dram.offer(address, access.burstsToOffer, access.write, servedAs, token);
       if (taken == 0) {
         return false;
       }

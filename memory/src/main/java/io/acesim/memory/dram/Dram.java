@@ -112,21 +112,14 @@ public final class Dram {
   }
 
   /**
-   * Offers the burst that holds {@code address}. Reads and writes have separate queues.
+   * Offers consecutive bursts from the one that holds {@code address}, and takes as many as lie in
+   * one row and have room. Each is timed as if it had been offered alone, but the client is told
+   * only of the last. Reads and writes have separate queues.
    *
-   * @return false if its queue is full; the client is then told when that has room
+   * @return how many it took; none if their queue is full, and the client is then told when that
+   *     has room
    */
-  public boolean offer(long address, boolean write, Traffic owner, int token) {
-    return offerRun(address, 1, write, owner, token) > 0;
-  }
-
-  /**
-   * Offers consecutive bursts, and takes as many as lie in one row and have room. Each is timed as
-   * if it had been offered alone, but the client is told only of the last.
-   *
-   * @return how many it took; none is a refusal
-   */
-  public int offerRun(long address, int bursts, boolean write, Traffic owner, int token) {
+  public int offer(long address, int bursts, boolean write, Traffic owner, int token) {
     long nowPs = loop.nowPs();
     if (nowPs >= nextEdgePs) {
       catchUp(nowPs);

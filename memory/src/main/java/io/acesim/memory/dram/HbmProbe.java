@@ -177,8 +177,12 @@ public final class HbmProbe {
   private void offer(int index, long cycle) {
     ProbeStream stream = streams[index];
     int owner = stream.owner.ordinal();
+    int taken;
     do {
-      if (!dram.offer(stream.address(), stream.writes(), stream.owner, index)) {
+      taken =
+          dram.offer(
+              stream.address(), stream.burstsLeft(), stream.writes(), stream.owner, Dram.UNTOLD);
+      if (taken == 0) {
         int channel = dram.channelOf(stream.address());
         nextBlocked[index] = firstBlocked[channel];
         firstBlocked[channel] = index;
@@ -188,12 +192,12 @@ public final class HbmProbe {
       }
       lastServed = index;
       if (stream.writes()) {
-        writesAdmitted[owner]++;
+        writesAdmitted[owner] += taken;
       } else {
-        readsAdmitted[owner]++;
-        readCyclesAtSource[owner] += cycle - stream.dueCycle();
+        readsAdmitted[owner] += taken;
+        readCyclesAtSource[owner] += taken * (cycle - stream.dueCycle());
       }
-    } while (!stream.advance());
+    } while (!stream.advance(taken));
   }
 
   private Served served(HbmTraffic.Streams offered, Traffic owner) {

@@ -30,7 +30,7 @@ final class LaggingChannel {
   private long[] offers = new long[4 * FIELDS];
   private int offersEnd;
   private long offeredBanks;
-  private long ranUntil;
+  private long ranUntil = -1;
 
   @SuppressWarnings("UnusedVariable") // Keeps the loads of a prefetch alive.
   private long prefetched;
@@ -56,7 +56,9 @@ final class LaggingChannel {
    */
   int offer(long cycle, long nowPs, long place, int bursts, int direction, int owner, int token) {
     if (room(direction) < bursts) {
-      runUntil(cycle);
+      if (ranUntil < cycle) {
+        runUntil(cycle);
+      }
       if (room(direction) == 0) {
         controller.refuse(direction);
         stepsBeforeRoom = controller.stepsBeforeRoom();
@@ -66,11 +68,16 @@ final class LaggingChannel {
     int taken = Math.min(bursts, room(direction));
     readRoom -= direction == Banks.READ ? taken : 0;
     writeRoom -= direction == Banks.WRITE ? taken : 0;
+    int bank = decoder.bank(place);
+    if (ranUntil == cycle) {
+      admit(cycle, nowPs, bank, decoder.row(place), taken, direction, owner, token);
+      busyAt = stepAt;
+      return taken;
+    }
     if (offersEnd == offers.length) {
       offers = Arrays.copyOf(offers, 2 * offersEnd);
     }
     offers[offersEnd + CYCLE] = cycle;
-    int bank = decoder.bank(place);
     offeredBanks |= 1L << bank;
     offers[offersEnd + BANK] = bank;
     offers[offersEnd + ROW] = decoder.row(place);
@@ -93,7 +100,15 @@ final class LaggingChannel {
     offeredBanks = 0;
     for (int offer = 0; offer < offersEnd; offer += FIELDS) {
       stepUntil(offers[offer + CYCLE]);
-      stepAt = Math.max(offers[offer + CYCLE], Math.min(stepAt, admit(offer)));
+      admit(
+          offers[offer + CYCLE],
+          offers[offer + OFFERED_PS],
+          (int) offers[offer + BANK],
+          (int) offers[offer + ROW],
+          (int) offers[offer + BURSTS],
+          (int) offers[offer + DIRECTION],
+          (int) offers[offer + OWNER],
+          (int) offers[offer + TOKEN]);
     }
     offersEnd = 0;
     stepUntil(end);
@@ -134,18 +149,18 @@ final class LaggingChannel {
     stepAt = cycle;
   }
 
-  private long admit(int offer) {
-
-    int owner = (int) offers[offer + OWNER];
+  private void admit(
+      long cycle,
+      long offeredPs,
+      int bank,
+      int row,
+      int bursts,
+      int direction,
+      int owner,
+      int token) {
     int slot =
         controller.requests.create(
-            (int) offers[offer + ROW],
-            (int) offers[offer + BURSTS],
-            (int) offers[offer + DIRECTION],
-            owner,
-            owner == favouredOwner,
-            (int) offers[offer + TOKEN],
-            offers[offer + OFFERED_PS]);
-    return controller.admit(slot, (int) offers[offer + BANK]);
+            row, bursts, direction, owner, owner == favouredOwner, token, offeredPs);
+    stepAt = Math.max(cycle, Math.min(stepAt, controller.admit(slot, bank)));
   }
 }

@@ -76,9 +76,15 @@ final class ProbeStream {
     return writes[letter];
   }
 
-  /** Notes that a burst was taken. Returns true, and moves on, if it was its request's last. */
-  boolean advance() {
-    sentBytes += burstBytes;
+  int burstsLeft() {
+    return (streams.requestBytes() - sentBytes) / burstBytes;
+  }
+
+  /**
+   * Notes that bursts were taken. Returns true, and moves on, if they were their request's last.
+   */
+  boolean advance(int bursts) {
+    sentBytes += bursts * burstBytes;
     if (sentBytes < streams.requestBytes()) {
       return false;
     }

@@ -39,7 +39,7 @@ class DramTest {
 
     void offerAt(long timePs, int handler, long address, boolean write) {
       int token = actions.size();
-      actions.add(() -> dram.offer(address, write, Traffic.COMPUTE, token));
+      actions.add(() -> dram.offer(address, 1, write, Traffic.COMPUTE, token));
       loop.schedule(timePs, handler, token);
     }
 
@@ -113,11 +113,11 @@ class DramTest {
     var rig = new Rig(LEGACY);
     long channelThree = 3 << 11;
     for (int token = 0; token < LEGACY.scheduling().readQueue(); token++) {
-      assertThat(rig.dram.offer(channelThree, false, Traffic.COMPUTE, token)).isTrue();
+      assertThat(rig.dram.offer(channelThree, 1, false, Traffic.COMPUTE, token)).isOne();
     }
 
-    assertThat(rig.dram.offer(channelThree, false, Traffic.COMPUTE, -1)).isFalse();
-    assertThat(rig.dram.offer(channelThree, true, Traffic.COMPUTE, -2)).isTrue();
+    assertThat(rig.dram.offer(channelThree, 1, false, Traffic.COMPUTE, -1)).isZero();
+    assertThat(rig.dram.offer(channelThree, 1, true, Traffic.COMPUTE, -2)).isOne();
     rig.finish();
     assertThat(rig.freed).containsExactly(3);
     assertThat(rig.endsPs).hasSize(LEGACY.scheduling().readQueue() + 1).doesNotContainKey(-1);

@@ -72,7 +72,7 @@ class RunsTest {
 
     private void offer() {
       while (bursts > 0) {
-        int taken = dram.offerRun(address, shortcuts ? bursts : 1, write, owner, request);
+        int taken = dram.offer(address, shortcuts ? bursts : 1, write, owner, request);
         if (taken == 0) {
           refusals++;
           return;
