@@ -1,10 +1,14 @@
 package io.acesim.simulator;
 
+import io.acesim.core.Time;
 import io.acesim.core.Units;
 import io.acesim.core.input.Field;
 import io.acesim.core.input.Heap;
+import io.acesim.core.probe.Probes;
 import io.acesim.memory.CacheConfig;
+import io.acesim.simulator.machine.Chip;
 import io.acesim.simulator.placement.Placement;
+import io.acesim.simulator.run.Measurement;
 import io.acesim.simulator.run.Tally;
 
 /**
@@ -16,11 +20,13 @@ final class CycleCost {
   /** A chip's queues, routers and banks. */
   private static final double HEAP_BYTES_PER_CHIP = 2e6;
 
-  /** A line's tag, age and fetcher. */
-  private static final double HEAP_BYTES_PER_CACHE_LINE = 20;
+  /** A line's tag, age and fetch. */
+  private static final double HEAP_BYTES_PER_CACHE_LINE = 13;
 
-  /** On one core; streams and products differ from it by about a factor of two. */
-  private static final double HBM_BYTES_PER_CPU_SECOND = 40e6;
+  /** A line's way through both networks and the cache. Hosts differ by about a factor of two. */
+  private static final double CPU_SECONDS_PER_LINE = 1.3e-6;
+
+  private static final double CPU_SECONDS_PER_BURST = 0.25e-6;
 
   private static final double FABRIC_BYTES_PER_CPU_SECOND = 1e9;
 
@@ -61,11 +67,28 @@ final class CycleCost {
     }
   }
 
-  /** For so many iterations, each of which moves the bytes of {@code tally}. */
-  static double cpuSeconds(Placement placement, Tally tally, double iterations) {
-    double hbmBytes = tally.computeBytes() + tally.readBytes() + tally.writeBytes();
+  /** For so many iterations, each like {@code quick}, a run at flow. */
+  static double cpuSeconds(Placement placement, Measurement quick, double iterations) {
+    Chip chip = placement.chip(quick.lastRank());
+    CacheConfig.Slices slices = chip.cache().slices();
+    double cachePs =
+        quick.loads().stream()
+            .filter(load -> load.component().equals(Probes.CACHE))
+            .mapToDouble(load -> load.computePs() + load.communicationPs())
+            .sum();
+    double cacheBytes = Time.seconds(cachePs) * slices.count() * slices.readBytesPerSecond();
+    Tally tally = quick.tally();
+    int ranks = placement.machine().ranks();
+    double hbmBytes = (tally.computeBytes() + tally.readBytes() + tally.writeBytes()) / ranks;
     double seconds =
-        hbmBytes / HBM_BYTES_PER_CPU_SECOND + tally.sentBytes() / FABRIC_BYTES_PER_CPU_SECOND;
-    return iterations * seconds * placement.ranks() / placement.machine().ranks();
+        Math.max(cacheBytes, hbmBytes) / chip.cache().lineBytes() * CPU_SECONDS_PER_LINE
+            + hbmBytes / chip.dram().burstBytes() * CPU_SECONDS_PER_BURST
+            + tally.sentBytes() / ranks / FABRIC_BYTES_PER_CPU_SECOND;
+    // Work that overlaps is run again alone.
+    double communicatingPs =
+        tally.collectives().values().stream().mapToDouble(Tally.Collectives::timePs).sum() / ranks;
+    double rerunShare =
+        quick.contentionPs() > 0 ? Math.min(1, communicatingPs / quick.timePs()) : 0;
+    return iterations * seconds * (1 + rerunShare) * placement.ranks();
   }
 }

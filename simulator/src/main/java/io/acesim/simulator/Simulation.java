@@ -302,7 +302,7 @@ final class Simulation {
     long endPs = forecast.endPs() + Math.round(more * quick.timePs());
     observer.estimated(
         CycleCost.cpuSeconds(
-            placement, quick.tally(), (endPs - forecast.startPs()) / Math.max(1, quick.timePs())));
+            placement, quick, (endPs - forecast.startPs()) / Math.max(1, quick.timePs())));
     return new GraphRunner(
             steps,
             clocked,

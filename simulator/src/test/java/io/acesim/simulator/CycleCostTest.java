@@ -24,8 +24,8 @@ class CycleCostTest {
         .hasMessageContainingAll("4096 ranks", "heap", "fidelity: flow", "-Xmx");
   }
 
-  @Test
-  void theEstimateComesFirstAndCountsEverySimulatedRank() {
+  /** Stops the run at its estimate, which must so come before any of the work. */
+  private static double estimate(Scenario scenario) {
     var estimates = new ArrayList<Double>();
     var observer =
         new RunObserver() {
@@ -35,10 +35,30 @@ class CycleCostTest {
             throw new CancellationException();
           }
         };
-
-    assertThatThrownBy(() -> ScenarioAccess.run(streaming(8), observer))
+    assertThatThrownBy(() -> ScenarioAccess.run(scenario, observer))
         .isInstanceOf(CancellationException.class);
-    assertThat(estimates.get(0)).isCloseTo(8 * 40e9 / 40e6, withinPercentage(1));
+    return estimates.get(0);
+  }
+
+  private static Scenario running(String ops) {
+    return Scenario.parse(
+        "{fidelity: cycle, machine: {preset: dgx-h100}, workload: {ops: [%s]}}".formatted(ops));
+  }
+
+  @Test
+  void theEstimateCountsEverySimulatedRank() {
+    assertThat(estimate(streaming(8))).isCloseTo(4 * estimate(streaming(2)), withinPercentage(1));
+  }
+
+  @Test
+  void theEstimateCountsCacheHitsAndReruns() {
+    String gemm = "{id: a, op: gemm, m: 4096, n: 4096, k: 4096}";
+    double alone = estimate(running(gemm));
+
+    // Three matrices of 32 MiB, of which tiles of 256 x 128 read two over ten times.
+    assertThat(alone).isGreaterThan(3 * estimate(running("{id: a, op: compute, bytes: 96 MiB}")));
+    assertThat(estimate(running(gemm + ", {id: b, op: all-gather, size: 64 MiB}")))
+        .isGreaterThan(1.5 * alone);
   }
 
   /** Two iterations may be under way, so a chain of 40 us ends two of them in each 40 us. */
