@@ -523,7 +523,7 @@ public final class GraphRunner implements Hardware.Listener, RunObserver.View {
       reuse.finished(rank, step);
     }
     consider(rank, step.index());
-    for (int successor : steps.successors(step)) {
+    for (int successor : progress.successors(step)) {
       consider(rank, successor);
     }
   }

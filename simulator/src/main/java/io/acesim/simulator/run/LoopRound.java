@@ -7,9 +7,10 @@ import io.acesim.simulator.placement.Step;
 import io.acesim.simulator.placement.Steps;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.stream.IntStream;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What is known of a closed loop's round when nothing runs beside it, from point to point. */
@@ -25,15 +26,15 @@ final class LoopRound {
     private final long position;
 
     /** The instances finished in this round, by rank and then by step. */
-    private final int[] done;
+    private final int[][] done;
 
     /** Where the ranks come next; null until that has been simulated undisturbed. */
     @Nullable Checkpoint next;
 
     private long toNextPs;
 
-    /** The steps that start here; empty until a recording has begun here. */
-    private int[] starting = {};
+    /** By rank, the steps that start here; empty until a recording has begun here. */
+    private int[][] starting = {};
 
     /** The number that {@link ReusedWork} has for the way there. */
     private int stretch;
@@ -43,7 +44,7 @@ final class LoopRound {
 
     private int stretchFromStart;
 
-    private Checkpoint(long position, int[] done) {
+    private Checkpoint(long position, int[][] done) {
       this.position = position;
       this.done = done;
     }
@@ -53,7 +54,7 @@ final class LoopRound {
 
   final Steps.Loop loop;
   final int[] ranks;
-  final Step[] body;
+
   final Step last;
   final Checkpoint start;
 
@@ -79,8 +80,11 @@ final class LoopRound {
 
   private final long firstOnceRound;
   private final List<Step> otherSuccessors = new ArrayList<>();
-  private final int[] all;
-  private final int[] afterRound;
+
+  /** By rank: its own steps of the loop, and what all but the last add to the position. */
+  private final Step[][] bodies;
+
+  private final Map<Integer, Long> roundHashes = new HashMap<>();
   private final long spacing;
 
   /** A sum of hashes of what has finished in the present round, which tells checkpoints apart. */
@@ -102,15 +106,25 @@ final class LoopRound {
     this.progress = progress;
     loop = closed.loop();
     ranks = closed.ranks().stream().mapToInt(Integer::intValue).toArray();
-    body = closed.body().toArray(new Step[0]);
     last = closed.last();
-    start = new Checkpoint(0, new int[ranks.length * body.length]);
+    bodies = new Step[ranks.length][];
+    long instances = 0;
+    for (int i = 0; i < ranks.length; i++) {
+      bodies[i] = closed.body().stream().filter(progress.get(ranks[i])::runs).toArray(Step[]::new);
+      long sum = -hash(ranks[i], last);
+      for (Step step : bodies[i]) {
+        instances += step.chunks();
+        sum += step.chunks() * hash(ranks[i], step);
+      }
+      roundHashes.put(ranks[i], sum);
+    }
+    start =
+        new Checkpoint(
+            0, Arrays.stream(bodies).map(own -> new int[own.length]).toArray(int[][]::new));
     from = start;
     checkpoints.add(start);
     var successors = new LinkedHashMap<Integer, Step>();
-    long instances = 0;
-    for (Step step : body) {
-      instances += step.chunks();
+    for (Step step : closed.body()) {
       for (Step.Need need : step.needs()) {
         if (need instanceof Step.RunNeed) {
           outsideNeeds.add(new OutsideNeed(step, need, steps.all().get(need.step())));
@@ -133,11 +147,7 @@ final class LoopRound {
             .min()
             .orElse(Long.MAX_VALUE);
 
-    all = Arrays.stream(body).mapToInt(Step::index).toArray();
-    afterRound =
-        IntStream.concat(IntStream.of(last.index()), IntStream.of(steps.successors(last)))
-            .toArray();
-    spacing = 2 * instances * ranks.length / MOST_CHECKPOINTS;
+    spacing = 2 * instances / MOST_CHECKPOINTS;
   }
 
   /** Whether the round that a rank is in has been found to need simulating. */
@@ -151,9 +161,7 @@ final class LoopRound {
       position += hash(rank, step);
       return;
     }
-    for (int i = 0; i < body.length - 1; i++) {
-      position -= progress.get(rank).runs(body[i]) ? body[i].chunks() * hash(rank, body[i]) : 0;
-    }
+    position -= requireNonNull(roundHashes.get(rank));
   }
 
   /** The checkpoint that the ranks are at, which is made if one is due. */
@@ -169,12 +177,13 @@ final class LoopRound {
         || (records && finishedSincePlan < spacing)) {
       return null;
     }
-    int[] done = new int[start.done.length];
-    for (int at = 0; at < done.length; at++) {
-      RankProgress rank = progress.get(ranks[at / body.length]);
-      Step step = body[at % body.length];
-      done[at] =
-          rank.runs(step) ? (int) (rank.instance(step) - rank.instance(last) * step.chunks()) : 0;
+    int[][] done = new int[ranks.length][];
+    for (int i = 0; i < ranks.length; i++) {
+      RankProgress rank = progress.get(ranks[i]);
+      done[i] =
+          Arrays.stream(bodies[i])
+              .mapToInt(step -> (int) (rank.instance(step) - rank.instance(last) * step.chunks()))
+              .toArray();
     }
     checkpoints.add(new Checkpoint(position, done));
     return checkpoints.get(checkpoints.size() - 1);
@@ -203,7 +212,7 @@ final class LoopRound {
     return rounds > 0;
   }
 
-  void beginRecording(double[][] readings, int[] starting) {
+  void beginRecording(double[][] readings, int[][] starting) {
     from.starting = starting;
     before = readings;
     tally = null;
@@ -309,10 +318,10 @@ final class LoopRound {
     position = to.position;
     for (int i = 0; i < ranks.length; i++) {
       RankProgress rank = progress.get(ranks[i]);
-      for (int s = 0, at = i * body.length; s < body.length; s++, at++) {
-        long instances = ended * body[s].chunks() + to.done[at] - from.done[at];
-        if (instances > 0 && rank.runs(body[s])) {
-          rank.pass(body[s], instances);
+      for (int at = 0; at < bodies[i].length; at++) {
+        long instances = ended * bodies[i][at].chunks() + to.done[i][at] - from.done[i][at];
+        if (instances > 0) {
+          rank.pass(bodies[i][at], instances);
         }
       }
     }
@@ -320,8 +329,16 @@ final class LoopRound {
   }
 
   /** The steps that may start after a replay. No step but the last has released any outside. */
-  int[] next() {
-    return from == start ? afterRound : from.starting.length > 0 ? from.starting : all;
+  int[] next(int member) {
+    if (from == start) {
+      int[] successors = progress.get(ranks[member]).successors(last);
+      int[] next = Arrays.copyOf(successors, successors.length + 1);
+      next[successors.length] = last.index();
+      return next;
+    }
+    return from.starting.length > 0
+        ? from.starting[member]
+        : Arrays.stream(bodies[member]).mapToInt(Step::index).toArray();
   }
 
   /** Of the planned rounds from that {@code number} on, those whose need is met now. */

@@ -16,10 +16,25 @@ final class RankProgress {
   private static final long NOT_BEGUN = -1;
   private static final long POSTED = -2;
 
+  /** Up to so many links are not worth sorting out. */
+  private static final int FEW = 32;
+
   /** Kernels that run one at a time: by priority, then oldest iteration, then as listed. */
   final class Stream {
     final PriorityQueue<Step> ready = new PriorityQueue<>(RankProgress.this::compareReady);
     boolean busy;
+  }
+
+  /** A step's links to the rank's own steps. With uneven experts, most are to other ranks'. */
+  private final class Links {
+    final List<Step.Need> needs;
+    final int[] successors;
+
+    Links(Step step) {
+      needs = step.needs().stream().filter(need -> slot(need.step()) >= 0).toList();
+      successors =
+          Arrays.stream(steps.successors(step)).filter(other -> slot(other) >= 0).toArray();
+    }
   }
 
   /** Kernels that have started and not yet finished, their lag included. */
@@ -49,6 +64,7 @@ final class RankProgress {
   private int stepsUnderWay;
   private final Map<String, Stream> streamsByName = new TreeMap<>();
   private final @Nullable Stream[] streamsBySlot;
+  private final @Nullable Links[] linksBySlot;
   private List<Stream> streams = List.of();
 
   RankProgress(Steps steps, boolean[] runsScope) {
@@ -68,6 +84,7 @@ final class RankProgress {
     awaitedSlots = new int[finished.length];
     awaitedInstances = new long[finished.length];
     streamsBySlot = new Stream[finished.length];
+    linksBySlot = new Links[finished.length];
     launchesPerIteration = own.stream().mapToDouble(step -> (double) step.instances()).sum();
   }
 
@@ -124,7 +141,7 @@ final class RankProgress {
 
   Step.@Nullable Need unmet(Step step) {
     int slot = slot(step);
-    List<Step.Need> needs = step.needs();
+    List<Step.Need> needs = step.needs().size() <= FEW ? step.needs() : links(step).needs;
     if (stillWaits(slot)) {
       return needs.get(needsMet[slot]);
     }
@@ -141,6 +158,21 @@ final class RankProgress {
     }
     needsMet[slot] = needs.size();
     return null;
+  }
+
+  /** The steps that wait for one of its own. Most of those that it does not run are left out. */
+  int[] successors(Step step) {
+    int[] all = steps.successors(step);
+    return all.length <= FEW ? all : links(step).successors;
+  }
+
+  private Links links(Step step) {
+    Links links = linksBySlot[slot(step)];
+    if (links == null) {
+      links = new Links(step);
+      linksBySlot[slot(step)] = links;
+    }
+    return links;
   }
 
   /** Says quickly whether a step is the rank's own, and not known to be under way or waiting. */

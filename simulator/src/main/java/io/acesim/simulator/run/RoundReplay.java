@@ -1,5 +1,7 @@
 package io.acesim.simulator.run;
 
+import static java.util.Objects.requireNonNull;
+
 import io.acesim.core.Time;
 import io.acesim.core.event.EventLoop;
 import io.acesim.simulator.placement.ClosedLoop;
@@ -9,8 +11,10 @@ import io.acesim.simulator.placement.Team;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -222,13 +226,7 @@ final class RoundReplay {
     if (!round.plan(here, loop.nowPs())) {
       return;
     } else if (here.next == null) {
-      round.beginRecording(
-          readings(round),
-          held.stream()
-              .filter(start -> start.round() == round)
-              .mapToInt(start -> start.step().index())
-              .distinct()
-              .toArray());
+      round.beginRecording(readings(round), heldSteps(round));
       mark(recording, round, round);
       return;
     }
@@ -238,6 +236,19 @@ final class RoundReplay {
       round.untilPs = loop.nowPs() + durationPs;
       loop.schedule(round.untilPs, resumed, round.ranks[0]);
     }
+  }
+
+  private int[][] heldSteps(LoopRound round) {
+    var byRank = new LinkedHashMap<Integer, IntStream.Builder>();
+    for (int rank : round.ranks) {
+      byRank.put(rank, IntStream.builder());
+    }
+    for (Start start : held) {
+      if (start.round() == round) {
+        requireNonNull(byRank.get(start.rank())).add(start.step().index());
+      }
+    }
+    return byRank.values().stream().map(own -> own.build().toArray()).toArray(int[][]::new);
   }
 
   private void stopRecording(LoopRound round) {
@@ -272,9 +283,9 @@ final class RoundReplay {
   private long endReplay(LoopRound round) {
     long passedPs = round.replay(loop.nowPs() - round.sincePs, reused);
     mark(replaying, round, null);
-    for (int rank : round.ranks) {
-      for (int step : round.next()) {
-        runner.consider(rank, step);
+    for (int member = 0; member < round.ranks.length; member++) {
+      for (int step : round.next(member)) {
+        runner.consider(round.ranks[member], step);
       }
     }
     return passedPs;
