@@ -106,7 +106,7 @@ final class SoftwareKeys {
   private Decision library() {
     return Decision.among(
         Stream.of(new Trial(LIBRARY, "nccl-symmetric"))
-            .filter(unused -> hasLibrary() && text(LIBRARY).equalsIgnoreCase("nccl")));
+            .filter(unused -> hasLibrary() && text(LIBRARY).matches("(?i)[nr]ccl")));
   }
 
   private Decision algorithms() {

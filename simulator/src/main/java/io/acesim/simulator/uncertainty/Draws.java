@@ -15,8 +15,8 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Seeded draws of all uncertain parameters together. Every scenario gets the same factors in one
@@ -24,7 +24,10 @@ import java.util.stream.IntStream;
  */
 public final class Draws {
   public static final int DEFAULT_COUNT = 40;
-  public static final int LEAST_COUNT = 20;
+
+  /** Fewer draws than parameters cannot keep them uncorrelated. */
+  public static final int LEAST_COUNT = 30;
+
   public static final int MOST_COUNT = 10_000;
   public static final long DEFAULT_SEED = 1;
 
@@ -35,14 +38,30 @@ public final class Draws {
 
   /** One scenario's times in all the draws. */
   public static final class Times {
-    private final OpenParameters parameters;
+    private final List<OpenParameters> parameters;
+    private final double seconds;
 
     /** The logarithm of each, over the time with no parameter drawn. */
     private final double[] changes;
 
-    private Times(OpenParameters parameters, double[] changes) {
+    private Times(List<OpenParameters> parameters, double seconds, double[] changes) {
       this.parameters = parameters;
+      this.seconds = seconds;
       this.changes = changes;
+    }
+
+    /** Those of whichever of the two is quicker in each draw. */
+    public Times orQuicker(Times other) {
+      double least = Math.min(seconds, other.seconds);
+      var both = new double[changes.length];
+      Arrays.setAll(
+          both,
+          draw ->
+              Math.min(
+                  changes[draw] + Math.log(seconds / least),
+                  other.changes[draw] + Math.log(other.seconds / least)));
+      return new Times(
+          Stream.concat(parameters.stream(), other.parameters.stream()).toList(), least, both);
     }
   }
 
@@ -83,7 +102,10 @@ public final class Draws {
               afterRun.run();
               return seconds == 0 ? 0 : Math.log(drawn / seconds);
             });
-    return new Times(parameters, changes.stream().mapToDouble(each -> each).toArray());
+    return new Times(
+        List.of(parameters),
+        result.seconds(),
+        changes.stream().mapToDouble(each -> each).toArray());
   }
 
   /** Of a {@code speedUp} that was found with no parameter drawn. */
@@ -123,8 +145,10 @@ public final class Draws {
     Map<Integer, String> open = new LinkedHashMap<>();
     for (int i = 0; i < ranges.size(); i++) {
       int range = i;
-      Optional<String> key = after.parameters.key(range).or(() -> before.parameters.key(range));
-      key.ifPresent(name -> open.put(range, name));
+      Stream.concat(after.parameters.stream(), before.parameters.stream())
+          .flatMap(each -> each.key(range).stream())
+          .findFirst()
+          .ifPresent(name -> open.put(range, name));
     }
     var influences = new ArrayList<Interval.Influence>();
     while (influences.size() < NAMED && !open.isEmpty() && total > 0) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import io.acesim.core.input.Documents;
+import io.acesim.simulator.Result;
 import io.acesim.simulator.Scenario;
 import io.acesim.simulator.ScenarioAccess;
 import java.util.Arrays;
@@ -57,6 +58,28 @@ class DrawsTest {
   }
 
   @Test
+  void aBaselineIsTheQuickerOfTwoInEachDraw() {
+    Draws.Times pinned = times(GATHER.with(NETWORK, "0.927"), 1);
+    Draws.Times fallback = times(GATHER.with(NETWORK, "0.9"), 1);
+
+    Interval interval = draws.interval(1, times(GATHER, 1).orQuicker(fallback), pinned);
+
+    assertThat(interval.high()).isCloseTo(0.927 / 0.9, within(0.001));
+  }
+
+  @Test
+  void theMedianDrawIsTheScenarioItself() {
+    Scenario step =
+        Scenario.parse(
+            "{machine: {preset: dgx-h100, ranks: 16}, workload: {model: mixtral-8x7b, layers: 1, seq: 512,"
+                + " ep: 8, zero: 1, dtype: fp8, software: pytorch, via: {ep: deepep, dp: dma}}}");
+    Result result = step.run();
+
+    assertThat(new OpenParameters(step, result, RANGES).at(range -> 0).run().seconds())
+        .isEqualTo(result.seconds());
+  }
+
+  @Test
   void anErrorThatBothShareCancels() {
     Scenario quicker = GATHER.with("machine.fabric.dimensions.1.bandwidth", "800 Gb/s");
 
@@ -84,7 +107,7 @@ class DrawsTest {
   void everyRangeIsOfDeclaredKeysAndGivesItsReason() {
     var declared = ScenarioAccess.resolve(GATHER).keys().byPath().keySet();
 
-    assertThat(RANGES).hasSizeLessThan(Draws.DEFAULT_COUNT);
+    assertThat(RANGES).hasSizeLessThan(Draws.LEAST_COUNT);
     for (ParameterRange range : RANGES) {
       assertThat(range.reason()).isNotBlank();
       assertThat(range.keys())
