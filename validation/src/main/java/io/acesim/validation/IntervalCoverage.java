@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.acesim.simulator.Result;
 import io.acesim.simulator.Scenario;
+import io.acesim.simulator.uncertainty.DrawnTimes;
 import io.acesim.simulator.uncertainty.Draws;
 import io.acesim.simulator.uncertainty.Interval;
 import java.util.ArrayList;
@@ -23,7 +24,7 @@ public record IntervalCoverage(List<Pair> pairs) {
     }
   }
 
-  private record Side(double throughput, Draws.Times times) {}
+  private record Side(double throughput, DrawnTimes times) {}
 
   public static IntervalCoverage run(Draws draws, int threads, Consumer<String> progress) {
     return run(BundledTables.read("measured-whatif").table().rows(), draws, threads, progress);

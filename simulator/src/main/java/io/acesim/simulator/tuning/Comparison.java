@@ -10,6 +10,7 @@ import io.acesim.core.input.Documents;
 import io.acesim.simulator.Scenario;
 import io.acesim.simulator.ScenarioAccess;
 import io.acesim.simulator.tuning.EqualCost.Budget;
+import io.acesim.simulator.uncertainty.DrawnTimes;
 import io.acesim.simulator.uncertainty.Draws;
 import io.acesim.simulator.uncertainty.Interval;
 import java.util.Comparator;
@@ -64,11 +65,11 @@ public record Comparison(
 
   /** The same with intervals. Each variant keeps its software in every draw. */
   public Comparison withIntervals(Draws draws, int threads, Runnable afterRun) {
-    var times = new LinkedHashMap<String, Draws.Times>();
+    var times = new LinkedHashMap<String, DrawnTimes>();
     variants.forEach(
         (name, each) ->
             times.put(name, draws.run(each.scenario(), each.result(), threads, afterRun)));
-    Draws.Times first = times.values().iterator().next();
+    DrawnTimes first = times.values().iterator().next();
     var found = new LinkedHashMap<String, Interval>();
     times.forEach(
         (name, own) ->

@@ -1,8 +1,8 @@
 package io.acesim.simulator.uncertainty;
 
 import static io.acesim.simulator.uncertainty.LatinHypercube.dot;
+import static java.util.Objects.requireNonNull;
 
-import io.acesim.core.InputException;
 import io.acesim.core.Parallel;
 import io.acesim.simulator.Result;
 import io.acesim.simulator.Scenario;
@@ -11,12 +11,14 @@ import io.acesim.simulator.scenario.Fidelity;
 import io.acesim.simulator.scenario.Resolved;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.IntToDoubleFunction;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /**
  * Seeded draws of all uncertain parameters together. Every scenario gets the same factors in one
@@ -26,44 +28,15 @@ public final class Draws {
   public static final int DEFAULT_COUNT = 40;
 
   /** Fewer draws than parameters cannot keep them uncorrelated. */
-  public static final int LEAST_COUNT = 30;
+  public static final int LEAST_COUNT = 32;
 
   public static final int MOST_COUNT = 10_000;
   public static final long DEFAULT_SEED = 1;
 
   private static final int NAMED = 3;
 
-  /** A parameter that does nothing can seem to explain this much. */
-  private static final double LEAST_SHARE = 0.005;
-
-  /** One scenario's times in all the draws. */
-  public static final class Times {
-    private final List<OpenParameters> parameters;
-    private final double seconds;
-
-    /** The logarithm of each, over the time with no parameter drawn. */
-    private final double[] changes;
-
-    private Times(List<OpenParameters> parameters, double seconds, double[] changes) {
-      this.parameters = parameters;
-      this.seconds = seconds;
-      this.changes = changes;
-    }
-
-    /** Those of whichever of the two is quicker in each draw. */
-    public Times orQuicker(Times other) {
-      double least = Math.min(seconds, other.seconds);
-      var both = new double[changes.length];
-      Arrays.setAll(
-          both,
-          draw ->
-              Math.min(
-                  changes[draw] + Math.log(seconds / least),
-                  other.changes[draw] + Math.log(other.seconds / least)));
-      return new Times(
-          Stream.concat(parameters.stream(), other.parameters.stream()).toList(), least, both);
-    }
-  }
+  private static final int MOST_TRIED = 10;
+  private static final double LEAST_OWN_SLOPE = 0.25;
 
   private final List<ParameterRange> ranges = ParameterRange.bundled();
   private final int count;
@@ -84,7 +57,7 @@ public final class Draws {
    * @param result the scenario's own
    * @param afterRun is called from any thread
    */
-  public Times run(Scenario scenario, Result result, int threads, Runnable afterRun) {
+  public DrawnTimes run(Scenario scenario, Result result, int threads, Runnable afterRun) {
     boolean atFlow = Resolved.FIDELITY.in(ScenarioAccess.resolve(scenario).root()) == Fidelity.FLOW;
     Scenario quick =
         atFlow
@@ -92,42 +65,34 @@ public final class Draws {
             : ScenarioAccess.varying(scenario, List.of("fidelity")).with("fidelity", "flow");
     double seconds = (atFlow ? result : quick.run()).seconds();
     var parameters = new OpenParameters(quick, result, ranges);
+    ToDoubleFunction<IntToDoubleFunction> change =
+        drawn -> seconds == 0 ? 0 : Math.log(parameters.seconds(drawn) / seconds);
     List<Double> changes =
         Parallel.map(
             IntStream.range(0, count).boxed().toList(),
             threads,
             "result",
             draw -> {
-              double drawn = seconds(parameters.at(range -> scores[range][draw]), draw);
+              double found = change.applyAsDouble(range -> scores[range][draw]);
               afterRun.run();
-              return seconds == 0 ? 0 : Math.log(drawn / seconds);
+              return found;
             });
-    return new Times(
-        List.of(parameters),
+    return new DrawnTimes(
         result.seconds(),
-        changes.stream().mapToDouble(each -> each).toArray());
+        changes.stream().mapToDouble(each -> each).toArray(),
+        parameters::key,
+        change);
   }
 
   /** Of a {@code speedUp} that was found with no parameter drawn. */
-  public Interval interval(double speedUp, Times before, Times after) {
+  public Interval interval(double speedUp, DrawnTimes before, DrawnTimes after) {
     var changes = new double[count];
-    Arrays.setAll(changes, draw -> before.changes[draw] - after.changes[draw]);
+    Arrays.setAll(changes, draw -> before.change(draw) - after.change(draw));
     double[] sorted = Arrays.stream(changes).sorted().toArray();
     return new Interval(
         speedUp * Math.exp(Math.min(0, quantile(sorted, 0.1))),
         speedUp * Math.exp(Math.max(0, quantile(sorted, 0.9))),
         influences(changes, before, after));
-  }
-
-  /** Leaving out a draw that cannot run would narrow the interval unseen. */
-  private static double seconds(Scenario drawn, int draw) {
-    try {
-      return drawn.run().seconds();
-    } catch (InputException e) {
-      throw new InputException(
-          "Draw %s of the parameters cannot run, so there is no interval. Keys that you set are not drawn. %s"
-              .formatted(draw + 1, e.getMessage()));
-    }
   }
 
   /** Each value stands for the middle of its stratum. */
@@ -138,33 +103,47 @@ public final class Draws {
   }
 
   /** Stagewise regression: the parameter that explains most, then most of what it leaves. */
-  private List<Interval.Influence> influences(double[] changes, Times before, Times after) {
+  private List<Interval.Influence> influences(
+      double[] changes, DrawnTimes before, DrawnTimes after) {
     double mean = Arrays.stream(changes).average().orElseThrow();
     double[] left = Arrays.stream(changes).map(change -> change - mean).toArray();
     double total = dot(left, left);
-    Map<Integer, String> open = new LinkedHashMap<>();
+    var open = new TreeMap<Integer, String>();
     for (int i = 0; i < ranges.size(); i++) {
       int range = i;
-      Stream.concat(after.parameters.stream(), before.parameters.stream())
-          .flatMap(each -> each.key(range).stream())
-          .findFirst()
-          .ifPresent(name -> open.put(range, name));
+      after.key(range).or(() -> before.key(range)).ifPresent(key -> open.put(range, key));
     }
-    var influences = new ArrayList<Interval.Influence>();
-    while (influences.size() < NAMED && !open.isEmpty() && total > 0) {
-      var best =
-          open.entrySet().stream()
-              .max(Comparator.comparingDouble(each -> Math.abs(dot(scores[each.getKey()], left))))
-              .orElseThrow();
-      double[] column = scores[best.getKey()];
+    var found = new ArrayList<Interval.Influence>();
+    for (int tried = 0;
+        tried < MOST_TRIED && found.size() < NAMED && !open.isEmpty() && total > 0;
+        tried++) {
+      int range =
+          Collections.max(
+              open.keySet(), Comparator.comparingDouble(each -> Math.abs(dot(scores[each], left))));
+      String key = requireNonNull(open.remove(range));
+      double[] column = scores[range];
       double slope = dot(column, left) / dot(column, column);
-      influences.add(new Interval.Influence(best.getValue(), slope * dot(column, left) / total));
-      Arrays.setAll(left, draw -> left[draw] - slope * column[draw]);
-      open.remove(best.getKey());
+      if (isOwn(slope, range, before, after)) {
+        found.add(new Interval.Influence(key, slope * dot(column, left) / total));
+        Arrays.setAll(left, draw -> left[draw] - slope * column[draw]);
+      }
     }
-    return influences.stream()
-        .filter(each -> each.share() >= LEAST_SHARE)
-        .sorted(Comparator.comparingDouble(Interval.Influence::share).reversed())
-        .toList();
+    found.sort(Comparator.comparingDouble(Interval.Influence::share).reversed());
+    return found;
+  }
+
+  /**
+   * Where the response is not linear, a parameter that does nothing can seem to matter. So moving
+   * it alone, one way or the other, must show a good part of its slope.
+   */
+  private static boolean isOwn(double slope, int range, DrawnTimes before, DrawnTimes after) {
+    return slope != 0
+        && DoubleStream.of(-1, 1)
+            .anyMatch(
+                score ->
+                    (before.changeAlone(range, score) - after.changeAlone(range, score))
+                            / score
+                            / slope
+                        > LEAST_OWN_SLOPE);
   }
 }

@@ -25,6 +25,7 @@ import java.util.regex.Pattern;
 /** The keys of one scenario that are drawn: those that apply, and that its user left open. */
 final class OpenParameters {
   private static final String WORKLOAD = "workload.";
+  private static final String CONTENTION = "breakdown_s.contention";
   private static final Origin DRAWN = Origin.named("--interval");
   private static final Pattern QUANTITY = Pattern.compile("([\\d.]+(?:[eE][-+]?\\d+)?)(.*)");
 
@@ -33,17 +34,20 @@ final class OpenParameters {
 
   private final Scenario scenario;
   private final List<ParameterRange> ranges;
+  private final int contention;
   private final List<Parameter> parameters = new ArrayList<>();
 
   OpenParameters(Scenario scenario, Result result, List<ParameterRange> ranges) {
     this.scenario = scenario;
     this.ranges = ranges;
+    contention = ranges.stream().map(ParameterRange::keys).toList().indexOf(List.of(CONTENTION));
     Resolved resolved = ScenarioAccess.resolve(scenario);
     Map<String, String> presumed = Workloads.presumed(resolved.root().get("workload"));
     Set<String> users = users(result);
     for (int i = 0; i < ranges.size(); i++) {
       ParameterRange range = ranges.get(i);
-      if (!range.users().isEmpty() && range.users().stream().noneMatch(users::contains)) {
+      if (i == contention
+          || (!range.users().isEmpty() && range.users().stream().noneMatch(users::contains))) {
         continue;
       }
       for (String key : range.keys()) {
@@ -66,13 +70,25 @@ final class OpenParameters {
 
   /** The first key of a range that is drawn here. */
   Optional<String> key(int range) {
-    return parameters.stream()
-        .filter(each -> each.range() == range)
-        .map(Parameter::key)
-        .findFirst();
+    return range == contention
+        ? Optional.of(CONTENTION)
+        : parameters.stream().filter(each -> each.range() == range).map(Parameter::key).findFirst();
   }
 
-  /** The scenario at one score for each range. */
+  /** Its time at one score for each range. Leaving out a draw would narrow the interval unseen. */
+  double seconds(IntToDoubleFunction scores) {
+    try {
+      Result result = at(scores).run();
+      double factor = ranges.get(contention).factor(scores.applyAsDouble(contention));
+      return result.seconds() + (factor - 1) * result.breakdown().totalContention();
+    } catch (InputException e) {
+      throw new InputException(
+          "One draw of the parameters cannot run, so there is no interval. Keys that you set are not drawn. "
+              + e.getMessage());
+    }
+  }
+
+  /** The scenario at those scores. */
   Scenario at(IntToDoubleFunction scores) {
     Scenario drawn = scenario;
     for (Parameter each : parameters) {

@@ -126,3 +126,8 @@
   range: [0.5, 2]
   most: 1
   reason: a duration does not say how much of HBM a kernel uses
+
+# The model's form. This factor is on a result, since no one key stands for the error.
+- keys: [breakdown_s.contention]
+  range: [0.64, 1.56]
+  reason: a GEMM's time beside a collective is 8.9% off, of the 25% that contention accounts for

@@ -4,6 +4,7 @@ import io.acesim.core.InputException;
 import io.acesim.core.Names;
 import io.acesim.core.input.Documents;
 import io.acesim.simulator.tuning.EqualCost;
+import io.acesim.simulator.uncertainty.DrawnTimes;
 import io.acesim.simulator.uncertainty.Draws;
 import io.acesim.simulator.uncertainty.Interval;
 import java.util.Comparator;
@@ -61,14 +62,14 @@ record Finding(
       throw new InputException("%s takes no time, so it has no speed-up.".formatted(of.name()));
     }
     double seconds = atEqualArea(baseline, candidate);
-    Draws.Times times = times(candidate, draws);
-    Draws.Times today =
+    DrawnTimes times = times(candidate, draws);
+    DrawnTimes today =
         all.stream()
             .filter(each -> question.today().contains(each.name()))
             .map(each -> times(each, draws))
-            .reduce(Draws.Times::orQuicker)
+            .reduce(DrawnTimes::orQuicker)
             .orElseThrow();
-    BiFunction<Contender, Draws.Times, SpeedUp> over =
+    BiFunction<Contender, DrawnTimes, SpeedUp> over =
         (other, others) -> {
           double value = atEqualArea(baseline, other) / seconds;
           return new SpeedUp(other.name(), value, draws.interval(value, others, times));
@@ -117,7 +118,7 @@ record Finding(
     return EqualCost.of(EqualCost.Budget.AREA, baseline.tuned(), other.tuned()).seconds();
   }
 
-  private static Draws.Times times(Contender contender, Draws draws) {
+  private static DrawnTimes times(Contender contender, Draws draws) {
     return draws.run(contender.tuned().scenario(), contender.result(), 1, () -> {});
   }
 }

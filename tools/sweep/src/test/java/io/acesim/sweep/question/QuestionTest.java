@@ -28,7 +28,7 @@ class QuestionTest {
       candidate: fast
       bound: free
       worth: 1.05
-      draws: 30
+      draws: 32
       workloads: {gather: gather.yaml, product: product.yaml}
       machines: {pair: {machine.ranks: 2}}
       """;
