@@ -3,6 +3,10 @@
 # Each workload is a scenario, whose variants are the kinds of endpoint. For one case alone:
 #   acesim compare examples/offload-study/experts.yaml --set machine.preset=mi300x --best-layout --interval --equal area
 question: Should a current chip have a collectives engine?
+description: >-
+  Today, collectives run as kernels on compute units (sm), or on copy engines (dma). The engine (ace) has SRAM,
+  state machines and adders of its own. Its rivals only put adders in the copy engines (reducing-dma), or beside
+  memory (near-memory). With ideal, only the links cost anything.
 
 today: [sm, dma]    # the quicker of these is the baseline
 candidate: ace
@@ -28,9 +32,7 @@ confirm:            # with --confirm
 
 notes:
   - >-
-    Today's chips run collectives as a library's kernels on compute units (sm), or on copy engines (dma).
-    The engine (ace) has SRAM, state machines and adders of its own. Its rivals add less:
-    adders in the copy engines (reducing-dma), or beside memory (near-memory). With ideal, only the links cost anything.
+    Neither the engine nor its rivals have been measured. Each pays the same launch as a library's kernel,
+    which is what limits it in decode.
   - >-
-    Neither the engine nor its rivals have been measured. Each is launched by the host as a library's kernel is,
-    which limits it in decode.
+    On MI300X, nccl-symmetric and deepep stand for kernels of the same design, at that chip's rates.

@@ -38,6 +38,9 @@ public final class Draws {
   private static final int MOST_TRIED = 10;
   private static final double LEAST_OWN_SLOPE = 0.25;
 
+  /** Near the outermost draws, since some parameters matter only beyond a threshold. */
+  private static final double PROBE_SCORE = 1.5;
+
   private final List<ParameterRange> ranges = ParameterRange.bundled();
   private final int count;
   private final double[][] scores;
@@ -88,7 +91,15 @@ public final class Draws {
   public Interval interval(double speedUp, DrawnTimes before, DrawnTimes after) {
     var changes = new double[count];
     Arrays.setAll(changes, draw -> before.change(draw) - after.change(draw));
-    double[] sorted = Arrays.stream(changes).sorted().toArray();
+    // Parameters alone leave out what the model lacks, which measured speed-ups show.
+    int place = ParameterRange.placeOf("speedup", ranges);
+    ParameterRange form = ranges.get(place);
+    double gain = Math.log(Math.max(1 / form.most(), Math.min(form.most(), speedUp)));
+    double[] sorted =
+        IntStream.range(0, count)
+            .mapToDouble(draw -> changes[draw] + gain * (form.factor(scores[place][draw]) - 1))
+            .sorted()
+            .toArray();
     return new Interval(
         speedUp * Math.exp(Math.min(0, quantile(sorted, 0.1))),
         speedUp * Math.exp(Math.max(0, quantile(sorted, 0.9))),
@@ -138,7 +149,7 @@ public final class Draws {
    */
   private static boolean isOwn(double slope, int range, DrawnTimes before, DrawnTimes after) {
     return slope != 0
-        && DoubleStream.of(-1, 1)
+        && DoubleStream.of(-PROBE_SCORE, PROBE_SCORE)
             .anyMatch(
                 score ->
                     (before.changeAlone(range, score) - after.changeAlone(range, score))

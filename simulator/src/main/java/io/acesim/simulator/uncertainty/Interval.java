@@ -10,7 +10,7 @@ import java.util.Map;
  * @param influences up to three, the largest first
  */
 public record Interval(double low, double high, List<Influence> influences) {
-  /** A parameter, and its share of the variance of the speed-up's logarithm. */
+  /** A parameter, and its share of the variance that parameters give the speed-up's logarithm. */
   public record Influence(String key, double share) {}
 
   public boolean contains(double speedUp) {

@@ -40,14 +40,13 @@ final class OpenParameters {
   OpenParameters(Scenario scenario, Result result, List<ParameterRange> ranges) {
     this.scenario = scenario;
     this.ranges = ranges;
-    contention = ranges.stream().map(ParameterRange::keys).toList().indexOf(List.of(CONTENTION));
+    contention = ParameterRange.placeOf(CONTENTION, ranges);
     Resolved resolved = ScenarioAccess.resolve(scenario);
     Map<String, String> presumed = Workloads.presumed(resolved.root().get("workload"));
     Set<String> users = users(result);
     for (int i = 0; i < ranges.size(); i++) {
       ParameterRange range = ranges.get(i);
-      if (i == contention
-          || (!range.users().isEmpty() && range.users().stream().noneMatch(users::contains))) {
+      if (!range.isOfScenario() || (!range.users().isEmpty() && range.users().stream().noneMatch(users::contains))) {
         continue;
       }
       for (String key : range.keys()) {

@@ -33,6 +33,16 @@ record ParameterRange(
         entry.get("reason").text());
   }
 
+  /** The place of the range that has only this key. */
+  static int placeOf(String key, List<ParameterRange> ranges) {
+    return ranges.stream().map(ParameterRange::keys).toList().indexOf(List.of(key));
+  }
+
+  /** Whether its keys are a scenario's, and not a result's. */
+  boolean isOfScenario() {
+    return keys.get(0).matches("(machine|workload)\\..*");
+  }
+
   private static List<String> texts(Field list) {
     return list.items().stream().map(Field::text).toList();
   }

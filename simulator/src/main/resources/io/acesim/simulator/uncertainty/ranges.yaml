@@ -127,7 +127,11 @@
   most: 1
   reason: a duration does not say how much of HBM a kernel uses
 
-# The model's form. This factor is on a result, since no one key stands for the error.
+# The model's form. These factors are on results, since no one key stands for the error.
 - keys: [breakdown_s.contention]
   range: [0.64, 1.56]
   reason: a GEMM's time beside a collective is 8.9% off, of the 25% that contention accounts for
+- keys: [speedup]   # on its logarithm, so that 1.2 may be 1.16 or 1.26
+  range: [0.8, 1.25]
+  most: 1.6         # the largest that was measured; a larger one is given the same share of doubt
+  reason: fitted to the measured speed-ups, whose gains are typically a fifth off

@@ -48,10 +48,10 @@ class DrawsTest {
         RANGES.stream().filter(each -> each.keys().contains(NETWORK)).findFirst().orElseThrow();
     DrawnTimes pinned = times(GATHER.with(NETWORK, "0.927"), 1);
 
-    Interval interval = draws.interval(2, pinned, times(GATHER, 3));
+    Interval interval = draws.interval(1, pinned, times(GATHER, 3));
 
-    assertThat(interval.low()).isCloseTo(2 * range.low(), within(0.005));
-    assertThat(interval.high()).isCloseTo(2 * range.high(), within(0.005));
+    assertThat(interval.low()).isCloseTo(range.low(), within(0.005));
+    assertThat(interval.high()).isCloseTo(range.high(), within(0.005));
     assertThat(interval.influences()).extracting(Interval.Influence::key).containsExactly(NETWORK);
     assertThat(interval.influences().get(0).share()).isBetween(0.7, 1.0);
   }
@@ -73,10 +73,10 @@ class DrawsTest {
             "{machine: {preset: dgx-h100, ranks: 8}, workload: {ops: [{id: c, op: all-gather, size: 1 GiB},"
                 + " {id: g, op: gemm, m: 16384, n: 16384, k: 8192}]}}");
     Result result = overlapped.run();
-    int last = RANGES.size() - 1;
+    int place = ParameterRange.placeOf("breakdown_s.contention", RANGES);
 
     double seconds =
-        new OpenParameters(overlapped, result, RANGES).seconds(range -> range == last ? 1 : 0);
+        new OpenParameters(overlapped, result, RANGES).seconds(range -> range == place ? 1 : 0);
 
     assertThat((seconds - result.seconds()) / result.breakdown().totalContention())
         .isCloseTo(0.56, within(1e-6));
@@ -95,13 +95,13 @@ class DrawsTest {
   }
 
   @Test
-  void anErrorThatBothShareCancels() {
-    Scenario quicker = GATHER.with("machine.fabric.dimensions.1.bandwidth", "800 Gb/s");
+  void anErrorThatBothShareCancelsAndLeavesThatOfTheModel() {
+    Scenario quicker = GATHER.with("machine.fabric.dimensions.1.bandwidth", "600 Gb/s");
 
-    Interval interval = draws.interval(2, times(GATHER, 1), times(quicker, 1));
+    Interval interval = draws.interval(1.5, times(GATHER, 1), times(quicker, 1));
 
-    assertThat(interval.low()).isCloseTo(2, within(0.001));
-    assertThat(interval.high()).isCloseTo(2, within(0.001));
+    assertThat(interval.low()).isCloseTo(Math.pow(1.5, 0.8), within(0.003));
+    assertThat(interval.high()).isCloseTo(Math.pow(1.5, 1.25), within(0.003));
   }
 
   @Test
@@ -123,7 +123,7 @@ class DrawsTest {
     var declared = ScenarioAccess.resolve(GATHER).keys().byPath().keySet();
 
     assertThat(RANGES).hasSizeLessThan(Draws.LEAST_COUNT);
-    for (ParameterRange range : RANGES.subList(0, RANGES.size() - 1)) {
+    for (ParameterRange range : RANGES.stream().filter(ParameterRange::isOfScenario).toList()) {
       assertThat(range.reason()).isNotBlank();
       assertThat(range.keys())
           .allMatch(key -> declared.stream().anyMatch(path -> (key + ".").startsWith(path + ".")));

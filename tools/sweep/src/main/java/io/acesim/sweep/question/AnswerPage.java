@@ -22,9 +22,7 @@ import java.util.function.ToDoubleFunction;
 record AnswerPage(Answer answer) {
   String text() {
     var words = new AnswerWords(answer);
-    return "%s\n\n%s\n\n%s%s"
-        .formatted(
-            answer.question.text(),
+    return "%s\n\n%s\n\n%s%s".formatted((answer.question.text() + "\n" + answer.question.description()).strip(),
             String.join("\n", words.conclusions()),
             summary().toText(),
             words.caveats().stream().map(each -> "\n" + each).collect(joining("", "", "\n")));
@@ -56,7 +54,7 @@ record AnswerPage(Answer answer) {
       method.add("No case has been confirmed at sampled: add --confirm.");
     }
     sections.add(new Report.Section("Method", method, List.of(), List.of()));
-    return Report.page(answer.question.text(), sections, Map.of()).html();
+    return Report.page(answer.question.text(), sections, Map.of("subject", answer.question.description())).html();
   }
 
   private Listing summary() {
@@ -99,12 +97,13 @@ record AnswerPage(Answer answer) {
             TextTable.fixed(speedUp.interval().high(), 3));
   }
 
-  /** Computation is left out, since it would dwarf the parts that differ. */
+  /** The computation that all need is left out, since it would dwarf the parts that differ. */
   private static Figure losses(Finding finding) {
     var parts = new LinkedHashMap<String, ToDoubleFunction<Result.Breakdown>>();
     parts.put("contention", Result.Breakdown::totalContention);
     parts.put("exposed communication", Result.Breakdown::exposedCommunication);
     parts.put("idle", Result.Breakdown::idle);
+    parts.put("more computation", time -> time.compute() - finding.leastComputeSeconds());
     var series = new LinkedHashMap<String, List<Double>>();
     parts.forEach(
         (name, part) ->
@@ -113,9 +112,10 @@ record AnswerPage(Answer answer) {
                 finding.contenders().stream()
                     .map(each -> part.applyAsDouble(each.result().breakdown()))
                     .toList()));
-    return new Figure(
+    series.values().removeIf(values -> values.stream().allMatch(seconds -> seconds == 0));
+ return new Figure(
         Figure.Kind.STACKED_BARS,
-        "%s: time beyond computation, in a step of %s"
+        "%s: what communication costs, in a step of %s"
             .formatted(finding.of().machine(), Units.formatSeconds(finding.baseline().seconds())),
         new Figure.Axis(
             new Figure.Label("variant", ""),

@@ -27,11 +27,11 @@ record AnswerWords(Answer answer) {
     Question question = answer.question;
     var said = new ArrayList<String>();
     said.add(
-        "At equal area, %s is %s as fast as the best of %s. It is taken to pay where its whole 80%% interval reaches %sx."
+        "At equal area, %s is %s as fast as the best of %s, and surely faster in %s. It is taken to pay where its whole 80%% interval reaches %sx."
             .formatted(
                 question.candidate(),
                 span(answer.findings, each -> each.gain().value()),
-                list(question.today()),
+                list(question.today()), count(where(each -> each.gain().interval().low() > 1)),
                 TextTable.fixed(question.worth(), 2)));
     for (Verdict verdict : Verdict.values()) {
       List<Finding> found = where(each -> each.verdict() == verdict);
@@ -48,11 +48,11 @@ record AnswerWords(Answer answer) {
       }
     }
     List<Finding> capped =
-        where(each -> each.bound().filter(bound -> bound < question.worth()).isPresent());
+        where(each -> each.verdict() == Verdict.DOES_NOT_PAY && each.bound().filter(bound -> bound < question.worth()).isPresent());
     if (!capped.isEmpty()) {
       said.add(
-          "In %s even %s falls short of that, so no better design would pay."
-              .formatted(count(capped), question.bound().orElseThrow()));
+          "In %s of those, even %s falls short, so a better design would not pay either."
+              .formatted(capped.size(), question.bound().orElseThrow()));
     }
     List<Finding> room =
         where(
@@ -140,13 +140,13 @@ record AnswerWords(Answer answer) {
             .toList();
     List<String> doubts =
         finding.gain().interval().influences().stream().map(each -> each.key()).toList();
-    return "On %s it %s, at %s. With %s, contention and exposed communication take %s of the step, and %s %s.%s"
+    return "On %s it %s, at %s. With %s, communication costs %s of the step, and %s %s.%s"
         .formatted(
             finding.of().machine(),
             finding.verdict().words(),
             times(finding.gain().value()),
             finding.baseline().name(),
-            TextTable.percent((before.totalContention() + before.exposedCommunication()) / step),
+            TextTable.percent(1 - finding.leastComputeSeconds() / step),
             finding.candidate().name(),
             changes.isEmpty() ? "changes next to nothing" : list(changes),
             doubts.isEmpty() ? "" : " That depends most on " + list(doubts) + ".");

@@ -89,8 +89,12 @@ record Finding(
         Verdict.of(gain.interval(), question.worth()));
   }
 
-  Map<String, Object> toData() {
-    var variants = new LinkedHashMap<String, Object>();
+  /** A layout may hide communication at the price of more computation, so this is the yardstick. */
+  double leastComputeSeconds() {
+    return contenders.stream().mapToDouble(each -> each.result().breakdown().compute()).min().orElseThrow();
+  }
+
+  Map<String, Object> toData() { var variants = new LinkedHashMap<String, Object>();
     contenders.forEach(each -> variants.put(each.name(), each.toData()));
     Map<String, Object> data =
         Documents.map(

@@ -26,8 +26,7 @@ import java.util.function.UnaryOperator;
  * @param worth the speed-up from which the candidate pays
  */
 public record Question(
-    String text,
-    List<String> notes,
+    String text, String description, List<String> notes,
     List<String> today,
     String candidate,
     Optional<String> bound,
@@ -67,8 +66,7 @@ public record Question(
 
   private static Question read(Field file, UnaryOperator<Scenario> overrides) {
     file.allowOnly(
-        "question",
-        "notes",
+        "question", "description", "notes",
         "today",
         "candidate",
         "bound",
@@ -100,7 +98,7 @@ public record Question(
     file.find("bound").ifPresent(roles::add);
     List<String> names = names(roles, cases);
     return new Question(
-        file.get("question").text(),
+        file.get("question").text(), file.find("description").map(Field::text).orElse(""),
         file.find("notes").stream()
             .flatMap(list -> list.items().stream())
             .map(Field::text)
