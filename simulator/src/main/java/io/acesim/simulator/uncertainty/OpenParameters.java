@@ -46,7 +46,8 @@ final class OpenParameters {
     Set<String> users = users(result);
     for (int i = 0; i < ranges.size(); i++) {
       ParameterRange range = ranges.get(i);
-      if (!range.isOfScenario() || (!range.users().isEmpty() && range.users().stream().noneMatch(users::contains))) {
+      if (!range.isOfScenario()
+          || (!range.users().isEmpty() && range.users().stream().noneMatch(users::contains))) {
         continue;
       }
       for (String key : range.keys()) {

@@ -22,7 +22,9 @@ import java.util.function.ToDoubleFunction;
 record AnswerPage(Answer answer) {
   String text() {
     var words = new AnswerWords(answer);
-    return "%s\n\n%s\n\n%s%s".formatted((answer.question.text() + "\n" + answer.question.description()).strip(),
+    return "%s\n\n%s\n\n%s%s"
+        .formatted(
+            (answer.question.text() + "\n" + answer.question.description()).strip(),
             String.join("\n", words.conclusions()),
             summary().toText(),
             words.caveats().stream().map(each -> "\n" + each).collect(joining("", "", "\n")));
@@ -54,7 +56,9 @@ record AnswerPage(Answer answer) {
       method.add("No case has been confirmed at sampled: add --confirm.");
     }
     sections.add(new Report.Section("Method", method, List.of(), List.of()));
-    return Report.page(answer.question.text(), sections, Map.of("subject", answer.question.description())).html();
+    return Report.page(
+            answer.question.text(), sections, Map.of("subject", answer.question.description()))
+        .html();
   }
 
   private Listing summary() {
@@ -113,7 +117,7 @@ record AnswerPage(Answer answer) {
                     .map(each -> part.applyAsDouble(each.result().breakdown()))
                     .toList()));
     series.values().removeIf(values -> values.stream().allMatch(seconds -> seconds == 0));
- return new Figure(
+    return new Figure(
         Figure.Kind.STACKED_BARS,
         "%s: what communication costs, in a step of %s"
             .formatted(finding.of().machine(), Units.formatSeconds(finding.baseline().seconds())),

@@ -31,7 +31,8 @@ record AnswerWords(Answer answer) {
             .formatted(
                 question.candidate(),
                 span(answer.findings, each -> each.gain().value()),
-                list(question.today()), count(where(each -> each.gain().interval().low() > 1)),
+                list(question.today()),
+                count(where(each -> each.gain().interval().low() > 1)),
                 TextTable.fixed(question.worth(), 2)));
     for (Verdict verdict : Verdict.values()) {
       List<Finding> found = where(each -> each.verdict() == verdict);
@@ -48,7 +49,10 @@ record AnswerWords(Answer answer) {
       }
     }
     List<Finding> capped =
-        where(each -> each.verdict() == Verdict.DOES_NOT_PAY && each.bound().filter(bound -> bound < question.worth()).isPresent());
+        where(
+            each ->
+                each.verdict() == Verdict.DOES_NOT_PAY
+                    && each.bound().filter(bound -> bound < question.worth()).isPresent());
     if (!capped.isEmpty()) {
       said.add(
           "In %s of those, even %s falls short, so a better design would not pay either."

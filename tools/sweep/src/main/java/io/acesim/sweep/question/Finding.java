@@ -91,10 +91,14 @@ record Finding(
 
   /** A layout may hide communication at the price of more computation, so this is the yardstick. */
   double leastComputeSeconds() {
-    return contenders.stream().mapToDouble(each -> each.result().breakdown().compute()).min().orElseThrow();
+    return contenders.stream()
+        .mapToDouble(each -> each.result().breakdown().compute())
+        .min()
+        .orElseThrow();
   }
 
-  Map<String, Object> toData() { var variants = new LinkedHashMap<String, Object>();
+  Map<String, Object> toData() {
+    var variants = new LinkedHashMap<String, Object>();
     contenders.forEach(each -> variants.put(each.name(), each.toData()));
     Map<String, Object> data =
         Documents.map(

@@ -26,7 +26,9 @@ import java.util.function.UnaryOperator;
  * @param worth the speed-up from which the candidate pays
  */
 public record Question(
-    String text, String description, List<String> notes,
+    String text,
+    String description,
+    List<String> notes,
     List<String> today,
     String candidate,
     Optional<String> bound,
@@ -66,7 +68,9 @@ public record Question(
 
   private static Question read(Field file, UnaryOperator<Scenario> overrides) {
     file.allowOnly(
-        "question", "description", "notes",
+        "question",
+        "description",
+        "notes",
         "today",
         "candidate",
         "bound",
@@ -98,7 +102,8 @@ public record Question(
     file.find("bound").ifPresent(roles::add);
     List<String> names = names(roles, cases);
     return new Question(
-        file.get("question").text(), file.find("description").map(Field::text).orElse(""),
+        file.get("question").text(),
+        file.find("description").map(Field::text).orElse(""),
         file.find("notes").stream()
             .flatMap(list -> list.items().stream())
             .map(Field::text)

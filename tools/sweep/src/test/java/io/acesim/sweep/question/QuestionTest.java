@@ -78,6 +78,18 @@ class QuestionTest {
   }
 
   @Test
+  void theBundledQuestionsScenariosAreValid() {
+    Path folder = Path.of(System.getProperty("acesim.root"), "examples", "offload-study");
+    List<Question.Case> cases =
+        Question.in(folder, FileGuard.ANY_FILE, UnaryOperator.identity()).orElseThrow().cases();
+
+    assertThat(cases).hasSize(5 * 3);
+    cases.stream()
+        .filter(each -> each.machine().equals("H100"))
+        .forEach(each -> each.scenario().validate());
+  }
+
+  @Test
   void aContendersSettingsGiveItsTimeAgain() {
     Scenario step =
         Scenario.parse(
