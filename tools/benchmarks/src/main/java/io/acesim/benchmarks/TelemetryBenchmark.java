@@ -113,7 +113,11 @@ public class TelemetryBenchmark {
     Scenario scenario =
         switch (workload) {
           case "cycle" -> Scenario.parse(LAYERS.formatted(workload, 3));
-          case "flow" -> Scenario.parse(LAYERS.formatted(workload, 400_000));
+          // Unfolded, since these rounds would otherwise be reused.
+          case "flow" ->
+              Scenario.parse(LAYERS.formatted(workload, 100_000))
+                  .with("machine.fabric.shape", "2x1x1")
+                  .with("fold", "false");
           case "reused" -> Scenario.load("h100-llama3");
           default ->
               Scenario.load("ace-resnet50").with("fold", String.valueOf(workload.equals("short")));
