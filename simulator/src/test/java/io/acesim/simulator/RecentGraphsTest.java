@@ -1,9 +1,9 @@
 package io.acesim.simulator;
 
-import io.acesim.core.input.FileGuard;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.acesim.core.input.Field;
+import io.acesim.core.input.FileGuard;
 import io.acesim.core.input.Origin;
 import io.acesim.core.input.YamlReader;
 import io.acesim.workloads.graph.Graph;
@@ -45,7 +45,9 @@ final class RecentGraphsTest {
     Path file = folder.resolve("graph.yaml");
     var workload =
         new Field(
-            "workload", YamlReader.parse("file: graph.yaml", Origin.of(folder.resolve("s.yaml"))), FileGuard.ANY_FILE);
+            "workload",
+            YamlReader.parse("file: graph.yaml", Origin.of(folder.resolve("s.yaml"))),
+            FileGuard.ANY_FILE);
     Files.writeString(file, ops(1));
     Graph before = graphs.read(workload, FOUR_RANKS);
     Files.writeString(file, ops(2));

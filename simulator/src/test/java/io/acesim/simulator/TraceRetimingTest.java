@@ -18,7 +18,12 @@ class TraceRetimingTest {
   @TempDir Path folder;
 
   /** Retiming compares the chips at their top clocks. */
-private static double direct(String preset, String op) { return preset(preset, 1).with("machine.power.limit", "none").with("workload", "{ops: [{id: a, " + op + "}]}").run().seconds();
+  private static double direct(String preset, String op) {
+    return preset(preset, 1)
+        .with("machine.power.limit", "none")
+        .with("workload", "{ops: [{id: a, " + op + "}]}")
+        .run()
+        .seconds();
   }
 
   private static TraceText oneKernel(String name, Object... args) {
@@ -31,7 +36,10 @@ private static double direct(String preset, String op) { return preset(preset, 1
         oneKernel("any_name")
             .operator("aten::addmm", 0, List.of(96), List.of(4000, 512), List.of(512, 96))
             .on(A100, 108, 80)
-            .runOn(preset("dgx-b200", 1), folder).with("machine.power.limit", "none") .run(); String gemm = "op: gemm, m: 4000, n: 96, k: 512, dtype: bf16";
+            .runOn(preset("dgx-b200", 1), folder)
+            .with("machine.power.limit", "none")
+            .run();
+    String gemm = "op: gemm, m: 4000, n: 96, k: 512, dtype: bf16";
     assertThat(result.seconds())
         .isCloseTo(
             0.01 * direct("dgx-b200", gemm) / direct("dgx-a100", gemm), withinPercentage(0.1));

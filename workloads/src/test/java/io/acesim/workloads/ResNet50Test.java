@@ -1,6 +1,5 @@
 package io.acesim.workloads;
 
-import net.jqwik.api.Assume;
 import static io.acesim.workloads.Fixtures.after;
 import static io.acesim.workloads.Fixtures.all;
 import static io.acesim.workloads.Fixtures.flops;
@@ -17,6 +16,7 @@ import io.acesim.workloads.graph.Graph;
 import io.acesim.workloads.graph.Op;
 import io.acesim.workloads.graph.Work;
 import java.util.List;
+import net.jqwik.api.Assume;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
@@ -36,7 +36,8 @@ class ResNet50Test {
   void sumsEveryParameterOnceWhateverTheBatchAndRanks(
       @ForAll @IntRange(min = 1, max = 1 << 20) int batch,
       @ForAll @IntRange(min = 1, max = 100_000) int ranks,
-      @ForAll DataType type) { Assume.that(type.exactBytes() >= 1);
+      @ForAll DataType type) {
+    Assume.that(type.exactBytes() >= 1);
     Graph any = read("{model: resnet50, batch: " + batch + ", dtype: " + type + "}", ranks);
 
     List<Work.Collective> sums = all(any, Work.Collective.class);

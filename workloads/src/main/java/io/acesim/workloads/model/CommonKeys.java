@@ -1,23 +1,23 @@
 package io.acesim.workloads.model;
 
-import io.acesim.core.key.Type;
-import java.util.List;
-import java.util.stream.Stream;
 import io.acesim.core.DataType;
 import io.acesim.core.Names;
 import io.acesim.core.input.Field;
 import io.acesim.core.key.Key;
-import io.acesim.core.key.Types;
+import io.acesim.core.key.Type;
 import io.acesim.workloads.graph.Graph;
 import io.acesim.workloads.lower.Lowering;
 import io.acesim.workloads.passes.SteadyState;
 import io.acesim.workloads.passes.Training;
+import java.util.List;
 import java.util.OptionalInt;
+import java.util.stream.Stream;
 
 /** Keys that several models take, each with a default of its own. */
 final class CommonKeys {
-/** Four bits serve only for inference. */
-private static final List<String> TRAINED = Stream.of(DataType.values()).filter(type -> type.exactBytes() >= 1).map(Names::of).toList();
+  /** Four bits serve only for inference. */
+  private static final List<String> TRAINED =
+      Stream.of(DataType.values()).filter(type -> type.exactBytes() >= 1).map(Names::of).toList();
 
   static final Key<DataType> MIXED_PRECISION =
       type(DataType.FP16, "mixed-precision training (Micikevicius et al., ICLR 2018)");
@@ -67,6 +67,10 @@ private static final List<String> TRAINED = Stream.of(DataType.values()).filter(
         "dtype",
         Names.of(fallback),
         "element type of the model's tensors, gradients included",
-        source, new Type.Described<>(String.join(", ", TRAINED), field -> Names.find(DataType.class, field.choice(TRAINED)).orElseThrow(), TRAINED));
+        source,
+        new Type.Described<>(
+            String.join(", ", TRAINED),
+            field -> Names.find(DataType.class, field.choice(TRAINED)).orElseThrow(),
+            TRAINED));
   }
 }
