@@ -41,7 +41,7 @@ public final class IsolatedRun implements AutoCloseable {
   private static final long EARLIER_OUTPUT_ADDRESS = Dram.ADDRESS_LIMIT / 16 * 5;
 
   /** Lines are hashed to sets, so some sets fill only after more than the capacity. */
-  private static final double OVERFILL = 1.5;
+  public static final double OVERFILL = 1.5;
 
   private final class Repeated {
     final CollectiveLaunch launch;

@@ -19,9 +19,9 @@ record ObserverPair(RunObserver first, RunObserver second) implements RunObserve
   }
 
   @Override
-  public void sampled(double doneSeconds, double plannedSeconds) {
-    first.sampled(doneSeconds, plannedSeconds);
-    second.sampled(doneSeconds, plannedSeconds);
+  public void sampled(double shareDone) {
+    first.sampled(shareDone);
+    second.sampled(shareDone);
   }
 
   @Override

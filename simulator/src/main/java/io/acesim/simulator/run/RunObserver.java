@@ -63,10 +63,8 @@ public interface RunObserver {
    */
   default void estimated(double cpuSeconds) {}
 
-  /**
-   * Tells how far a {@code sampled} run's windows have come, in processor time, from any thread.
-   */
-  default void sampled(double doneSeconds, double plannedSeconds) {}
+  /** Tells how far a {@code sampled} run's windows have come, from 0 to 1, on any thread. */
+  default void sampled(double shareDone) {}
 
   default void started(View run) {}
 

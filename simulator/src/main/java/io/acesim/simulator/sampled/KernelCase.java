@@ -7,6 +7,7 @@ import io.acesim.core.compute.cycle.Excerpt;
 import io.acesim.core.compute.cycle.TileProgram;
 import io.acesim.memory.CacheConfig;
 import io.acesim.memory.Occupancy;
+import io.acesim.simulator.cycle.IsolatedRun;
 import io.acesim.simulator.machine.Chip;
 import io.acesim.simulator.run.KernelLaunch;
 import io.acesim.simulator.run.KernelPlanner;
@@ -92,6 +93,8 @@ record KernelCase(
     var occupancy = new Occupancy(chip.cache());
     KernelTraffic traffic = plan.traffic();
     double footprintBytes = occupancy.footprintBytes(traffic);
-    return footprintBytes == 0 ? 0 : Math.min(1, occupancy.homeBytes() / footprintBytes);
+    return footprintBytes == 0
+        ? 0
+        : Math.min(1, IsolatedRun.OVERFILL * occupancy.homeBytes() / footprintBytes);
   }
 }

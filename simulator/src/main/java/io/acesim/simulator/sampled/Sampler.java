@@ -29,10 +29,15 @@ public final class Sampler {
   static final double SETTLED = 0.01;
 
   /** Nor is it lengthened for an error of less than this share of the step. */
-  private static final double NEGLIGIBLE_ERROR = 0.0002;
+  private static final double NEGLIGIBLE_ERROR = 0.001;
 
   /** Each shifts operations against each other, and may bring out a few more situations. */
   private static final int MOST_ROUNDS = 16;
+
+  /**
+   * Nobody knows how many rounds will follow, so progress gives each this share of what is left.
+   */
+  private static final double ROUND_SHARE = 0.6;
 
   private final Steps steps;
   private final CollectivePolicy policy;
@@ -42,7 +47,7 @@ public final class Sampler {
   private final int threads;
   private final RunObserver progress;
   private double spentSeconds;
-  private double doneSeconds;
+  private double shareDone;
   private int rounds;
   private boolean outOfBudget;
 
@@ -174,7 +179,7 @@ public final class Sampler {
   }
 
   private void time(List<CycleWindow<?>> windows) {
-    progress.sampled(doneSeconds, spentSeconds);
+    double sharePerSecond = ROUND_SHARE * (1 - shareDone) / cpuSeconds(windows);
     // The longest go first, so that the threads end together.
     List<CycleWindow<?>> ordered =
         windows.stream()
@@ -182,14 +187,17 @@ public final class Sampler {
             .toList();
     double heapBytes = windows.stream().mapToDouble(CycleWindow::heapBytes).max().orElseThrow();
     double room = Runtime.getRuntime().maxMemory() / 2.0 / heapBytes;
-    readings.advance(ordered, (int) Math.max(1, Math.min(threads, room)), this::done);
+    readings.advance(
+        ordered,
+        (int) Math.max(1, Math.min(threads, room)),
+        window -> advance(sharePerSecond * window.nextCpuSeconds()));
     situations.all().stream()
         .filter(each -> each.windows().stream().anyMatch(windows::contains))
         .forEach(Situation::update);
   }
 
-  private synchronized void done(CycleWindow<?> window) {
-    doneSeconds += window.nextCpuSeconds();
-    progress.sampled(doneSeconds, spentSeconds);
+  private synchronized void advance(double share) {
+    shareDone += share;
+    progress.sampled(shareDone);
   }
 }

@@ -195,19 +195,22 @@ class SampledTest {
   }
 
   @Test
-  void progressRisesToAllThatWasPlanned() {
+  void progressRisesWithEachWindow() {
     List<Double> shares = new ArrayList<>();
     ScenarioAccess.run(
         tiny("[" + PRODUCT + ", {id: sum, op: all-reduce, size: 64 KiB, after: [mm]}]"),
         new RunObserver() {
           @Override
-          public void sampled(double doneSeconds, double plannedSeconds) {
-            shares.add(doneSeconds / plannedSeconds);
+          public void sampled(double shareDone) {
+            shares.add(shareDone);
           }
         });
 
-    assertThat(shares).hasSize(3).startsWith(0.0).isSorted();
-    assertThat(shares.get(2)).isCloseTo(1, within(1e-9));
+    assertThat(shares)
+        .hasSize(2)
+        .isSorted()
+        .doesNotHaveDuplicates()
+        .allMatch(share -> share > 0 && share < 1);
   }
 
   @Test

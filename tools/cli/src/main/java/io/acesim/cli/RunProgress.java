@@ -13,8 +13,6 @@ final class RunProgress implements RunObserver {
   /** A shorter run ends before an estimate is of use. */
   private static final double LONG_SECONDS = 60;
 
-  private static final double FIRST_ROUND = 0.95;
-
   private final PrintWriter err;
   private @Nullable View run;
   private int instants;
@@ -46,9 +44,8 @@ final class RunProgress implements RunObserver {
   }
 
   @Override
-  public void sampled(double doneSeconds, double plannedSeconds) {
-    // Later rounds add a few windows, so the end is left open.
-    shareDone = Math.max(shareDone, FIRST_ROUND * doneSeconds / plannedSeconds);
+  public void sampled(double share) {
+    shareDone = share;
   }
 
   @Override

@@ -56,7 +56,7 @@ public final class Excerpt extends TileProgram {
     boolean deep = enough < WORTH_CUTTING * depth;
     slabs = deep ? enough : depth;
     // Units fill their buffers at once, so the first fetches show no rate.
-    long warmUp = Math.max((whole.buffers() + 2) / slabs, (long) Math.ceil(headShare * fullWaves));
+    long warmUp = (whole.buffers() + 2) / slabs + (long) Math.ceil(headShare * fullWaves);
     double kept = deep ? 2 : warmUp + 1 + Math.max(2, Math.ceil(windowPs / wavePs));
     cutWaves = kept < WORTH_CUTTING * fullWaves ? fullWaves - (long) kept : 0;
     firstSteadyWave = deep ? 0 : (int) warmUp;
