@@ -5,6 +5,8 @@ import io.acesim.simulator.machine.CollectivePolicy;
 import io.acesim.simulator.placement.Placement;
 import io.acesim.simulator.placement.Step;
 import io.acesim.simulator.placement.Steps;
+import io.acesim.simulator.run.Averaging;
+import io.acesim.simulator.run.GraphRunner;
 import io.acesim.workloads.graph.Work;
 import java.util.ArrayList;
 import java.util.Map;
@@ -57,15 +59,16 @@ public record Folding(String ranks, double reusedShare, String loops) {
       boolean fold,
       Steps steps,
       Optional<String> obstacle,
-      long simulatedOperations) {
+      GraphRunner run) {
     double all = obstacle.isEmpty() ? operations(steps, used) : 0;
-    double share = all == 0 ? 0 : 1 - simulatedOperations / all;
+    double share = all == 0 ? 0 : 1 - run.simulatedOperations() / all;
     String loops = "";
     if (share > 0) {
       loops =
           "%s of the operations repeat an earlier round of their loop, and were reused."
                   .formatted(Bottleneck.percent(share))
-              + (share < 0.5 ? " Most others could not be: " + DISTURBED + "." : "");
+              + (share < 0.5 ? " Most others could not be: " + DISTURBED + "." : "")
+              + averaged(run.averaged());
     } else if (steps.repeats()) {
       loops = "No round of a loop was reused: %s.".formatted(obstacle.orElse(DISTURBED));
     }
@@ -79,6 +82,13 @@ public record Folding(String ranks, double reusedShare, String loops) {
 
   Map<String, Object> toData() {
     return Documents.map("ranks", ranks, "reused_share", reusedShare, "loops", loops);
+  }
+
+  private static String averaged(Averaging.Extent extent) {
+    return extent.rounds() == 0
+        ? ""
+        : " Rounds differ slightly, so %s were given the mean time of the %s before them, which leaves the time uncertain by about 0.1%%."
+            .formatted(extent.rounds(), extent.windowRounds());
   }
 
   private static String ranks(Placement classes, Placement used, boolean fold) {

@@ -28,6 +28,7 @@ import io.acesim.simulator.power.Governor;
 import io.acesim.simulator.replay.DeviceTime;
 import io.acesim.simulator.replay.Replay;
 import io.acesim.simulator.replay.Retiming;
+import io.acesim.simulator.run.Averaging;
 import io.acesim.simulator.run.GraphRunner;
 import io.acesim.simulator.run.MeasuredIterations;
 import io.acesim.simulator.run.Measurement;
@@ -171,8 +172,7 @@ final class Simulation {
     var governor = new Governor(steps, placement, root.get("machine").get("power").get("limit"));
     Pass pass = governed(governor, observer, threads);
     Measurement measurement = governor.attributed(pass.measurement());
-    Folding folding =
-        Folding.of(folded, placement, fold, steps, obstacle, pass.runner().simulatedOperations());
+    Folding folding = Folding.of(folded, placement, fold, steps, obstacle, pass.runner());
     var notes = new ArrayList<>(graph.notes());
     notes.addAll(policy.algorithm().notes(this::runs));
 
@@ -244,10 +244,8 @@ final class Simulation {
     RunObserver progress = shown ? observer : RunObserver.NONE;
     Pass pass = null;
     if (governor.governs() || reuses(fidelity)) {
-      do {
-        pass = pass(Fidelity.FLOW, governor.placement(), atFlow ? progress : RunObserver.NONE, 1);
-      } while (governor.governs() && governor.corrects(pass.measurement()));
-      pass = atFlow ? pass : null;
+      Pass settled = governedAtFlow(governor, atFlow ? progress : RunObserver.NONE);
+      pass = atFlow ? settled : null;
     }
     if (fidelity == Fidelity.SAMPLED) {
       sampler =
@@ -275,7 +273,29 @@ final class Simulation {
     return new Pass(pass.runner(), pass.measurement(), watched.device());
   }
 
+  /**
+   * A rough run can find the clock that the peak allows, which hardly depends on the run's time.
+   */
+  private Pass governedAtFlow(Governor governor, RunObserver observer) {
+    Averaging first =
+        governor.governs() && !governor.throttles() ? Averaging.ROUGH : Averaging.FINE;
+    Pass pass = pass(Fidelity.FLOW, governor.placement(), observer, 1, first);
+    if (first == Averaging.ROUGH && pass.runner().averaged().rounds() > 0) {
+      governor.correctPeak(pass.measurement());
+      pass = pass(Fidelity.FLOW, governor.placement(), observer, 1);
+    }
+    while (governor.governs() && governor.corrects(pass.measurement())) {
+      pass = pass(Fidelity.FLOW, governor.placement(), observer, 1);
+    }
+    return pass;
+  }
+
   private Pass pass(Fidelity at, Placement clocked, RunObserver observer, int threads) {
+    return pass(at, clocked, observer, threads, Averaging.FINE);
+  }
+
+  private Pass pass(
+      Fidelity at, Placement clocked, RunObserver observer, int threads, Averaging accuracy) {
     var device = new DeviceTime(clocked);
     RunObserver all = retiming.isPresent() ? RunObserver.both(observer, device) : observer;
     GraphRunner runner =
@@ -285,7 +305,10 @@ final class Simulation {
           case SAMPLED -> sampler.orElseThrow().runner(clocked, all);
         };
     boolean reuses = reuses(at) && !all.seesEverything();
-    return new Pass(runner, (reuses ? runner.reusingRounds() : runner).run(), device);
+    if (reuses) {
+      runner.reusingRounds(Averaging.suits(clocked) ? accuracy : null);
+    }
+    return new Pass(runner, runner.run(), device);
   }
 
   private boolean reuses(Fidelity at) {

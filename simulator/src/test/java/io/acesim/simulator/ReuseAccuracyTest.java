@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import io.acesim.core.extension.Context;
+import io.acesim.simulator.run.Ledger;
 import io.acesim.simulator.run.RunObserver;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -84,6 +85,37 @@ class ReuseAccuracyTest {
 
     assertThat(many.seconds()).isGreaterThan(50 * few.seconds());
     assertThat(many.measurement().events()).isLessThan(2 * few.measurement().events());
+  }
+
+  /** Each send meets other kernels than the one before, so no two rounds are alike. */
+  @Test
+  void unevenExpertsRoundsAreAveragedWithinTheSameBounds() {
+    Scenario scenario =
+        Scenario.parse(
+            """
+        machine: {preset: dgx-a100, ranks: 80}
+        workload: {model: transformer, hidden: 2048, heads: 16, vocab: 1000, seq: 4096, layers: 9,
+          experts: 16, ep: 16, routing_skew: 0.3, pp: 5, zero: 1, micro_batch: 1, batch: 48}
+        """);
+
+    Result averaged = scenario.run();
+    Result whole = scenario.with("fold", "false").run();
+
+    assertThat(averaged.folding().loops()).contains("were given the mean time");
+    Scenarios.assertBreakdownSums(averaged);
+    assertThat(averaged.seconds()).isCloseTo(whole.seconds(), withinPercentage(0.2));
+    assertThat(averaged.measurement().contentionPs())
+        .isCloseTo(whole.measurement().contentionPs(), withinPercentage(2));
+    assertThat(averaged.measurement().tally().sentBytes())
+        .isCloseTo(whole.measurement().tally().sentBytes(), withinPercentage(1e-6));
+    for (int rank = 0; rank < 80; rank++) {
+      for (int part = 0; part < Ledger.PARTS; part++) {
+        assertThat(averaged.measurement().ledgersPs().get(rank).get(part))
+            .isCloseTo(
+                whole.measurement().ledgersPs().get(rank).get(part),
+                within(0.002 * whole.measurement().timePs()));
+      }
+    }
   }
 
   /** Other batches and recomputation leave the groups as they are, so those are shared. */

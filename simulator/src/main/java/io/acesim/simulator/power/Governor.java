@@ -112,7 +112,22 @@ public final class Governor {
     return corrects(run, runs == 0 ? FIRST_TOLERANCE : TOLERANCE);
   }
 
-  /** The same at another fidelity, whose runs are too slow to repeat for a few percent. */
+  /**
+   * Takes a first run whose time is only roughly known. It is passed over if the mean power comes
+   * near a limit, since the clock would then be as far off.
+   */
+  public void correctPeak(Measurement rough) {
+    ClassGovernor.Run seen = seen(rough, clockedShare(rough));
+    if (classes.stream()
+        .allMatch(each -> each.watts(seen) < (1 - COARSE_TOLERANCE) * each.power.limitWatts())) {
+      corrects(rough);
+    }
+  }
+
+  /**
+   * The same as {@link #corrects} at another fidelity, whose runs are too slow to repeat for a few
+   * percent.
+   */
   public boolean correctsCoarsely(Measurement run) {
     return corrects(run, COARSE_TOLERANCE);
   }

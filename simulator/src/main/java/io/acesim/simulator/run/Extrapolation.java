@@ -21,10 +21,7 @@ final class Extrapolation {
    * How far an operation may have moved within a period, as a share of it. The relative error in
    * time is about as much at most.
    */
-  private static final double DRIFT = 2e-4;
-
-  /** The most rounds that are kept to compare with. */
-  private static final int LONGEST_PERIOD = 256;
+  static final double DRIFT = 2e-4;
 
   /** Up to so many rounds, multiples of a schedule's own period are tried too. */
   private static final int SHORT_PERIOD = 8;
@@ -60,6 +57,7 @@ final class Extrapolation {
   private final List<RankProgress> ranks;
   private final EventLoop loop;
   private final RoundReplay replay;
+  private final Skipping skipping;
   private final ReusedWork reused;
   private final Supplier<ReusedWork.Totals> totals;
   private final @Nullable Watched[] byLastStep;
@@ -69,10 +67,12 @@ final class Extrapolation {
       Hardware.Bench bench,
       List<RankProgress> ranks,
       RoundReplay replay,
+      Skipping skipping,
       ReusedWork reused,
       Supplier<ReusedWork.Totals> totals) {
     this.ranks = ranks;
     this.replay = replay;
+    this.skipping = skipping;
     this.reused = reused;
     this.totals = totals;
     steps = bench.steps();
@@ -107,14 +107,8 @@ final class Extrapolation {
     long rounds = last.instances() / last.chunks();
     long sharing = ranks.stream().filter(rank -> rank.runs(last)).count();
     long operations = 0;
-    long period = 1;
     for (Step step : steps.all().subList(around.opening() + 1, around.closing())) {
       operations += step.instances() / rounds;
-      for (Step.Need need : step.needs()) {
-        if (step.instances() / step.chunks() == rounds && period <= LONGEST_PERIOD) {
-          period *= need.period() / gcd(period, need.period());
-        }
-      }
     }
     // One stage's layers do not keep step with another's.
     if (around.innermost() && sharing < ranks.size()) {
@@ -122,15 +116,12 @@ final class Extrapolation {
     }
     long stride =
         around.innermost() ? 1 + allSteps / (STEPS_PER_OPERATION * operations * sharing) : 1;
-    period /= gcd(period, stride);
-    if (period <= LONGEST_PERIOD && 2 * period * stride < around.count()) {
+    long period = skipping.period(around, rounds);
+    period /= Skipping.gcd(period, stride);
+    if (period <= Skipping.LONGEST_PERIOD && 2 * period * stride < around.count()) {
       byLastStep[last.index()] =
           new Watched(last, around.count(), (int) stride, (int) period, new ArrayList<>());
     }
-  }
-
-  private static long gcd(long one, long other) {
-    return other == 0 ? one : gcd(other, one % other);
   }
 
   private void sample(Watched watched) {
@@ -193,79 +184,19 @@ final class Extrapolation {
   }
 
   private boolean extend(Sample then, Sample now) {
+    long[][] strides = new long[ranks.size()][];
+    for (int rank = 0; rank < strides.length; rank++) {
+      strides[rank] = now.instances[rank].clone();
+      for (int at = 0; at < strides[rank].length; at++) {
+        strides[rank][at] -= then.instances[rank][at];
+      }
+    }
     long periodPs = now.totals.timePs() - then.totals.timePs();
-    long periods = (Time.LIMIT_PS - now.totals.timePs()) / periodPs + 1;
-    long[] strides = new long[steps.all().size()];
-    for (int rank = 0; rank < ranks.size() && periods > 0; rank++) {
-      List<Step> own = ranks.get(rank).own();
-      for (int at = 0; at < own.size(); at++) {
-        strides[own.get(at).index()] = now.instances[rank][at] - then.instances[rank][at];
-      }
-      for (int at = 0; at < own.size() && periods > 0; at++) {
-        Step step = own.get(at);
-        periods =
-            strides[step.index()] == 0
-                ? whileWaiting(rank, step, strides, periods)
-                : whileRepeating(rank, step, strides, periods);
-      }
+    long periods = skipping.periods(strides, (Time.LIMIT_PS - now.totals.timePs()) / periodPs + 1);
+    if (periods > 0) {
+      skipping.skip(strides, periods);
+      reused.repeat(then.totals, now.totals, periods);
     }
-    if (periods <= 0) {
-      return false;
-    }
-    for (int rank = 0; rank < ranks.size(); rank++) {
-      List<Step> own = ranks.get(rank).own();
-      for (int at = 0; at < own.size(); at++) {
-        long stride = now.instances[rank][at] - then.instances[rank][at];
-        ranks.get(rank).pass(own.get(at), periods * stride);
-      }
-    }
-    reused.repeat(then.totals, now.totals, periods);
-    return true;
-  }
-
-  /**
-   * Of at {@code most} so many periods, those in which a step that stood still goes on doing so.
-   */
-  private long whileWaiting(int rank, Step step, long[] strides, long most) {
-    RankProgress progress = ranks.get(rank);
-    if (progress.instance(step) == step.instances() || progress.underWay(step)) {
-      return progress.agePs(step, loop.nowPs()) < 0 ? most : 0;
-    }
-    Step.Need need = progress.unmet(step);
-    if (need == null || strides[need.step()] == 0) {
-      return need == null ? 0 : most;
-    }
-    Step other = steps.all().get(need.step());
-    long reached = progress.instance(other) + replay.uncounted(rank, other);
-    long spare = need.before(progress.instance(step)) - 1 - reached;
-    return Math.min(most, spare / strides[need.step()]);
-  }
-
-  /** The same in which each need of a step that moved either repeats or is met throughout. */
-  private long whileRepeating(int rank, Step step, long[] strides, long most) {
-    RankProgress progress = ranks.get(rank);
-    long stride = strides[step.index()];
-    long first = progress.instance(step) - stride;
-    long last = progress.instance(step) + Math.max(0, replay.uncounted(rank, step) - 1);
-    long periods =
-        stride % step.chunks() == 0 ? Math.min(most, (step.instances() - 1 - last) / stride) : 0;
-    for (Step.Need need : step.needs()) {
-      Step other = steps.all().get(need.step());
-      if (!progress.runs(other)) {
-        continue;
-      }
-      long theirs = strides[need.step()];
-      long good = Math.max(0, (need.repeatsUntil(first, stride, theirs) - last) / stride);
-      for (long bad = periods + 1; bad - good > 1; ) {
-        long middle = bad - (bad - good) / 2;
-        if (need.mostBefore(first, last + middle * stride) <= progress.instance(other) - theirs) {
-          good = middle;
-        } else {
-          bad = middle;
-        }
-      }
-      periods = Math.min(periods, good);
-    }
-    return periods;
+    return periods > 0;
   }
 }

@@ -162,6 +162,11 @@ public final class GraphRunner implements Hardware.Listener, RunObserver.View {
    * between operations. The observer is not told of what is reused.
    */
   public GraphRunner reusingRounds() {
+    return reusingRounds(null);
+  }
+
+  /** The same, and where rounds do not repeat, lets it take their mean time to this accuracy. */
+  public GraphRunner reusingRounds(@Nullable Averaging averaging) {
     var hooks =
         new Reuse.Runner() {
           @Override
@@ -184,13 +189,18 @@ public final class GraphRunner implements Hardware.Listener, RunObserver.View {
             GraphRunner.this.settle();
           }
         };
-    reuse = new Reuse(bench, ranks, hooks, iterations.tally(0));
+    reuse = new Reuse(bench, ranks, hooks, iterations.tally(0), averaging);
     return this;
   }
 
   /** The simulated ranks' kernels and collectives that were not reused. */
   public long simulatedOperations() {
     return simulatedOperations;
+  }
+
+  /** The rounds that were given a mean time. */
+  public Averaging.Extent averaged() {
+    return reuse == null ? Averaging.Extent.NONE : reuse.averaged();
   }
 
   @Override
@@ -294,12 +304,12 @@ public final class GraphRunner implements Hardware.Listener, RunObserver.View {
       deferred.clear();
       settle();
     }
-    reusing.extrapolation.settled();
+    reusing.settled();
   }
 
   @Override
   public void finished(KernelLaunch kernel, double soloPs, double hbmBytes) {
-    tally(kernel.rank(), kernel.iteration())
+    tally(kernel.rank(), kernel.step(), kernel.iteration())
         .addKernel(kernel, placement.weight(kernel.rank()), soloPs, hbmBytes);
     ledgers.get(kernel.rank()).addKernels(loop.nowPs(), -1);
     observer.finished(kernel, loop.nowPs(), soloPs);
@@ -466,14 +476,14 @@ public final class GraphRunner implements Hardware.Listener, RunObserver.View {
         turn,
         progress.iteration(step),
         loop.nowPs(),
-        tally(collective.team().members().get(0).rank(), progress.iteration(step)),
+        tally(collective.team().members().get(0).rank(), step, progress.iteration(step)),
         Group.Use.WHOLE);
   }
 
-  private Tally tally(int rank, int iteration) {
+  private Tally tally(int rank, Step step, int iteration) {
     return reuse == null
         ? iterations.tally(iteration)
-        : reuse.replay.tally(rank, iterations.tally(iteration));
+        : reuse.tally(rank, step, iterations.tally(iteration));
   }
 
   private RankProgress firstMember(Posted collective) {

@@ -50,6 +50,9 @@ final class LoopRound {
     }
   }
 
+  /** Where a replay comes to, the rounds that it has ended, and how long that takes. */
+  private record Reach(Checkpoint at, long ended, long durationPs) {}
+
   private record OutsideNeed(Step step, Step.Need need, Step other) {}
 
   final Steps.Loop loop;
@@ -262,22 +265,31 @@ final class LoopRound {
 
   /** How long the known part of the plan takes, as far as it fits in {@code mostPs}. */
   long durationPs(long mostPs) {
-    return follow(mostPs, null);
+    return follow(mostPs, (stretch, times) -> {}).durationPs();
   }
 
   /** Moves the ranks that far, and returns the same. */
   long replay(long mostPs, ReusedWork reused) {
-    return follow(mostPs, reused);
+    Reach reach = follow(mostPs, reused::count);
+    moveTo(reach.at(), reach.ended());
+    return reach.durationPs();
   }
 
-  private long follow(long mostPs, @Nullable ReusedWork reused) {
+  /** Counts a replay up to now, with a share of the stretch that it is in, and moves nothing. */
+  void countUnderWay(long nowPs, ReusedWork.Counter counter) {
+    Reach reach = follow(nowPs - sincePs, counter);
+    long morePs = nowPs - sincePs - reach.durationPs();
+    if (morePs > 0) {
+      counter.count(reach.at().stretch, (double) morePs / reach.at().toNextPs);
+    }
+  }
+
+  private Reach follow(long mostPs, ReusedWork.Counter counter) {
     Checkpoint at = from;
     long ended = 0;
     long ps = 0;
     while (at.fromStartPs < 0 && ended < rounds && at.next != null && at.toNextPs <= mostPs - ps) {
-      if (reused != null) {
-        reused.count(at.stretch, 1);
-      }
+      counter.count(at.stretch, 1);
       ps += at.toNextPs;
       at = at.next;
       ended += at == start ? 1 : 0;
@@ -287,18 +299,13 @@ final class LoopRound {
       long wholes = Math.min(rounds - ended, reachPs / wholePs);
       ended += wholes;
       Checkpoint to = ended == rounds ? start : lastWithin(reachPs - wholes * wholePs);
-      if (reused != null) {
-        reused.count(at.stretchFromStart, -1);
-        reused.count(wholeStretch, wholes);
-        reused.count(to.stretchFromStart, 1);
-      }
+      counter.count(at.stretchFromStart, -1);
+      counter.count(wholeStretch, (double) wholes);
+      counter.count(to.stretchFromStart, 1);
       ps += wholes * wholePs + to.fromStartPs - at.fromStartPs;
       at = to;
     }
-    if (reused != null) {
-      moveTo(at, ended);
-    }
-    return ps;
+    return new Reach(at, ended, ps);
   }
 
   private Checkpoint lastWithin(long fromStartPs) {

@@ -3,8 +3,10 @@ package io.acesim.simulator.run;
 import io.acesim.simulator.placement.Step;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
-/** The two ways in which a run avoids simulating what it has simulated before. */
+/** The ways in which a run avoids simulating what it has simulated before. */
 final class Reuse {
   /** What the runner is asked to do. */
   interface Runner {
@@ -22,29 +24,59 @@ final class Reuse {
   }
 
   final RoundReplay replay;
-  final Extrapolation extrapolation;
+  private final Extrapolation extrapolation;
+  private final @Nullable RoundAveraging averaging;
   private final ReusedWork reused;
 
   /** The runner counts what it simulates in {@code tally}. */
-  Reuse(Hardware.Bench bench, List<RankProgress> ranks, Runner runner, Tally tally) {
+  Reuse(
+      Hardware.Bench bench,
+      List<RankProgress> ranks,
+      Runner runner,
+      Tally tally,
+      @Nullable Averaging accuracy) {
     reused = new ReusedWork(bench.placement());
     replay = new RoundReplay(bench, ranks, runner, reused);
-    extrapolation =
-        new Extrapolation(
-            bench,
-            ranks,
-            replay,
-            reused,
-            () -> {
-              double[][] readings = new double[ranks.size()][];
-              Arrays.setAll(readings, runner::reading);
-              return reused.totals(bench.loop().nowPs(), readings, tally);
-            });
+    var skipping = new Skipping(bench, ranks, replay);
+    Supplier<ReusedWork.Totals> totals =
+        () -> {
+          double[][] readings = new double[ranks.size()][];
+          Arrays.setAll(readings, runner::reading);
+          return reused.totals(bench.loop().nowPs(), readings, tally);
+        };
+    extrapolation = new Extrapolation(bench, ranks, replay, skipping, reused, totals);
+    averaging =
+        accuracy == null
+            ? null
+            : new RoundAveraging(
+                accuracy, bench, ranks, skipping, reused, () -> withReplays(totals.get()), tally);
   }
 
   void finished(int rank, Step step) {
     replay.finished(rank, step);
     extrapolation.finished(rank, step);
+    if (averaging != null) {
+      averaging.finished(rank, step);
+    }
+  }
+
+  /** Called when an instant is over. A run is extended in one way only, so that its counts hold. */
+  void settled() {
+    if (averaged().rounds() == 0) {
+      extrapolation.settled();
+    }
+    if (averaging != null) {
+      averaging.settled();
+    }
+  }
+
+  /** Where an operation is counted, as a part of the {@code whole}. */
+  Tally tally(int rank, Step step, Tally whole) {
+    return replay.tally(rank, averaging == null ? whole : averaging.tally(step, whole));
+  }
+
+  Averaging.Extent averaged() {
+    return averaging == null ? Averaging.Extent.NONE : averaging.extent();
   }
 
   /** How far the run is ahead of its event loop's clock. */
@@ -55,5 +87,10 @@ final class Reuse {
   /** Adds what was reused to what was simulated. */
   Measurement complete(Measurement partial) {
     return reused.complete(partial);
+  }
+
+  private ReusedWork.Totals withReplays(ReusedWork.Totals totals) {
+    replay.countUnderWay((stretch, times) -> totals.uses()[stretch] += times);
+    return totals;
   }
 }

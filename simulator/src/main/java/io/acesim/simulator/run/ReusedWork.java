@@ -5,7 +5,9 @@ import io.acesim.simulator.machine.Chip;
 import io.acesim.simulator.placement.Placement;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 
 /** What a run has done without simulating it, to be added to its measurement at the end. */
 @SuppressWarnings("ArrayRecordComponent") // Its records are never compared.
@@ -19,7 +21,12 @@ final class ReusedWork {
       int[] ranks, long durationPs, double[][] gains, Tally tally, List<Integer> parts) {}
 
   /** All that has been counted up to some instant. */
-  record Totals(long timePs, double[][] readings, Tally tally, long[] uses) {}
+  record Totals(long timePs, double[][] readings, Tally tally, double[] uses) {}
+
+  /** Takes note that ranks have replayed a stretch. */
+  interface Counter {
+    void count(int stretch, double times);
+  }
 
   private final Placement placement;
   private final List<Stretch> stretches = new ArrayList<>();
@@ -28,7 +35,16 @@ final class ReusedWork {
   /** By rank, to be added to its reading; empty while there is nothing. */
   private final double[][] gains;
 
-  private long[] uses = new long[16];
+  private double[] uses = new double[16];
+
+  /** The same in rounds that were averaged, and what those rounds' window would make of them. */
+  private double[] averagedUses = {};
+
+  private final Tally averaged = new Tally();
+
+  /** By a loop's tally, what was skipped as a multiple of what was counted. */
+  private final Map<Tally, Double> scales = new LinkedHashMap<>();
+
   private long skippedPs;
 
   ReusedWork(Placement placement) {
@@ -52,7 +68,7 @@ final class ReusedWork {
   }
 
   /** Notes that ranks have replayed a stretch, while their ledgers counted them as idle. */
-  void count(int stretch, long times) {
+  void count(int stretch, double times) {
     uses[stretch] += times;
   }
 
@@ -72,36 +88,66 @@ final class ReusedWork {
   /** Counts all that happened between two instants so many times more. */
   void repeat(Totals from, Totals to, long times) {
     skippedPs += times * (to.timePs() - from.timePs());
+    addWindow(from, to, (double) times, tally, uses);
+  }
+
+  /**
+   * The same for a window that does not hold whole rounds of every rank, so it gives times alone.
+   * Counts and bytes come from {@link #scale}.
+   */
+  void average(Totals from, Totals to, double times) {
+    skippedPs += Math.round(times * (double) (to.timePs() - from.timePs()));
+    averagedUses = new double[to.uses().length];
+    addWindow(from, to, times, averaged, averagedUses);
+  }
+
+  /** At the end, counts all that a loop has done so many times more. */
+  void scale(Tally ofLoop, double times) {
+    scales.put(ofLoop, times);
+  }
+
+  private void addWindow(Totals from, Totals to, double times, Tally into, double[] intoUses) {
     for (int rank = 0; rank < gains.length; rank++) {
       gain(rank, to.readings()[rank], from.readings()[rank], times);
     }
     var period = new Tally();
     period.add(to.tally(), 1);
     period.add(from.tally(), -1);
-    tally.add(period, times);
+    into.add(period, times);
     for (int at = 0; at < to.uses().length; at++) {
-      uses[at] += times * (to.uses()[at] - (at < from.uses().length ? from.uses()[at] : 0));
+      intoUses[at] += times * (to.uses()[at] - (at < from.uses().length ? from.uses()[at] : 0));
     }
   }
 
   /** Adds it all to what was simulated. Once only. */
   Measurement complete(Measurement partial) {
     double[] replayedPs = new double[gains.length];
+    double[] moreUses = Arrays.copyOf(averagedUses, stretches.size());
+    var skipped = new Tally();
+    scales.forEach(skipped::add);
     // A stretch is defined after its parts.
     for (int number = stretches.size() - 1; number >= 0; number--) {
       Stretch stretch = stretches.get(number);
-      long times = uses[number];
-      if (times != 0) {
-        stretch.parts().forEach(part -> count(part, times));
-        partial.tally().add(stretch.tally(), times);
+      for (int part : stretch.parts()) {
+        uses[part] += uses[number];
+        moreUses[part] += moreUses[number];
+      }
+      double times = uses[number] + moreUses[number];
+      if (uses[number] != 0 || moreUses[number] != 0) {
+        partial.tally().add(stretch.tally(), uses[number]);
+        skipped.add(
+            stretch.tally(), uses[number] * scales.getOrDefault(stretch.tally().whole(), 0.0));
+        averaged.add(stretch.tally(), moreUses[number]);
         for (int i = 0; i < stretch.ranks().length; i++) {
           double[] gained = stretch.gains()[i];
           gain(stretch.ranks()[i], gained, new double[gained.length], times);
-          replayedPs[stretch.ranks()[i]] += (double) times * stretch.durationPs();
+          replayedPs[stretch.ranks()[i]] += times * (double) stretch.durationPs();
         }
       }
     }
     partial.tally().add(tally, 1);
+    skipped.slowLike(averaged);
+    partial.tally().add(skipped, 1);
     return partial.extended(
         skippedPs,
         (rank, ledgerPs) -> ledger(gains[rank], ledgerPs, replayedPs[rank]),
@@ -139,7 +185,7 @@ final class ReusedWork {
     return loads;
   }
 
-  private void gain(int rank, double[] after, double[] before, long times) {
+  private void gain(int rank, double[] after, double[] before, double times) {
     gains[rank] = gains[rank].length == 0 ? new double[after.length] : gains[rank];
     for (int at = 0; at < after.length; at++) {
       gains[rank][at] += times * (after[at] - before[at]);

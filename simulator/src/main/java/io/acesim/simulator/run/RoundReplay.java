@@ -171,6 +171,16 @@ final class RoundReplay {
     return round == null ? -1 : loop.nowPs() - round.sincePs;
   }
 
+  /** Counts what the replays under way have done so far. */
+  void countUnderWay(ReusedWork.Counter counter) {
+    for (int rank = 0; rank < replaying.length; rank++) {
+      LoopRound round = replaying[rank];
+      if (round != null && round.ranks[0] == rank) {
+        round.countUnderWay(loop.nowPs(), counter);
+      }
+    }
+  }
+
   /** The most instances of a step that a replay under way has yet to count. */
   long uncounted(int rank, Step step) {
     LoopRound round = replaying[rank];

@@ -113,10 +113,10 @@ public final class Tally {
   }
 
   /** Counts all that {@code other} has counted, so many times. */
-  void add(Tally other, long times) {
+  void add(Tally other, double times) {
     for (Sum each : other.sums) {
       sum(each.kind, each.limit, each.algorithm)
-          .add((double) times, each.count, each.bytes, each.timePs, each.soloPs);
+          .add(times, each.count, each.bytes, each.timePs, each.soloPs);
     }
     computeBytes += times * other.computeBytes;
     readBytes += times * other.readBytes;
@@ -124,6 +124,19 @@ public final class Tally {
     sentBytes += times * other.sentBytes;
     kernelPs += times * other.kernelPs;
     timedKernelPs += times * other.timedKernelPs;
+  }
+
+  /** The tally that this is a part of, or else itself. */
+  Tally whole() {
+    return whole == null ? this : whole;
+  }
+
+  /** Makes its collectives as many times slower than alone as those of {@code other} were. */
+  void slowLike(Tally other) {
+    for (Sum each : sums) {
+      Sum theirs = other.sum(each.kind, each.limit, each.algorithm);
+      each.timePs = theirs.soloPs > 0 ? each.soloPs * (theirs.timePs / theirs.soloPs) : each.timePs;
+    }
   }
 
   /** The algorithms that ran the collectives of a kind. */

@@ -114,6 +114,38 @@ class ReuseTest {
     }
   }
 
+  /**
+   * A rough mean is taken before most steady states have repeated, so some of these are averaged.
+   */
+  @Property(seed = "3", tries = 60, shrinking = ShrinkingMode.OFF)
+  void averagingKeepsCountsAndStaysWithinItsTolerance(@ForAll long seed) {
+    var random = new SplittableRandom(seed);
+    var ops = new ArrayList<String>();
+    ops.add("{id: side, op: compute, time: %s ns, ranks: [1]}".formatted(random.nextInt(1, 200)));
+    ops.add(
+        "{id: batches, op: loop, count: %s, ops: %s}"
+            .formatted(random.nextInt(20, 60), randomOps(random, 1)));
+    Scenario scenario = on4Ranks(ops.toArray(String[]::new));
+    GraphRunner runner = hardware().runner(scenario).reusingRounds(Averaging.ROUGH);
+
+    Measurement averaged = runner.run();
+    Measurement full = hardware().runner(scenario).run();
+
+    Statistics.collect(runner.averaged().rounds() > 0);
+    Statistics.coverage(seen -> seen.check(true).count(count -> count > 2));
+    assertThat(averaged.timePs()).isCloseTo(full.timePs(), within(0.01 * full.timePs()));
+    full.tally()
+        .collectives()
+        .forEach(
+            (kind, all) ->
+                assertThat(averaged.tally().collectives().get(kind).bytes())
+                    .isCloseTo(all.bytes(), within(1e-6)));
+    for (List<Double> ledgerPs : averaged.ledgersPs()) {
+      assertThat(ledgerPs.subList(0, Ledger.PARTS).stream().mapToDouble(ps -> ps).sum())
+          .isCloseTo(averaged.timePs(), within(1.0));
+    }
+  }
+
   /** Mostly a chain, so that many loops can be reused, with some work beside it. */
   private static List<String> randomOps(SplittableRandom random, int depth) {
     var ops = new ArrayList<String>();
