@@ -25,7 +25,7 @@ final class RoundAveraging {
   /** Fewer say too little of their spread. */
   private static final int LEAST_PERIODS = 3;
 
-  /** The most samples that are kept for a window to start at. */
+  /** The most samples in a window. */
   private static final int MOST_SAMPLES = 40;
 
   /**
@@ -35,9 +35,10 @@ final class RoundAveraging {
 
   /**
    * @param instances finished on all ranks, by outermost loop, and last those outside loops
+   * @param totals only where a window may start, since they are large
    */
   private record Sample(
-      long round, List<Pace> paces, List<Long> instances, ReusedWork.Totals totals) {}
+      long round, List<Pace> paces, List<Long> instances, ReusedWork.@Nullable Totals totals) {}
 
   private final Averaging accuracy;
   private final Steps steps;
@@ -144,11 +145,14 @@ final class RoundAveraging {
       samples.clear();
       return;
     }
-    var now = new Sample(pace.rounds(), List.copyOf(paces), instances(), totals.get());
+    boolean starts = samples.isEmpty() || pace.rounds() % (leastRounds / LEAST_PERIODS) < period;
+    var now =
+        new Sample(pace.rounds(), List.copyOf(paces), instances(), starts ? totals.get() : null);
     samples.add(now);
     for (int first = 0; samples.size() - first > LEAST_PERIODS; first++) {
       Sample then = samples.get(first);
-      if (now.round() - then.round() >= leastRounds
+      if (then.totals() != null
+          && now.round() - then.round() >= leastRounds
           && onlyLoopsRan(then, now)
           && isSteady(samples.subList(first, samples.size()))) {
         extend(then, now, leastRounds);
@@ -269,14 +273,16 @@ final class RoundAveraging {
         rank -> ranks.get(rank).own().stream().mapToLong(step -> stride(step, moving)).toArray());
     double periodPs = (double) period * roundPs(then, now, watched);
     long periods =
-        skipping.periods(strides, (long) ((Time.LIMIT_PS - now.totals().timePs()) / periodPs) + 1);
+        skipping.periods(strides, (long) ((Time.LIMIT_PS - loop.nowPs()) / periodPs) + 1);
     long rounds = periods * period;
     if (rounds < leastRounds) {
       return;
     }
-    skipping.skip(strides, periods);
+
     extent = new Averaging.Extent(rounds, now.round() - then.round());
-    reused.average(then.totals(), now.totals(), (double) rounds / extent.windowRounds());
+    reused.average(
+        requireNonNull(then.totals()), totals.get(), (double) rounds / extent.windowRounds());
+    skipping.skip(strides, periods);
     moving.stream()
         .mapToObj(steps.loops()::get)
         .forEach(
