@@ -13,6 +13,7 @@ import io.acesim.report.TextTable;
 import io.acesim.simulator.Catalog;
 import io.acesim.simulator.Result;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -116,10 +117,13 @@ record AnswerPage(Answer answer) {
                 finding.contenders().stream()
                     .map(each -> part.applyAsDouble(each.result().breakdown()))
                     .toList()));
-    series.values().removeIf(values -> values.stream().allMatch(seconds -> seconds == 0));
+    // The first two stay, since a single series would have no legend.
+    for (String name : List.of("idle", "more computation")) {
+      series.remove(name, Collections.nCopies(finding.contenders().size(), 0.0));
+    }
     return new Figure(
         Figure.Kind.STACKED_BARS,
-        "%s: what communication costs, in a step of %s"
+        "%s: communication's cost in a step of %s"
             .formatted(finding.of().machine(), Units.formatSeconds(finding.baseline().seconds())),
         new Figure.Axis(
             new Figure.Label("variant", ""),

@@ -27,7 +27,7 @@ record AnswerWords(Answer answer) {
     Question question = answer.question;
     var said = new ArrayList<String>();
     said.add(
-        "At equal area, %s is %s as fast as the best of %s, and surely faster in %s. It is taken to pay where its whole 80%% interval reaches %sx."
+        "At equal area, %s is %s as fast as the best of %s, and clearly faster in %s. It is taken to pay where its whole 80%% interval reaches %sx."
             .formatted(
                 question.candidate(),
                 span(answer.findings, each -> each.gain().value()),
@@ -45,7 +45,7 @@ record AnswerWords(Answer answer) {
                     span(found, each -> each.gain().value()),
                     places(found)));
       } else if (verdict == Verdict.PAYS) {
-        said.add("There is no case in which it surely pays.");
+        said.add("There is no case in which it clearly pays.");
       }
     }
     List<Finding> capped =
@@ -80,7 +80,7 @@ record AnswerWords(Answer answer) {
               .filter(each -> each.lead().orElseThrow().interval().low() > 1 + Comparison.CLOSE)
               .toList();
       said.add(
-          "Where it pays or may, it is %s as fast as its best rival, and surely over %s faster %s."
+          "Where it pays or may, it is %s as fast as its best rival, and clearly over %s faster %s."
               .formatted(
                   span(hopeful, each -> each.lead().orElseThrow().value()),
                   TextTable.percent(Comparison.CLOSE, 0),

@@ -71,7 +71,7 @@ class QuestionTest {
         .contains(
             "It does not pay in 1 of 2 cases, at 1.000x: product on pair.",
             "In 1 of those, even free falls short",
-            "surely over 1% faster in gather on pair.");
+            "clearly over 1% faster in gather on pair.");
     assertThat(answer.toHtml())
         .containsPattern("saves (49\\.\\d|50\\.0)% in exposed communication")
         .doesNotContain("Is <b>");
