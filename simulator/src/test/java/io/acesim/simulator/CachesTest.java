@@ -91,6 +91,17 @@ class CachesTest {
   }
 
   @Test
+  void aScatteredKernelWithoutBytesMovesNoneBesideAnother() {
+    Result result =
+        scenario(
+                "flow",
+                "ranks: 1, cache: {write: back}",
+                "{id: a, op: compute, flops: 5e4, bytes: 0, random_share: 0.5, stream: a}, {id: b, op: compute, flops: 3, read_bytes: 1 MB, stream: b}")
+            .run();
+    assertThat(result.bytesPerRank().hbmCompute()).isCloseTo(MB, withinPercentage(0.01));
+  }
+
+  @Test
   void messagesShorterThanALineStillReadTheirOwnDataFromHbm() {
     Result result =
         scenario(

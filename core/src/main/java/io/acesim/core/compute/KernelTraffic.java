@@ -36,7 +36,8 @@ public record KernelTraffic(
   /** The same when this much of its input is already in the cache. */
   KernelTraffic finding(double cachedBytes) {
     double missed = hbmReadBytes - Math.min(cachedBytes, hbmReadBytes * (1 - randomShare));
-    double scattered = randomShare == 0 ? 0 : randomShare * hbmBytes() / (missed + writeBytes);
+    double scattered =
+        randomShare * hbmBytes() == 0 ? 0 : randomShare * hbmBytes() / (missed + writeBytes);
     return new KernelTraffic(cacheReadBytes, homeReadBytes, missed, writeBytes, scattered);
   }
 }

@@ -162,7 +162,12 @@ public final class MaxMinSolver {
     }
     collectComponent(seed);
     for (int rising = componentActivities.size; rising > 0; ) {
-      rising -= freezeAt(nextLevel());
+      int frozen = freezeAt(nextLevel());
+      if (frozen == 0) {
+        throw new IllegalStateException(
+            "no rate can be found: a weight, cap or demand is not a number");
+      }
+      rising -= frozen;
     }
     for (int i = 0; i < componentResources.size; i++) {
       places[componentResources.items[i]] = 0;
