@@ -178,7 +178,8 @@ class RecordingTest {
       assertThat(meter.calls).isGreaterThan(1000);
       least = Math.min(least, meter.bytes);
     }
-    assertThat(least).isZero();
+    // Reading HBM's probes makes its lagging channels catch up, which may grow their own arrays.
+    assertThat(least).isLessThanOrEqualTo(fidelity.equals("cycle") ? 8 << 10 : 0);
   }
 
   @Test
