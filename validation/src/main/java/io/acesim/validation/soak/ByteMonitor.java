@@ -2,6 +2,7 @@ package io.acesim.validation.soak;
 
 import static java.util.Objects.requireNonNull;
 
+import io.acesim.aceengine.algorithm.BulkDispatch;
 import io.acesim.aceengine.algorithm.Phase;
 import io.acesim.aceengine.algorithm.Schedule;
 import io.acesim.aceengine.algorithm.ScheduleChecker;
@@ -103,7 +104,8 @@ final class ByteMonitor implements RunObserver {
 
   /** Returns the buffers that all its members send together. */
   private static double prove(Schedule schedule) {
-    if (schedule.members() <= MOST_PROVED_MEMBERS) {
+    // A dispatch by node has the expected traffic of random routing, and no blocks to follow.
+    if (schedule.members() <= MOST_PROVED_MEMBERS && !BulkDispatch.isUsedBy(schedule)) {
       ScheduleChecker.findFault(schedule)
           .ifPresent(
               fault -> {
