@@ -80,7 +80,9 @@ final class InvariantCheck {
         .utilisation()
         .forEach(
             (component, shares) -> {
-              if (!(shares.busiest() <= 1 + 1e-6 + 1e-11 / result.seconds())) {
+              // At cycle, a packet that is still on its way at the end has been counted whole.
+              double slackSeconds = generated.cycle() ? 1e-8 : 1e-11;
+              if (!(shares.busiest() <= 1 + 1e-6 + slackSeconds / result.seconds())) {
                 throw new InvariantViolation(
                     Invariant.BOUNDS, "%s is busy for %s of the time", component, shares.busiest());
               }

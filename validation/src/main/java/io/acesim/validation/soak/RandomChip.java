@@ -25,7 +25,7 @@ final class RandomChip {
     }
     if (random.oneIn(5)) {
       keys.put(
-          "power", Documents.map("limit", random.pick("none", "250 W", "400 W"), "idle", "60 W"));
+          "power", Documents.map("limit", random.pick("none", "600 W", "800 W"), "idle", "60 W"));
     }
     return keys;
   }

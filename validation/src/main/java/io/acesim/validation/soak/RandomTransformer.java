@@ -55,6 +55,14 @@ final class RandomTransformer {
     sometimes(
         "via",
         Documents.map(random.pick("tp", "dp", "ep", "cp", "pp"), random.pick("dma", "ace", "sm")));
+    // These would rightly be refused.
+    if (cp > 1 && !keys.containsKey("cp_exchange")) {
+      keys.remove("window");
+      keys.remove("software", "megatron-2022");
+    }
+    if (keys.containsKey("pipeline_schedule") || keys.containsKey("ep_overlap")) {
+      keys.remove("pp_overlap");
+    }
   }
 
   Map<String, Object> keys() {
