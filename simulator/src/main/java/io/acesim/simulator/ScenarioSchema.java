@@ -1,7 +1,11 @@
 package io.acesim.simulator;
 
+import static java.util.Objects.requireNonNull;
+
 import io.acesim.core.extension.Context;
 import io.acesim.core.input.Documents;
+import io.acesim.core.input.Field;
+import io.acesim.core.input.Origin;
 import io.acesim.core.key.Key;
 import io.acesim.simulator.scenario.Keys;
 import io.acesim.simulator.scenario.Resolved;
@@ -17,6 +21,8 @@ import java.util.Set;
 final class ScenarioSchema {
   private static final String OPS = "#/properties/workload/properties/ops";
 
+  private static final String LIBRARIES = "machine.endpoint.other_libraries";
+
   private final Map<String, ScenarioSchema> properties = new LinkedHashMap<>();
   private final Map<String, Object> own = Documents.map();
   private final Set<Object> choices = new LinkedHashSet<>();
@@ -31,6 +37,7 @@ final class ScenarioSchema {
     Keys.of(context).byPath().forEach(root::add);
     context.additions().all().forEach(each -> root.at(each.slot().key()).choices.add(each.name()));
     Workloads.everyKey().forEach(key -> root.add("workload." + key.name(), key));
+    root.at(LIBRARIES).describeLibraries(requireNonNull(Keys.of(context).byPath().get(LIBRARIES)));
     var op = new ScenarioSchema();
     GraphYaml.opKeys()
         .forEach(
@@ -53,6 +60,15 @@ final class ScenarioSchema {
       key.type().itemKeys().forEach(each -> item.add(each.name(), each));
       place.own.put("items", item.describe());
     }
+  }
+
+  /** The bundled libraries are named, and one under any other name has the same keys. */
+  private void describeLibraries(Key<?> key) {
+    var bundled = new Field(LIBRARIES, key.fallbackAt(Origin.named("schema"))).entries();
+    var library = new ScenarioSchema();
+    bundled.values().forEach(each -> each.entries().keySet().forEach(library::at));
+    bundled.keySet().forEach(name -> properties.put(name, library));
+    own.put("additionalProperties", library.describe());
   }
 
   private ScenarioSchema at(String path) {
@@ -78,7 +94,7 @@ final class ScenarioSchema {
       Map<String, Object> described = Documents.map();
       properties.forEach((name, child) -> described.put(name, child.describe()));
       data.put("properties", described);
-      data.put("additionalProperties", false);
+      data.putIfAbsent("additionalProperties", false);
     }
     return data;
   }
